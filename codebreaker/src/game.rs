@@ -1,0 +1,46 @@
+//! What the server needs of a game: a state machine with no socket or clock in it.
+
+use crate::protocol::{MAX_LINE, Response};
+
+/// One session. The server never reuses a number.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Player(pub u64);
+
+/// What to send to whom, in order. A game forgets a player once it has closed their session.
+pub type Mail = Vec<(Player, Response)>;
+
+pub trait Game: Send + 'static {
+    const NAME: &str;
+
+    fn join(&mut self, player: Player) -> Response;
+
+    /// Takes the line that `player` was asked for.
+    fn answer(&mut self, player: Player, line: &str) -> Mail;
+
+    /// Ends the session of `player`, and with it anything that they shared.
+    fn leave(&mut self, player: Player, why: Departure) -> Mail;
+}
+
+/// Why a session ends before its game does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Departure {
+    /// They sent `EXIT`, or their end of the connection closed.
+    Left,
+    /// The idle limit has passed since their last response, whether or not it asked for a line.
+    Idle,
+    LineTooLong,
+    TooManyEarlyLines,
+}
+
+impl Departure {
+    pub fn farewell(self) -> Response {
+        Response::close(match self {
+            Self::Left => "Goodbye!".into(),
+            Self::Idle => "You have been idle for too long - goodbye!".into(),
+            Self::LineTooLong => {
+                format!("That line is too long: the limit is {MAX_LINE} bytes - goodbye!")
+            }
+            Self::TooManyEarlyLines => "You sent too many lines out of turn - goodbye!".into(),
+        })
+    }
+}

@@ -1,0 +1,90 @@
+//! One connection: it carries lines between a socket and a seat, and keeps the limits.
+
+use std::collections::VecDeque;
+use std::io;
+use std::time::Duration;
+
+use tokio::io::{AsyncRead, AsyncWrite, AsyncWriteExt};
+use tokio::time::{Instant, sleep_until, timeout};
+
+use super::hub::Seat;
+use crate::game::{Departure, Game};
+use crate::protocol::{Incoming, LineReader, MAX_LINE, Response, Then, is_exit, send};
+
+/// The most lines kept for a player who sends them before being asked.
+pub const MAX_EARLY_LINES: usize = 16;
+const LINGER: Duration = Duration::from_secs(30);
+
+pub async fn play<G: Game>(
+    mut stream: impl AsyncRead + AsyncWrite + Unpin,
+    mut seat: Seat<G>,
+    idle: Duration,
+) {
+    match converse(&mut stream, &mut seat, idle).await {
+        Ok(()) => hang_up(stream).await,
+        Err(_) => seat.leave(Departure::Left),
+    }
+}
+
+pub async fn turn_away(mut stream: impl AsyncRead + AsyncWrite + Unpin) {
+    // BetterClient crashes if the stream ends before the first marker, so this takes two responses.
+    let text = Response::ask("Sorry, the server is full. Try again later.").encode()
+        + &Departure::Left.farewell().encode();
+    if send(&mut stream, &text).await.is_ok() {
+        hang_up(stream).await;
+    }
+}
+
+/// Returns once the last response is written.
+async fn converse<G: Game>(
+    stream: impl AsyncRead + AsyncWrite,
+    seat: &mut Seat<G>,
+    idle: Duration,
+) -> io::Result<()> {
+    let (reader, mut writer) = tokio::io::split(stream);
+    let mut lines = LineReader::new(reader, MAX_LINE);
+    let mut early = VecDeque::<String>::new();
+    let mut asked = false;
+    let mut deadline = Instant::now() + idle;
+
+    loop {
+        tokio::select! {
+            // The mailbox comes first: it says whether a line is wanted, and moves the deadline.
+            biased;
+            response = seat.response() => {
+                let response = response.ok_or(io::ErrorKind::ConnectionAborted)?;
+                deadline = Instant::now() + idle;
+                send(&mut writer, &response.encode()).await?;
+                asked = match response.then {
+                    Then::Ask => true,
+                    Then::Hold => false,
+                    Then::Close => return Ok(()),
+                };
+            }
+            () = sleep_until(deadline) => seat.leave(Departure::Idle),
+            Some(line) = async { early.pop_front() }, if asked => seat.answer(&line),
+            // A waiting player is read too, so that their leaving is seen at once.
+            incoming = lines.next() => match incoming? {
+                Incoming::End => seat.leave(Departure::Left),
+                Incoming::TooLong => seat.leave(Departure::LineTooLong),
+                Incoming::Line(line) if is_exit(&line) => seat.leave(Departure::Left),
+                Incoming::Line(line) if asked => seat.answer(&line),
+                Incoming::Line(_) if early.len() == MAX_EARLY_LINES => {
+                    seat.leave(Departure::TooManyEarlyLines);
+                }
+                Incoming::Line(line) => {
+                    early.push_back(line);
+                    let note = Response::hold("It is not your turn. That line is kept until it is.");
+                    send(&mut writer, &note.encode()).await?;
+                }
+            },
+        }
+    }
+}
+
+/// Closing a socket with unread input resets it, which can destroy the last response on its way.
+/// So this ends our side, and discards input until the client ends theirs.
+async fn hang_up(mut stream: impl AsyncRead + AsyncWrite + Unpin) {
+    let _ = stream.shutdown().await;
+    let _ = timeout(LINGER, tokio::io::copy(&mut stream, &mut tokio::io::sink())).await;
+}
