@@ -16,7 +16,7 @@ pub fn parse(line: &str) -> Result<Code, String> {
     let words: Vec<&str> = line.split_whitespace().collect();
     if words.len() != LENGTH {
         return Err(format!(
-            "A guess is {LENGTH} pegs separated by spaces, but that has {}.",
+            "A guess is {LENGTH} pegs separated by spaces, such as 1 2 3 4, but you gave {}.",
             words.len()
         ));
     }
@@ -91,9 +91,9 @@ mod tests {
     #[test]
     fn a_malformed_guess_is_explained() {
         for (line, clue) in [
-            ("", "has 0"),
-            ("1234", "has 1"),
-            ("1 2 3 4 5", "has 5"),
+            ("", "gave 0"),
+            ("1234", "gave 1"),
+            ("1 2 3 4 5", "gave 5"),
             ("0 1 2 3", "Peg 1 "),
             ("1 7 2 3", "Peg 2 "),
             ("1 2 11 3", "Peg 3 "),
