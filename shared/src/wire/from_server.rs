@@ -1,0 +1,157 @@
+use serde::{Deserialize, Serialize};
+
+use super::{BadMessage, Encoding, Frame, Snapshot, binary, read_type, snapshot, write_json};
+use crate::{GameId, Outcome, Rules};
+
+/// What a server can say.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum ServerMessage {
+    Welcome(Welcome),
+    Lobby(Lobby),
+    Start(Start),
+    /// Only ever decoded: [`encode_snapshot`](super::encode_snapshot) writes one from a pit.
+    #[serde(skip)]
+    Snapshot(Snapshot),
+    End(Outcome),
+    Error(Refusal),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Welcome {
+    pub protocol: u32,
+    pub name: String,
+    pub resume: String,
+}
+
+/// Who is waiting for a pit's next game.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Lobby {
+    /// The pit's name.
+    pub pit: String,
+    /// The names of those who are ready.
+    pub players: Vec<String>,
+    /// How many start a game at once.
+    pub seats: usize,
+    /// When the game starts anyway, counted from this message. `None` if that is not known.
+    pub starts_in_ms: Option<u64>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Start {
+    pub game: GameId,
+    /// `None` for a spectator.
+    pub you: Option<usize>,
+    pub pace: Pace,
+    pub tick_ms: u32,
+    /// 0 for a spectator.
+    pub bot_seed: u32,
+    pub rules: Rules,
+    pub snakes: Vec<Seated>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Seated {
+    pub id: usize,
+    pub name: String,
+}
+
+/// What makes the next tick come.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Pace {
+    Lockstep,
+    #[serde(other)]
+    Fixed,
+}
+
+/// The `error` message.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
+#[error("{message}")]
+pub struct Refusal {
+    pub code: ErrorCode,
+    pub message: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum ErrorCode {
+    BadMessage,
+    NotFound,
+    BadName,
+    BadProtocol,
+    Denied,
+    Replaced,
+    TooLarge,
+    TooFast,
+    Timeout,
+    Full,
+    Shutdown,
+    #[serde(other)]
+    Unknown,
+}
+
+impl Start {
+    /// The start as a spectator gets it.
+    pub fn new(game: GameId, pace: Pace, tick_ms: u32, rules: Rules, names: &[String]) -> Self {
+        let snakes = (1..).zip(names).map(|(id, name)| Seated { id, name: name.clone() }).collect();
+        Self { game, you: None, pace, tick_ms, bot_seed: 0, rules, snakes }
+    }
+}
+
+impl Lobby {
+    #[doc(hidden)]
+    pub fn new(pit: String, players: Vec<String>, seats: usize, starts_in_ms: Option<u64>) -> Self {
+        Self { pit, players, seats, starts_in_ms }
+    }
+}
+
+impl Refusal {
+    pub fn new(code: ErrorCode, message: impl Into<String>) -> Self {
+        Self { code, message: message.into() }
+    }
+}
+
+impl ErrorCode {
+    /// As on the wire.
+    pub fn name(self) -> String {
+        serde_json::json!(self).as_str().unwrap_or_default().to_owned()
+    }
+
+    /// Whether the server closes the connection after it. One that is unknown may or may not.
+    pub fn closes(self) -> bool {
+        !matches!(self, Self::BadMessage | Self::NotFound | Self::BadName | Self::Unknown)
+    }
+}
+
+impl ServerMessage {
+    /// Appends the message to `out`.
+    ///
+    /// # Panics
+    /// On a snapshot.
+    pub fn encode(&self, encoding: Encoding, out: &mut Vec<u8>) {
+        write_json(self, encoding, out);
+    }
+
+    /// `None` is a blank line, or a message that this version does not know. Readers skip both.
+    pub fn decode(frame: Frame<'_>) -> Result<Option<Self>, BadMessage> {
+        let typed = match frame.kind {
+            binary::SNAPSHOT => {
+                return Ok(Some(Self::Snapshot(binary::read_snapshot(frame.payload)?)));
+            }
+            binary::JSON => read_type(frame.payload)?,
+            _ => None,
+        };
+        let Some((text, kind)) = typed else { return Ok(None) };
+        Ok(Some(match &*kind {
+            "welcome" => Self::Welcome(serde_json::from_str(text)?),
+            "lobby" => Self::Lobby(serde_json::from_str(text)?),
+            "start" => Self::Start(serde_json::from_str(text)?),
+            "snapshot" => Self::Snapshot(snapshot::read_json(text)?),
+            "end" => Self::End(serde_json::from_str(text)?),
+            "error" => Self::Error(serde_json::from_str(text)?),
+            _ => return Ok(None),
+        }))
+    }
+}
