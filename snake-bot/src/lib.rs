@@ -1,1 +1,1 @@
-//! See the README.
+//! The built-in bots of Snake Fest.

@@ -1,1 +1,47 @@
-//! See the README.
+//! Play Snakes on a Snake Fest server, as a bot or as a person.
+//!
+//! Write a [`Player`], which has one method, and hand it to [`run`]. It reads the game and steers
+//! through [`SnakeInterface`]. No async code is needed. This is a whole program:
+//!
+//! ```no_run
+#![doc = include_str!("../examples/starter.rs")]
+//! ```
+//!
+//! For more control, use a [`Client`]. To look ahead, clone the [`Pit`] and step it: it is the
+//! engine that the server runs.
+#![warn(missing_docs)]
+
+mod client;
+mod controls;
+mod error;
+mod inbox;
+mod interface;
+mod link;
+mod listener;
+mod options;
+mod player;
+mod socket;
+
+#[doc(hidden)]
+pub mod hosted;
+#[doc(hidden)]
+pub mod program;
+
+/// For the workspace alone: nothing in it is promised.
+#[doc(hidden)]
+pub use snake_shared as shared;
+pub use snake_shared::{
+    Cause, Coordinate, Death, Direction, DrawingError, Game, GameId, HeadOn, Layout, MAX_SNAKES,
+    Outcome, Pit, Placing, PositionError, Rules, RulesError, Seed, Snake, SnakeState, Turn, Winner,
+    wire::Lobby,
+};
+
+pub use self::{
+    client::Client,
+    controls::Controls,
+    error::Error,
+    interface::SnakeInterface,
+    options::Options,
+    player::{Notice, Player},
+    program::run,
+};

@@ -1,0 +1,230 @@
+use std::{
+    fmt,
+    net::TcpStream,
+    sync::Arc,
+    time::{Duration, Instant},
+};
+
+use snake_shared::{
+    names,
+    wire::{
+        Answering, ClientMessage, DEFAULT_PIT, ErrorCode, ServerMessage, Snapshot, Start, Steer,
+    },
+};
+
+use crate::{
+    Controls, Error, GameId, Notice, Options, Outcome, Pit, Player, SnakeInterface,
+    inbox::Event,
+    interface::{Host, View},
+    link::Link,
+    listener::Listener,
+    socket,
+};
+
+/// A connection to a server. It listens in the background, and resumes by itself if the
+/// connection drops.
+///
+/// ```no_run
+/// use snake_client::{Client, Options, Player, SnakeInterface};
+///
+/// struct Dizzy;
+///
+/// impl Player for Dizzy {
+///     fn update_state(&mut self, snake: &mut dyn SnakeInterface) {
+///         snake.turn_left();
+///     }
+/// }
+///
+/// let mut client = Client::connect("localhost", Options::new().name("Dizzy"))?;
+/// client.start_game();
+/// let outcome = client.play(&mut Dizzy)?;
+/// println!("{} apples in {} ticks", client.score(), outcome.ticks);
+/// # Ok::<(), snake_client::Error>(())
+/// ```
+#[derive(Debug)]
+pub struct Client {
+    link: Arc<Link>,
+    name: String,
+    /// A `start` whose first snapshot is still to come.
+    starting: Option<Start>,
+    start: Option<Start>,
+    pit: Pit,
+    due: Option<Instant>,
+    /// Whether the game in `start` has had no `end` yet.
+    running: bool,
+    /// While a bot is thinking, its answer so far.
+    answer: Option<Steer>,
+}
+
+impl Client {
+    /// Connects to `HOST` or `HOST:PORT`. The port is 7777 unless given.
+    pub fn connect(address: impl fmt::Display, options: Options) -> Result<Self, Error> {
+        options.check()?;
+        Self::from_stream(socket::open(&address.to_string())?, options)
+    }
+
+    /// Plays over a socket that is already connected to a game port.
+    pub fn from_stream(stream: TcpStream, options: Options) -> Result<Self, Error> {
+        options.check()?;
+        Listener::on_socket(stream, options).map(Self::new)
+    }
+
+    /// Plays over standard input and output, for a program that the server has started.
+    pub fn stdio(options: Options) -> Result<Self, Error> {
+        options.check()?;
+        Listener::on_stdio(options).map(Self::new)
+    }
+
+    fn new((link, name): (Arc<Link>, String)) -> Self {
+        let (name, pit) = (names::printable(&name), Pit::vacant());
+        Self {
+            link,
+            name,
+            starting: None,
+            start: None,
+            pit,
+            due: None,
+            running: false,
+            answer: None,
+        }
+    }
+
+    /// The name that the server knows this client by.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// A handle through which another thread can steer.
+    pub fn controls(&self) -> Controls {
+        Controls(self.link.clone())
+    }
+
+    /// Asks to watch the pit named in the [`Options`], from game to game.
+    pub fn watch(&mut self) {
+        let pit = self.link.options.pit.clone().unwrap_or_else(|| DEFAULT_PIT.into());
+        self.link.send(ClientMessage::Watch { game: None, pit: Some(pit) });
+    }
+
+    /// Asks to watch one running game.
+    pub fn watch_game(&mut self, game: GameId) {
+        self.link.send(ClientMessage::Watch { game: Some(game), pit: None });
+    }
+
+    /// Tells `player` all that happens until a game ends, and returns its outcome.
+    ///
+    /// Ask for a game first, with [`start_game`](SnakeInterface::start_game) or
+    /// [`watch`](Self::watch).
+    pub fn play(&mut self, player: &mut (impl Player + ?Sized)) -> Result<Outcome, Error> {
+        loop {
+            let (message, arrived) = match self.link.inbox.take()? {
+                Event::Message(message, arrived) => (message, arrived),
+                Event::Notice(notice) => {
+                    player.notice(&notice);
+                    continue;
+                }
+            };
+            match printable(message) {
+                ServerMessage::Lobby(lobby) => player.lobby_changed(&lobby),
+                // A resume repeats the start of the game that is under way.
+                ServerMessage::Start(start) if self.is_running(start.game) => {}
+                ServerMessage::Start(start) => self.starting = Some(start),
+                ServerMessage::Snapshot(snapshot) => self.show(&snapshot, arrived, player)?,
+                ServerMessage::End(outcome) if self.is_running(outcome.game) => {
+                    self.running = false;
+                    player.game_over(self, &outcome);
+                    return Ok(outcome);
+                }
+                ServerMessage::Error(refusal) if refusal.code == ErrorCode::NotFound => {
+                    return Err(refusal.into());
+                }
+                ServerMessage::Error(refusal) => player.notice(&Notice::Refused(refusal.message)),
+                ServerMessage::End(_) | ServerMessage::Welcome(_) => {}
+            }
+        }
+    }
+
+    fn is_running(&self, game: GameId) -> bool {
+        self.running && self.starting.is_none() && self.game() == Some(game)
+    }
+
+    fn show(
+        &mut self,
+        snapshot: &Snapshot,
+        arrived: Instant,
+        player: &mut (impl Player + ?Sized),
+    ) -> Result<(), Error> {
+        let Snapshot { game, tick, due_in_ms, .. } = *snapshot;
+        let fresh = self.starting.take_if(|start| start.game == game);
+        let Some(start) = fresh.as_ref().or(self.start.as_ref().filter(|_| self.is_running(game)))
+        else {
+            return Ok(());
+        };
+        self.pit = snapshot.to_pit(start.rules).map_err(Error::protocol)?;
+        self.due = due_in_ms.map(|due| arrived + Duration::from_millis(due.into()));
+        self.answer = (!self.link.options.human).then_some(Steer::STRAIGHT);
+        if fresh.is_some() {
+            (self.start, self.running) = (fresh, true);
+            player.game_started(self);
+        }
+        player.update_state(self);
+        // The server's word on when the game ends counts: it may know rules that this version does not.
+        if let Some(to) =
+            self.answer.take().filter(|_| self.head().is_some() && tick < snapshot.ends_at)
+        {
+            self.link.send(ClientMessage::Turn { to, answering: Some(Answering { game, tick }) });
+        }
+        Ok(())
+    }
+}
+
+/// Makes a server's text safe to print, so that no player has to.
+fn printable(mut message: ServerMessage) -> ServerMessage {
+    let clean = |text: &mut String| *text = names::printable(text);
+    match &mut message {
+        ServerMessage::Lobby(lobby) => {
+            lobby.players.iter_mut().chain([&mut lobby.pit]).for_each(clean)
+        }
+        ServerMessage::Start(start) => {
+            start.snakes.iter_mut().map(|snake| &mut snake.name).for_each(clean)
+        }
+        ServerMessage::End(outcome) => {
+            for placing in &mut outcome.results {
+                placing.fault.iter_mut().chain([&mut placing.name]).for_each(clean);
+            }
+        }
+        ServerMessage::Error(refusal) => clean(&mut refusal.message),
+        ServerMessage::Snapshot(_) | ServerMessage::Welcome(_) => {}
+    }
+    message
+}
+
+impl Host for Client {
+    fn view(&self) -> View<'_> {
+        let live = self.running && !self.link.inbox.is_closed();
+        View { pit: &self.pit, start: self.start.as_ref(), due: self.due, live }
+    }
+
+    fn steer(&mut self, to: Steer) {
+        match &mut self.answer {
+            Some(answer) => *answer = to,
+            None => self.controls().press(to),
+        }
+    }
+
+    fn ask_for_game(&mut self) {
+        self.controls().start_game();
+    }
+
+    fn rename(&mut self, name: &str) {
+        name.clone_into(&mut self.name);
+        self.link.send(ClientMessage::Name { name: name.into() });
+    }
+}
+
+impl SnakeInterface for Client {}
+
+impl Drop for Client {
+    fn drop(&mut self) {
+        self.link.close(Error::Closed);
+    }
+}

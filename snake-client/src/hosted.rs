@@ -1,0 +1,77 @@
+//! Runs a [`Player`] with no connection, on a pit that the caller owns.
+//!
+//! For the workspace alone: nothing here is promised.
+
+use std::time::Instant;
+
+use snake_shared::wire::{Pace, Start, Steer};
+
+use crate::{
+    Direction, GameId, Outcome, Pit, Player, SnakeInterface,
+    interface::{Host, View},
+};
+
+/// A player in one game.
+pub struct Hosted<P> {
+    player: P,
+    start: Start,
+    started: bool,
+}
+
+impl<P: Player> Hosted<P> {
+    /// Seats `player` as `start` says.
+    pub fn new(player: P, start: Start) -> Self {
+        Self { player, start, started: false }
+    }
+
+    /// Seats `player` as snake `id` of a game that needs no names, as in a test.
+    pub fn in_pit(player: P, pit: &Pit, id: usize, bot_seed: u32) -> Self {
+        let names: Vec<_> = pit.snakes().map(|snake| format!("snake {}", snake.id())).collect();
+        let start = Start::new(GameId(0), Pace::Lockstep, 0, *pit.rules(), &names);
+        Self::new(player, Start { you: Some(id), bot_seed, ..start })
+    }
+
+    /// Shows the player `pit` and returns its answer.
+    #[inline]
+    pub fn answer(&mut self, pit: &Pit, due: Option<Instant>) -> Steer {
+        let view = View { pit, start: Some(&self.start), due, live: true };
+        let mut seat = Seat { view, answer: Steer::STRAIGHT };
+        if !std::mem::replace(&mut self.started, true) {
+            self.player.game_started(&mut seat);
+        }
+        self.player.update_state(&mut seat);
+        seat.answer
+    }
+
+    /// The same, as the heading that its snake takes.
+    pub fn heading(&mut self, pit: &Pit, due: Option<Instant>) -> Direction {
+        let heading = self.start.you.map_or(Direction::North, |id| pit.snake(id).heading());
+        self.answer(pit, due).applied_to(heading)
+    }
+
+    /// Tells the player how the game ended, and hands it back for another.
+    pub fn finish(mut self, pit: &Pit, outcome: &Outcome) -> P {
+        let view = View { pit, start: Some(&self.start), due: None, live: false };
+        self.player.game_over(&mut Seat { view, answer: Steer::STRAIGHT }, outcome);
+        self.player
+    }
+}
+
+struct Seat<'a> {
+    view: View<'a>,
+    answer: Steer,
+}
+
+impl Host for Seat<'_> {
+    #[inline]
+    fn view(&self) -> View<'_> {
+        self.view
+    }
+
+    #[inline]
+    fn steer(&mut self, to: Steer) {
+        self.answer = to;
+    }
+}
+
+impl SnakeInterface for Seat<'_> {}
