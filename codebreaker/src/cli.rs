@@ -121,17 +121,16 @@ fn address(text: &str) -> Result<IpAddr, &'static str> {
     if text == "localhost" {
         return Ok(Ipv4Addr::LOCALHOST.into());
     }
-    text.parse()
-        .map_err(|_| "give an IP address with no port, such as 0.0.0.0")
+    text.parse().map_err(|_| "give an IP address with no port, such as 0.0.0.0")
 }
 
 /// A resolver would take a bare port number for an IPv4 address, and try to connect to it.
 fn host(text: &str) -> Result<String, String> {
     let (host, port) = text.split_once(':').unwrap_or(("127.0.0.1", text));
     match port.parse::<u16>() {
-        Ok(port) => Err(format!(
-            "give the host and then the port: codebreaker client {host} {port}"
-        )),
+        Ok(port) => {
+            Err(format!("give the host and then the port: codebreaker client {host} {port}"))
+        }
         Err(_) => Ok(text.into()),
     }
 }
@@ -146,10 +145,7 @@ mod tests {
 
     #[test]
     fn the_defaults_are_the_documented_ones() {
-        assert!(matches!(
-            parse("moonet"),
-            Command::Moonet { port: 1058, .. }
-        ));
+        assert!(matches!(parse("moonet"), Command::Moonet { port: 1058, .. }));
         assert!(matches!(
             parse("client"),
             Command::Client { host, port: 8080, auto: false } if host == "127.0.0.1"

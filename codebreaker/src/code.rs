@@ -33,10 +33,7 @@ impl Code {
                 shared += 1;
             }
         }
-        Score {
-            exact,
-            misplaced: shared - exact,
-        }
+        Score { exact, misplaced: shared - exact }
     }
 }
 
@@ -58,16 +55,8 @@ mod tests {
             ([6, 6, 6, 6], [6, 1, 2, 3], 1, 0),
         ] {
             let expected = Score { exact, misplaced };
-            assert_eq!(
-                Code(code).score(Code(guess)),
-                expected,
-                "{code:?} {guess:?}"
-            );
-            assert_eq!(
-                Code(guess).score(Code(code)),
-                expected,
-                "{guess:?} {code:?}"
-            );
+            assert_eq!(Code(code).score(Code(guess)), expected, "{code:?} {guess:?}");
+            assert_eq!(Code(guess).score(Code(code)), expected, "{guess:?} {code:?}");
         }
     }
 }

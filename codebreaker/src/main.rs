@@ -31,9 +31,7 @@ fn main() -> ExitCode {
 
 fn run(command: Command) -> anyhow::Result<()> {
     // One thread, so nothing can happen between a session's look at its mailbox and its next move.
-    let runtime = tokio::runtime::Builder::new_current_thread()
-        .enable_all()
-        .build()?;
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     let outcome = runtime.block_on(dispatch(command));
     // A read of standard input cannot be cancelled, and must not hold up the exit.
     runtime.shutdown_background();
@@ -42,14 +40,7 @@ fn run(command: Command) -> anyhow::Result<()> {
 
 async fn dispatch(command: Command) -> anyhow::Result<()> {
     match command {
-        Command::Moonet {
-            port,
-            username,
-            password,
-            code,
-            random_code,
-            hosting,
-        } => {
+        Command::Moonet { port, username, password, code, random_code, hosting } => {
             let make_code: CodeMaker = if random_code {
                 Box::new(|| moonet::random_code(&mut rand::rng()))
             } else {

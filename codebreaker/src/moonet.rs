@@ -28,12 +28,7 @@ enum Stage {
 
 impl MooNet {
     pub fn new(username: String, password: String, make_code: CodeMaker) -> Self {
-        Self {
-            username,
-            password,
-            make_code,
-            stages: HashMap::new(),
-        }
+        Self { username, password, make_code, stages: HashMap::new() }
     }
 
     fn step(&mut self, stage: Stage, line: &str) -> (Stage, Response) {
@@ -52,22 +47,15 @@ impl MooNet {
             Stage::Username { attempts: 1 } | Stage::Password { attempts: 1 } => {
                 (stage, Response::close("Too many login attempts - goodbye!"))
             }
-            Stage::Username { attempts } if line == self.username => (
-                Stage::Password {
-                    attempts: attempts - 1,
-                },
-                Response::ask("Enter password:"),
-            ),
+            Stage::Username { attempts } if line == self.username => {
+                (Stage::Password { attempts: attempts - 1 }, Response::ask("Enter password:"))
+            }
             Stage::Username { attempts } => (
-                Stage::Username {
-                    attempts: attempts - 1,
-                },
+                Stage::Username { attempts: attempts - 1 },
                 Response::ask("Username not recognised.\nEnter username:"),
             ),
             Stage::Password { attempts } => (
-                Stage::Password {
-                    attempts: attempts - 1,
-                },
+                Stage::Password { attempts: attempts - 1 },
                 Response::ask("Incorrect password.\nEnter password:"),
             ),
         }
@@ -215,11 +203,7 @@ mod tests {
             "١ 0 5 8",
             "[EOR]",
         ] {
-            assert_eq!(
-                after(&["Daisy", "moo", bad]),
-                Response::ask(oops),
-                "{bad:?}"
-            );
+            assert_eq!(after(&["Daisy", "moo", bad]), Response::ask(oops), "{bad:?}");
         }
     }
 

@@ -82,11 +82,7 @@ pub struct LineReader<R> {
 
 impl<R: AsyncRead + Unpin> LineReader<R> {
     pub fn new(reader: R, limit: usize) -> Self {
-        Self {
-            reader: BufReader::new(reader),
-            line: Vec::new(),
-            limit,
-        }
+        Self { reader: BufReader::new(reader), line: Vec::new(), limit }
     }
 
     /// Safe to cancel: a partly read line is kept for the next call.

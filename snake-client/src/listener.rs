@@ -143,7 +143,9 @@ impl Listener {
                     thread::sleep(pause.min(patience.saturating_sub(began.elapsed())))
                 }
                 Err(error) => {
-                    return Err(Error::Lost(format!("{reason}, and resuming was refused: {error}")));
+                    return Err(Error::Lost(format!(
+                        "{reason}, and resuming was refused: {error}"
+                    )));
                 }
             }
             pause = (pause * 2).min(SLOWEST_RETRY);

@@ -65,10 +65,7 @@ impl Screen {
 /// Replaces whatever could control a terminal or reorder its text.
 fn disarm(line: &str) -> String {
     let reorders = |c| matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-    line.replace(
-        |c: char| (c.is_control() && c != '\t') || reorders(c),
-        "\u{fffd}",
-    )
+    line.replace(|c: char| (c.is_control() && c != '\t') || reorders(c), "\u{fffd}")
 }
 
 /// Puts a peg before each colour's name. The name stays plain, to be legible on any background.

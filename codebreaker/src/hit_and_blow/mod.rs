@@ -31,12 +31,7 @@ pub struct HitAndBlow {
 
 impl HitAndBlow {
     pub fn new(make_code: CodeMaker) -> Self {
-        Self {
-            make_code,
-            waiting: None,
-            seats: HashMap::new(),
-            rounds: HashMap::new(),
-        }
+        Self { make_code, waiting: None, seats: HashMap::new(), rounds: HashMap::new() }
     }
 
     fn choose(&mut self, player: Player, choice: &str) -> Mail {
@@ -58,8 +53,7 @@ impl HitAndBlow {
 
     fn start(&mut self, players: Vec<Player>) -> Mail {
         let key = players[0];
-        self.seats
-            .extend(players.iter().map(|&player| (player, key)));
+        self.seats.extend(players.iter().map(|&player| (player, key)));
         let round = Round::new((self.make_code)(), players);
         let mail = round.start();
         self.rounds.insert(key, round);
@@ -101,10 +95,7 @@ impl Game for HitAndBlow {
         let mail = match self.round_of(player) {
             Some(round) => round.abandon(player, why),
             None if was_waiting && why == Departure::Idle => {
-                vec![(
-                    player,
-                    Response::close("Nobody else came to play - goodbye!"),
-                )]
+                vec![(player, Response::close("Nobody else came to play - goodbye!"))]
             }
             None => vec![(player, why.farewell())],
         };

@@ -39,9 +39,7 @@ fn peg(word: &str) -> Option<u8> {
 
 /// `1 red, 2 yellow, ...`
 pub fn legend() -> String {
-    let entries = (1..)
-        .zip(COLOURS)
-        .map(|(number, name)| format!("{number} {name}"));
+    let entries = (1..).zip(COLOURS).map(|(number, name)| format!("{number} {name}"));
     entries.collect::<Vec<_>>().join(", ")
 }
 
@@ -59,11 +57,7 @@ pub fn describe(code: Code) -> String {
 /// `2 hits, 1 blow`
 pub fn describe_score(Score { exact, misplaced }: Score) -> String {
     let plural = |count| if count == 1 { "" } else { "s" };
-    format!(
-        "{exact} hit{}, {misplaced} blow{}",
-        plural(exact),
-        plural(misplaced)
-    )
+    format!("{exact} hit{}, {misplaced} blow{}", plural(exact), plural(misplaced))
 }
 
 /// The score that `line` ends with, if any.

@@ -17,11 +17,7 @@ pub struct Round {
 
 impl Round {
     pub fn new(code: Code, players: Vec<Player>) -> Self {
-        Self {
-            code,
-            players,
-            guessed: 0,
-        }
+        Self { code, players, guessed: 0 }
     }
 
     pub fn start(&self) -> Mail {
@@ -79,19 +75,10 @@ impl Round {
     pub fn abandon(&self, leaver: Player, why: Departure) -> Mail {
         // A waiting player's time runs out only if the other has spent it all on one turn.
         let (culprit, news) = match why {
-            Departure::Idle => (
-                self.turn(),
-                "Your opponent took too long, so the game is over.",
-            ),
+            Departure::Idle => (self.turn(), "Your opponent took too long, so the game is over."),
             _ => (leaver, "Your opponent has left, so the game is over."),
         };
-        self.tell_each(|player| {
-            if player == culprit {
-                why.farewell()
-            } else {
-                self.finish(news)
-            }
-        })
+        self.tell_each(|player| if player == culprit { why.farewell() } else { self.finish(news) })
     }
 
     fn turn(&self) -> Player {
@@ -104,11 +91,7 @@ impl Round {
 
     /// Which of their own guesses the next player is on: `2 of 4`.
     fn count(&self) -> String {
-        format!(
-            "{} of {}",
-            self.guessed / self.players.len() + 1,
-            self.share()
-        )
+        format!("{} of {}", self.guessed / self.players.len() + 1, self.share())
     }
 
     fn next_turn(&self, player: Player, news: &str) -> Response {
@@ -120,10 +103,7 @@ impl Round {
     }
 
     fn finish(&self, news: &str) -> Response {
-        Response::close(format!(
-            "{news}\nThe code was {}.",
-            pegs::describe(self.code)
-        ))
+        Response::close(format!("{news}\nThe code was {}.", pegs::describe(self.code)))
     }
 
     fn tell_each(&self, response: impl Fn(Player) -> Response) -> Mail {

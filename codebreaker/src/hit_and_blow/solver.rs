@@ -73,9 +73,8 @@ mod tests {
             let mut solver = Solver::new();
             let mut scores = Vec::new();
             loop {
-                let guess = *searched
-                    .entry(scores.clone())
-                    .or_insert_with(|| solver.guess().unwrap());
+                let guess =
+                    *searched.entry(scores.clone()).or_insert_with(|| solver.guess().unwrap());
                 scores.push(code.score(guess));
                 assert!(scores.len() <= 5, "{code:?} needs a sixth guess");
                 if guess == code {
@@ -96,13 +95,7 @@ mod tests {
     #[test]
     fn an_impossible_score_leaves_no_guess() {
         let mut solver = Solver::new();
-        solver.learn(
-            OPENING,
-            Score {
-                exact: 3,
-                misplaced: 1,
-            },
-        );
+        solver.learn(OPENING, Score { exact: 3, misplaced: 1 });
         assert_eq!(solver.guess(), None);
     }
 }

@@ -26,10 +26,7 @@ fn pair() -> HitAndBlow {
 /// Checks who is written to and what each must do next, and gives what they were told.
 #[track_caller]
 fn expect<const N: usize>(mail: Mail, expected: [(Player, Then); N]) -> [String; N] {
-    let sent: Vec<_> = mail
-        .iter()
-        .map(|(to, response)| (*to, response.then))
-        .collect();
+    let sent: Vec<_> = mail.iter().map(|(to, response)| (*to, response.then)).collect();
     assert_eq!(sent, expected, "{mail:?}");
     std::array::from_fn(|index| mail[index].1.text.clone())
 }
@@ -93,10 +90,7 @@ fn two_players_take_turns_and_both_lose_after_four_guesses_each() {
         }
     }
     for text in expect(game.answer(BOB, "4 4 4 4"), [(ANN, Close), (BOB, Close)]) {
-        assert!(
-            text.ends_with(&format!("You both lose.{REVEALED}")),
-            "{text}"
-        );
+        assert!(text.ends_with(&format!("You both lose.{REVEALED}")), "{text}");
     }
     assert!(is_empty(&game));
 }
@@ -143,10 +137,7 @@ fn one_who_left_while_waiting_is_never_paired() {
 fn leaving_mid_game_tells_the_other() {
     for (leaver, other) in [(ANN, 1), (BOB, 0)] {
         let mut game = pair();
-        let texts = expect(
-            game.leave(leaver, Departure::Left),
-            [(ANN, Close), (BOB, Close)],
-        );
+        let texts = expect(game.leave(leaver, Departure::Left), [(ANN, Close), (BOB, Close)]);
         assert!(texts[other].starts_with("Your opponent has left"));
         assert!(texts[other].ends_with(REVEALED));
         assert!(is_empty(&game));

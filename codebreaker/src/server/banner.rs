@@ -22,15 +22,8 @@ fn advice(address: SocketAddr, own: &[IpAddr]) -> String {
 
     let mut text = String::new();
     for host in hosts {
-        let place = if host.is_loopback() {
-            "on this computer"
-        } else {
-            "from the LAN"
-        };
-        text += &format!(
-            "To play {place}: codebreaker client {host} {}\n",
-            address.port()
-        );
+        let place = if host.is_loopback() { "on this computer" } else { "from the LAN" };
+        text += &format!("To play {place}: codebreaker client {host} {}\n", address.port());
     }
     if bound.is_loopback() {
         text += "To open the game to your LAN, start it with --bind 0.0.0.0\n";

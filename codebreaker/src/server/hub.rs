@@ -33,11 +33,7 @@ struct Shared<G> {
 impl<G: Game> Hub<G> {
     pub fn new(game: G, max_sessions: usize) -> Self {
         let mailboxes = HashMap::new();
-        Self {
-            shared: Arc::new(Mutex::new(Shared { game, mailboxes })),
-            max_sessions,
-            joined: 0,
-        }
+        Self { shared: Arc::new(Mutex::new(Shared { game, mailboxes })), max_sessions, joined: 0 }
     }
 
     /// A seat with the greeting in its mailbox, or `None` if the server is full.
@@ -52,11 +48,7 @@ impl<G: Game> Hub<G> {
         shared.mailboxes.insert(player, sender);
         let greeting = shared.game.join(player);
         shared.deliver(vec![(player, greeting)]);
-        Some(Seat {
-            shared: Arc::clone(&self.shared),
-            player,
-            mailbox,
-        })
+        Some(Seat { shared: Arc::clone(&self.shared), player, mailbox })
     }
 
     pub fn shut_down(self) {

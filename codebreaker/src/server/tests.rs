@@ -72,10 +72,7 @@ async fn ten_minutes_without_a_whole_line_end_a_session() {
     client.read_to("[EOR]").await;
     sleep(9 * MINUTE).await;
     client.send("1 2 3").await;
-    assert_eq!(
-        client.rest().await,
-        "You have been idle for too long - goodbye!\n"
-    );
+    assert_eq!(client.rest().await, "You have been idle for too long - goodbye!\n");
     assert_eq!(minutes_since(start), 19);
 }
 
@@ -123,9 +120,7 @@ async fn early_lines_are_kept_in_order_for_the_turn() {
 #[tokio::test(start_paused = true)]
 async fn early_lines_have_a_limit() {
     let mut client = waiting(&mut hub()).await;
-    client
-        .send(&"x\n".repeat(session::MAX_EARLY_LINES + 1))
-        .await;
+    client.send(&"x\n".repeat(session::MAX_EARLY_LINES + 1)).await;
     let text = client.rest().await;
     assert_eq!(text.matches("is kept").count(), session::MAX_EARLY_LINES);
     assert!(text.ends_with("too many lines out of turn - goodbye!\n"));
@@ -157,9 +152,6 @@ async fn shutting_down_tells_both_players_the_real_reason() {
     let (ann, bob) = pair(&mut hub).await;
     hub.shut_down();
     for mut client in [ann, bob] {
-        assert_eq!(
-            client.rest().await,
-            "The server is shutting down - goodbye!\n"
-        );
+        assert_eq!(client.rest().await, "The server is shutting down - goodbye!\n");
     }
 }

@@ -17,19 +17,10 @@ fn against(script: impl FnOnce(Peer) + Send + 'static, flags: &[&str], input: &s
 #[test]
 fn it_plays_moonet_through_pipes() {
     let server = Server::start("moonet", &[]);
-    let ran = run(
-        &mut client(server.port),
-        "Daisy\r\nmoo\n5 0 3 1\n1 0 5 8\nunread\n",
-    );
+    let ran = run(&mut client(server.port), "Daisy\r\nmoo\n5 0 3 1\n1 0 5 8\nunread\n");
     assert_eq!((ran.status, ran.stderr.as_str()), (Some(0), ""));
-    assert!(
-        ran.stdout
-            .starts_with("Greetings from MooNet!\nEnter username:\nEnter password:\n")
-    );
-    assert!(
-        ran.stdout
-            .ends_with("spaces:\n1 bull and 2 cow.\nYou got it - goodbye!\n")
-    );
+    assert!(ran.stdout.starts_with("Greetings from MooNet!\nEnter username:\nEnter password:\n"));
+    assert!(ran.stdout.ends_with("spaces:\n1 bull and 2 cow.\nYou got it - goodbye!\n"));
 }
 
 #[test]

@@ -10,10 +10,7 @@ fn every_help_has_examples_and_the_version_is_the_crates() {
         assert!(ran.stdout.contains("Examples:\n  codebreaker "), "{args:?}");
     }
     let version = run(&mut command(&["--version"]), "").stdout;
-    assert_eq!(
-        version,
-        format!("codebreaker {}\n", env!("CARGO_PKG_VERSION"))
-    );
+    assert_eq!(version, format!("codebreaker {}\n", env!("CARGO_PKG_VERSION")));
 }
 
 #[test]
@@ -24,16 +21,10 @@ fn bad_usage_exits_with_2_and_names_the_cause() {
         (&["server", "0", "--bind", "barn"], "an IP address"),
         (&["server", "0", "--idle", "0"], "--idle"),
         (&["moonet", "0", "--code", "123"], "four digits"),
-        (
-            &["moonet", "0", "--code", "1234", "--random-code"],
-            "cannot be used with",
-        ),
+        (&["moonet", "0", "--code", "1234", "--random-code"], "cannot be used with"),
         (&["moonet", "0", "--username", "a\n[EOR]\nb"], "one line"),
         (&["moonet", "0", "--username", ""], "1 to 1024 bytes"),
-        (
-            &["moonet", "0", "--password", "Exit"],
-            "nobody could log in",
-        ),
+        (&["moonet", "0", "--password", "Exit"], "nobody could log in"),
     ] {
         let ran = run(&mut command(args), "");
         assert_eq!(ran.status, Some(2), "{args:?}");
@@ -44,10 +35,7 @@ fn bad_usage_exits_with_2_and_names_the_cause() {
 #[test]
 fn a_server_says_how_to_play_and_how_to_open_up() {
     let mut server = Server::start("server", &[]);
-    let advice = read_to(
-        &mut BufReader::new(server.child.stderr.take().unwrap()),
-        "Ctrl-C",
-    );
+    let advice = read_to(&mut BufReader::new(server.child.stderr.take().unwrap()), "Ctrl-C");
     assert!(advice.contains(&format!("codebreaker client 127.0.0.1 {}\n", server.port)));
     assert!(advice.contains("--bind 0.0.0.0"));
 }
@@ -68,8 +56,5 @@ fn a_missing_server_exits_with_1_and_says_what_to_do() {
     let port = peer.socket().local_addr().unwrap().port();
     let ran = run(&mut client(port), "");
     assert_eq!(ran.status, Some(1));
-    assert!(
-        ran.stderr
-            .contains(&format!("cannot connect to 127.0.0.1 port {port}"))
-    );
+    assert!(ran.stderr.contains(&format!("cannot connect to 127.0.0.1 port {port}")));
 }

@@ -35,9 +35,8 @@ fn flags_change_the_login_and_the_code() {
 fn a_random_code_differs_between_sessions() {
     let server = Server::start("moonet", &["--random-code"]);
     // The guess repeats a digit, so it never wins. No score has a chance above one half.
-    let scores: HashSet<_> = (0..40)
-        .map(|_| server.after(&["Daisy", "moo"]).ask("1 1 2 3"))
-        .collect();
+    let scores: HashSet<_> =
+        (0..40).map(|_| server.after(&["Daisy", "moo"]).ask("1 1 2 3")).collect();
     assert!(scores.len() > 1, "{scores:?}");
 }
 
@@ -51,11 +50,7 @@ fn two_players_see_each_guess_once_and_the_same_code() {
     let [first, second] = players.map(|mut player| player.rest());
 
     // One game in 1,296 ends at the first guess.
-    let turns = if first.contains("You win!") {
-        [1, 0]
-    } else {
-        [4, 4]
-    };
+    let turns = if first.contains("You win!") { [1, 0] } else { [4, 4] };
     for (text, own, others) in [(&first, turns[0], turns[1]), (&second, turns[1], turns[0])] {
         assert_eq!(text.matches("[EOR]\n").count(), own, "{text}");
         assert_eq!(text.matches("Your guess").count(), own, "{text}");
@@ -71,10 +66,7 @@ fn one_who_hung_up_while_waiting_is_never_paired() {
     drop(server.waiting());
     let mut peer = server.after(&[]);
     peer.send("2\n");
-    assert_eq!(
-        peer.read_to("\n"),
-        "Waiting for another player to choose 2...\n"
-    );
+    assert_eq!(peer.read_to("\n"), "Waiting for another player to choose 2...\n");
 }
 
 #[test]

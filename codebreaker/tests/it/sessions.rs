@@ -35,10 +35,7 @@ fn a_line_over_1_kib_ends_only_that_session_and_the_reason_arrives() {
         let mut peer = server.after(&[]);
         assert!(peer.ask(&"x".repeat(1024)).ends_with("Enter username:"));
         peer.send("x".repeat(length) + "\n");
-        assert_eq!(
-            peer.rest(),
-            "That line is too long: the limit is 1024 bytes - goodbye!\n"
-        );
+        assert_eq!(peer.rest(), "That line is too long: the limit is 1024 bytes - goodbye!\n");
     }
     assert_eq!(bystander.ask("Daisy"), "Enter password:");
 }
@@ -46,10 +43,7 @@ fn a_line_over_1_kib_ends_only_that_session_and_the_reason_arrives() {
 #[test]
 fn an_idle_session_ends_with_a_message() {
     let server = Server::start("moonet", &["--idle", "1"]);
-    assert_eq!(
-        server.after(&[]).rest(),
-        "You have been idle for too long - goodbye!\n"
-    );
+    assert_eq!(server.after(&[]).rest(), "You have been idle for too long - goodbye!\n");
 }
 
 #[test]
@@ -67,10 +61,7 @@ fn invalid_utf8_and_the_marker_are_just_bad_input_and_never_echoed() {
             peer.send(line);
             let response = peer.response();
             assert_eq!(response.lines().last(), ordinary.lines().last());
-            assert!(
-                response.is_ascii() && !response.contains("EOR"),
-                "{response}"
-            );
+            assert!(response.is_ascii() && !response.contains("EOR"), "{response}");
             peer.send("exit\n");
             assert_eq!(peer.rest(), "Goodbye!\n");
         }
@@ -107,9 +98,7 @@ fn a_signal_stops_the_server_cleanly_and_players_are_told() {
         let mut server = Server::start(subcommand, &[]);
         let mut peer = server.after(&[]);
         let kill = format!("kill -{signal} {}", server.child.id());
-        let sent = std::process::Command::new("sh")
-            .args(["-c", &kill])
-            .status();
+        let sent = std::process::Command::new("sh").args(["-c", &kill]).status();
         assert!(sent.unwrap().success());
         assert_eq!(peer.rest(), "The server is shutting down - goodbye!\n");
         drop(peer);
