@@ -1,1 +1,15 @@
-//! The built-in bots of Snake Fest.
+//! The built-in bots of Snake Fest. Each is an ordinary [`snake_client::Player`].
+//!
+//! ```no_run
+//! fn main() -> std::process::ExitCode {
+//!     snake_client::run(snake_bot::Strategy::Greedy.player())
+//! }
+//! ```
+#![warn(missing_docs)]
+
+mod dice;
+mod greedy;
+mod random;
+mod strategy;
+
+pub use strategy::{Strategy, UnknownStrategy};

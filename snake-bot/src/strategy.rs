@@ -1,0 +1,60 @@
+use std::{fmt, str::FromStr};
+
+use snake_client::Player;
+
+use crate::{greedy::Greedy, random::Random};
+
+/// A built-in bot. It parses from its name and prints as it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Strategy {
+    /// Takes any safe turn.
+    Random,
+    /// Takes the safe turn that ends nearest an apple.
+    Greedy,
+}
+
+impl Strategy {
+    /// Every strategy, weakest first.
+    pub const ALL: &[Self] = &[Self::Random, Self::Greedy];
+
+    /// Its name on a command line or in a file.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Random => "random",
+            Self::Greedy => "greedy",
+        }
+    }
+
+    /// A new player, good for any number of games.
+    pub fn player(self) -> Box<dyn Player + Send> {
+        match self {
+            Self::Random => Box::<Random>::default(),
+            Self::Greedy => Box::<Greedy>::default(),
+        }
+    }
+}
+
+impl fmt::Display for Strategy {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+impl FromStr for Strategy {
+    type Err = UnknownStrategy;
+
+    fn from_str(name: &str) -> Result<Self, Self::Err> {
+        let found = Self::ALL.iter().find(|strategy| strategy.name() == name);
+        found.copied().ok_or_else(|| UnknownStrategy(name.into()))
+    }
+}
+
+/// A name that is no built-in bot's. Its message lists those that are.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("no built-in bot is called {0:?}: use one of {names}", names = names())]
+pub struct UnknownStrategy(String);
+
+fn names() -> String {
+    Strategy::ALL.iter().map(|strategy| strategy.name()).collect::<Vec<_>>().join(", ")
+}
