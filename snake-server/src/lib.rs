@@ -1,1 +1,7 @@
-//! See the README.
+//! The Snake Fest server.
+//!
+//! This library exists for the `snake-server` binary, its tests and its benchmarks. Nothing in it
+//! is promised: write bots against `snake-client`.
+#![doc(hidden)]
+
+pub mod game;
