@@ -9,6 +9,7 @@
 
 mod dice;
 mod greedy;
+mod pathfinder;
 mod random;
 mod strategy;
 

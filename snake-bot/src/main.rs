@@ -18,7 +18,7 @@ Examples:
 #[command(version, after_help = EXAMPLES)]
 struct Program {
     /// How to play
-    #[arg(long, default_value_t = Strategy::Greedy, value_parser = strategy())]
+    #[arg(long, default_value_t = Strategy::Pathfinder, value_parser = strategy())]
     strategy: Strategy,
     #[command(flatten)]
     flags: Flags,

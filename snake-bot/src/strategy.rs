@@ -2,7 +2,7 @@ use std::{fmt, str::FromStr};
 
 use snake_client::Player;
 
-use crate::{greedy::Greedy, random::Random};
+use crate::{greedy::Greedy, pathfinder::Pathfinder, random::Random};
 
 /// A built-in bot. It parses from its name and prints as it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -12,17 +12,20 @@ pub enum Strategy {
     Random,
     /// Takes the safe turn that ends nearest an apple.
     Greedy,
+    /// Follows shortest paths to the apples that it reaches first and can get away from.
+    Pathfinder,
 }
 
 impl Strategy {
     /// Every strategy, weakest first.
-    pub const ALL: &[Self] = &[Self::Random, Self::Greedy];
+    pub const ALL: &[Self] = &[Self::Random, Self::Greedy, Self::Pathfinder];
 
     /// Its name on a command line or in a file.
     pub const fn name(self) -> &'static str {
         match self {
             Self::Random => "random",
             Self::Greedy => "greedy",
+            Self::Pathfinder => "pathfinder",
         }
     }
 
@@ -31,6 +34,7 @@ impl Strategy {
         match self {
             Self::Random => Box::<Random>::default(),
             Self::Greedy => Box::<Greedy>::default(),
+            Self::Pathfinder => Box::<Pathfinder>::default(),
         }
     }
 }
