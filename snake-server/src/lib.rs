@@ -5,3 +5,4 @@
 #![doc(hidden)]
 
 pub mod game;
+pub mod store;

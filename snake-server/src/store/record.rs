@@ -1,0 +1,155 @@
+//! What goes into the store, and what comes out.
+
+use std::fmt;
+
+use hdrhistogram::Histogram;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use snake_shared::{GameId, Outcome, Seed};
+
+use super::StoreError;
+
+/// A place in the order that games and decisions were stored. The default is before them all.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Seq(pub u64);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct ContestId(pub(super) u64);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum ContestKind {
+    Fest,
+    Ladder,
+}
+
+impl fmt::Display for ContestKind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Fest => "fest",
+            Self::Ladder => "ladder",
+        })
+    }
+}
+
+/// A fest or a ladder, as it is stored.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Contest {
+    pub id: ContestId,
+    pub name: String,
+    pub kind: ContestKind,
+    pub settings: Value,
+    /// Random, and a secret: it gives away every game's seed.
+    pub seed: Seed,
+}
+
+/// Where a game belongs.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Filing {
+    pub(super) pit: Option<String>,
+    pub(super) contest: Option<ContestId>,
+    pub(super) slot: Option<String>,
+    pub(super) detail: String,
+    pub(super) players: Vec<u32>,
+}
+
+impl Filing {
+    /// A lobby game. The oldest of these make way once they pass [`super::CASUAL_BYTES`].
+    pub fn casual(pit_name: &str) -> Self {
+        let pit = Some(pit_name.to_owned());
+        Self { pit, contest: None, slot: None, detail: "null".into(), players: Vec::new() }
+    }
+
+    /// A contest's game. Each `slot` is filled once, for good. `detail` is public.
+    pub fn contest(contest: ContestId, slot: impl Into<String>, detail: &impl Serialize) -> Self {
+        let (contest, slot) = (Some(contest), Some(slot.into()));
+        Self { pit: None, contest, slot, detail: json(detail), players: Vec::new() }
+    }
+
+    /// The contest's own number for whoever had each seat, by which their losses can be found.
+    #[must_use]
+    pub fn with_players(self, players: Vec<u32>) -> Self {
+        Self { players, ..self }
+    }
+}
+
+/// What became of a game that was handed in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Saved {
+    New(Seq),
+    /// Its id or its slot was taken, by this game. Nothing was written.
+    Already(GameId),
+}
+
+/// A stored game. Its JSON is public: the fields of the `end` message, and a few more.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct StoredGame {
+    #[serde(flatten)]
+    pub outcome: Outcome,
+    pub seq: Seq,
+    /// Milliseconds since 1970.
+    pub stored_ms: u64,
+    pub contest: Option<String>,
+    #[serde(skip)]
+    pub slot: Option<String>,
+    pub pit: Option<String>,
+    pub void: bool,
+    pub has_replay: bool,
+    /// One for each seat.
+    pub thinking: Vec<Thinking>,
+    pub detail: Value,
+}
+
+impl StoredGame {
+    /// What its contest filed with it.
+    pub fn detail<T: DeserializeOwned>(&self) -> Result<T, StoreError> {
+        Ok(T::deserialize(&self.detail)?)
+    }
+}
+
+/// How long one seat's player took over the answers that came in time, in microseconds.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Thinking {
+    pub answers: u64,
+    pub mean_us: u64,
+    pub p99_us: u64,
+    pub max_us: u64,
+}
+
+impl From<&Histogram<u32>> for Thinking {
+    fn from(times: &Histogram<u32>) -> Self {
+        if times.is_empty() {
+            return Self::default();
+        }
+        Self {
+            answers: times.len(),
+            mean_us: times.mean().round() as u64,
+            p99_us: times.value_at_quantile(0.99),
+            max_us: times.max(),
+        }
+    }
+}
+
+/// Something that a host, or the contest on their behalf, decided.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Decision<T> {
+    pub seq: Seq,
+    /// Milliseconds since 1970.
+    pub stored_ms: u64,
+    pub body: T,
+}
+
+/// Which games are wanted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Scope {
+    All,
+    Casual,
+    Contest(ContestId),
+    /// Those in which somebody ranked above this player. See [`Filing::with_players`].
+    Losses(ContestId, u32),
+}
+
+pub(super) fn json(value: &impl Serialize) -> String {
+    serde_json::to_string(value).expect("stored records have only strings and numbers as keys")
+}
