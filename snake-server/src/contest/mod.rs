@@ -1,0 +1,20 @@
+//! What a fest and a ladder share: the host's file, the roster, the entrants and their tokens.
+
+mod entrant;
+mod fest_file;
+mod file;
+mod keys;
+mod ladder_file;
+mod problem;
+mod roster;
+mod text;
+mod token;
+
+pub use entrant::{BotLine, Division, Entrant, name_key};
+pub use fest_file::{FestFile, Format, Settings};
+pub use ladder_file::LadderFile;
+pub use problem::{FileError, Place, nearest};
+pub use token::{Token, TokenKey, TokenKeyError};
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,199 @@
+//! The roster: a class list, as any spreadsheet saves it.
+
+use super::entrant::{BotLine, Division, Row, name_key};
+use super::problem::{FileError, Place, Problems};
+use super::text::tidy;
+
+const SEPARATORS: [char; 4] = [',', ';', '\t', '|'];
+/// Stands in for the separator of a roster with one column, where a comma is part of a name.
+const NO_SEPARATOR: char = '\u{1f}';
+/// How far down the header may be.
+const TITLE_ROWS: usize = 50;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Column {
+    Name,
+    Team,
+    Division,
+    Bot,
+}
+
+impl Column {
+    fn headed(cell: &str) -> Option<Self> {
+        let words = name_key(&cell.replace(['_', '-'], " "));
+        match words.trim_end_matches([':', '*', ' ']) {
+            "name" | "names" => Some(Self::Name),
+            "team" | "teams" | "team name" | "teamname" => Some(Self::Team),
+            "division" | "divisions" => Some(Self::Division),
+            "bot" | "bots" => Some(Self::Bot),
+            _ => None,
+        }
+    }
+}
+
+/// A row of cells that are not all blank.
+#[derive(Debug)]
+struct Record {
+    line: usize,
+    cells: Vec<String>,
+}
+
+impl Record {
+    fn columns(&self) -> Vec<Option<Column>> {
+        self.cells.iter().map(|cell| Column::headed(cell)).collect()
+    }
+}
+
+/// The text, cut by one separator.
+struct Sheet {
+    records: Vec<Record>,
+    /// The line of a quote that is never closed, which swallows the rest.
+    open_quote: Option<usize>,
+}
+
+impl Sheet {
+    fn cut(text: &str, separator: char) -> Self {
+        let (text, open_quote) = close_up_quotes(text, separator);
+        let mut reader = csv::ReaderBuilder::new()
+            .delimiter(separator as u8)
+            .has_headers(false)
+            .flexible(true)
+            .from_reader(text.as_bytes());
+        // Text in memory, cut at ASCII characters, gives no reading errors.
+        let records = reader.records().flatten().filter_map(|record| {
+            // A record's position is before the empty lines that the reader skipped.
+            let position = record.position()?;
+            let rest = text.as_bytes().get(position.byte() as usize..)?;
+            let line =
+                position.line() as usize + rest.iter().take_while(|&&byte| byte == b'\n').count();
+            let cells: Vec<String> = record.iter().map(|cell| cell.trim().to_owned()).collect();
+            cells.iter().any(|cell| !tidy(cell).is_empty()).then_some(Record { line, cells })
+        });
+        Self { records: records.collect(), open_quote }
+    }
+
+    /// The row that is most like a header: how like, and its index.
+    fn header(&self) -> Option<((usize, usize), usize)> {
+        let candidates = self.records.iter().take(TITLE_ROWS).enumerate().rev();
+        candidates
+            .filter_map(|(index, record)| {
+                let columns = record.columns();
+                let known = columns.iter().flatten().count();
+                columns.contains(&Some(Column::Name)).then_some(((known, columns.len()), index))
+            })
+            .max_by_key(|&(likeness, _)| likeness)
+    }
+}
+
+/// Drops the spaces before an opening quote, which would make it an ordinary character.
+/// Also gives the line of a quote that is left open.
+fn close_up_quotes(text: &str, separator: char) -> (String, Option<usize>) {
+    let mut out = String::with_capacity(text.len());
+    let (mut line, mut opened, mut at_start) = (1, None, true);
+    let mut chars = text.chars().peekable();
+    while let Some(c) = chars.next() {
+        line += usize::from(c == '\n');
+        match (opened, c) {
+            (Some(_), '"') if chars.next_if_eq(&'"').is_some() => out.push('"'),
+            (Some(_), '"') => opened = None,
+            (Some(_), _) => {}
+            (None, _) if c == separator || c == '\n' => at_start = true,
+            (None, _) if at_start && c.is_whitespace() => continue,
+            (None, '"') if at_start => (opened, at_start) = (Some(line), false),
+            (None, _) => at_start = false,
+        }
+        out.push(c);
+    }
+    (out, opened)
+}
+
+pub(super) fn parse(
+    text: &str,
+    file: &Place,
+    problems: &mut Problems,
+) -> Result<Vec<Row>, FileError> {
+    let sheets =
+        SEPARATORS.into_iter().chain([NO_SEPARATOR]).map(|separator| Sheet::cut(text, separator));
+    // The last of equals wins, so a lone `name` column is read without a separator.
+    let best = sheets
+        .filter_map(|sheet| sheet.header().map(|(likeness, index)| (likeness, index, sheet)))
+        .max_by_key(|(likeness, ..)| *likeness);
+    let Some((_, index, sheet)) = best else {
+        return Err(file.at(1).error(
+            "no column is headed \"name\": the roster needs a header row with name, and optionally team, division and bot",
+        ));
+    };
+    if let Some(line) = sheet.open_quote {
+        return Err(file
+            .at(line)
+            .error("a quote opens here and never closes: close it or take it out"));
+    }
+    let header = &sheet.records[index];
+    let columns = header.columns();
+    check_header(header, &columns).map_err(|message| file.at(header.line).error(message))?;
+
+    let mut rows = Vec::new();
+    // A list that was printed in pages, or pasted together, repeats its header.
+    for record in sheet.records[index + 1..].iter().filter(|record| record.columns() != columns) {
+        let place = file.at(record.line);
+        match row(record, &columns, &place) {
+            Ok(row) => rows.extend(row),
+            Err(message) => problems.add(&place, message),
+        }
+    }
+    Ok(rows)
+}
+
+fn check_header(header: &Record, columns: &[Option<Column>]) -> Result<(), String> {
+    for (index, (cell, column)) in header.cells.iter().zip(columns).enumerate() {
+        if column.is_some() && columns[..index].contains(column) {
+            return Err(format!(
+                "{cell:?} is the second column of its kind: rename the one that should be ignored"
+            ));
+        }
+        // Ignoring a misspelt column would quietly enter a whole class wrongly.
+        let key = name_key(cell);
+        let meant = match key.as_str() {
+            "taem" | "tema" | "tem" | "teem" | "teamm" => Some((Column::Team, "team")),
+            _ if strsim::osa_distance(&key, "division") == 1 => {
+                Some((Column::Division, "division"))
+            }
+            _ => None,
+        };
+        if let Some((_, word)) =
+            meant.filter(|(meant, _)| column.is_none() && !columns.contains(&Some(*meant)))
+        {
+            return Err(format!("unknown column {cell:?}: did you mean {word:?}?"));
+        }
+    }
+    Ok(())
+}
+
+fn row(record: &Record, columns: &[Option<Column>], place: &Place) -> Result<Option<Row>, String> {
+    if let Some(extra) = record.cells.iter().skip(columns.len()).find(|cell| !cell.is_empty()) {
+        return Err(format!(
+            "{extra:?} is past the header's last column: put quotes around a cell that holds the separator, or give the column a heading"
+        ));
+    }
+    let cell = |column| {
+        let index = columns.iter().position(|&other| other == Some(column));
+        index.and_then(|index| record.cells.get(index)).map_or("", String::as_str)
+    };
+    let (name, team) = (tidy(cell(Column::Name)), tidy(cell(Column::Team)));
+    let (division, bot) = (tidy(cell(Column::Division)), cell(Column::Bot));
+    if name.is_empty() && team.is_empty() {
+        return match division.is_empty() && bot.is_empty() {
+            true => Ok(None),
+            false => Err("this row has no name: give it one, or clear the row".into()),
+        };
+    }
+    Ok(Some(Row {
+        name,
+        team,
+        divisions: if division.is_empty() { &[] } else { Division::entered(&division)? },
+        bot: (!bot.is_empty()).then(|| BotLine { text: bot.to_owned(), place: place.clone() }),
+        version: None,
+        retired: false,
+        place: place.clone(),
+    }))
+}

@@ -1,0 +1,50 @@
+//! Text as editors and spreadsheets save it.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+
+const LARGEST_FILE: u64 = 4 << 20;
+
+/// Reads a file in any usual encoding. Its lines end in `\n`.
+pub(super) fn read(path: &Path) -> Result<String, String> {
+    let mut bytes = Vec::new();
+    File::open(path)
+        .and_then(|file| file.take(LARGEST_FILE + 1).read_to_end(&mut bytes))
+        .map_err(|error| format!("cannot be read: {error}"))?;
+    if bytes.len() as u64 > LARGEST_FILE {
+        return Err(format!("is larger than {} MiB: is it the right file?", LARGEST_FILE >> 20));
+    }
+    if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xD0\xCF\x11\xE0") {
+        return Err("is a workbook or a document, not text: save a roster as CSV".into());
+    }
+    let (text, encoding, damaged) = guess(&bytes).decode(&bytes);
+    if damaged {
+        return Err(format!("has bytes that are not {}: save it again as UTF-8", encoding.name()));
+    }
+    if text.contains('\0') {
+        return Err("is not text in a known encoding: save it again as UTF-8".into());
+    }
+    // Ctrl-Z is how DOS tools still end a file.
+    let text = text.trim_start_matches('\u{feff}').trim_end_matches('\u{1a}');
+    Ok(text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n"))
+}
+
+/// The encoding of text without a byte-order mark. A mark overrides this.
+fn guess(bytes: &[u8]) -> &'static Encoding {
+    let zeros = |from| bytes.iter().skip(from).step_by(2).filter(|&&byte| byte == 0).count();
+    match (zeros(0), zeros(1)) {
+        (0, 0) if str::from_utf8(bytes).is_ok() => UTF_8,
+        (0, 0) => WINDOWS_1252,
+        (even, odd) if odd >= even => UTF_16LE,
+        _ => UTF_16BE,
+    }
+}
+
+/// Trims `text`, and makes each run of spaces of any kind one plain space.
+pub(super) fn tidy(text: &str) -> String {
+    let visible = text.replace(['\u{200b}', '\u{feff}'], "");
+    visible.split_whitespace().collect::<Vec<_>>().join(" ")
+}

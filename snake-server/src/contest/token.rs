@@ -1,0 +1,132 @@
+//! Entrants' tokens, and the key that they are derived from.
+
+use std::fmt;
+use std::fs::{self, OpenOptions};
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+
+use super::entrant::{Division, name_key};
+
+const LENGTH: usize = 10;
+/// Without 0, 1, i, l and o, which are mistaken for each other. Ten of these hold 49 bits.
+const ALPHABET: &[u8] = b"23456789abcdefghjkmnpqrstuvwxyz";
+
+/// What an entrant types to prove who they are. `Debug` hides it, to keep it out of logs.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Token([u8; LENGTH]);
+
+impl Token {
+    /// Reads a typed token. Letter case, spaces and hyphens do not matter.
+    pub fn parse(typed: &str) -> Option<Self> {
+        let wanted = typed.chars().filter(|&c| !c.is_whitespace() && c != '-').take(LENGTH + 1);
+        let text = wanted.collect::<String>().to_ascii_lowercase();
+        let bytes: [u8; LENGTH] = text.as_bytes().try_into().ok()?;
+        bytes.iter().all(|byte| ALPHABET.contains(byte)).then_some(Self(bytes))
+    }
+
+    /// The ten characters, for the host to hand to their owner.
+    pub fn reveal(&self) -> String {
+        self.0.iter().copied().map(char::from).collect()
+    }
+}
+
+impl fmt::Debug for Token {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Token(..)")
+    }
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum TokenKeyError {
+    #[error("cannot use the token key {}: {}", .0.display(), .1)]
+    Io(PathBuf, io::Error),
+    #[error("{} is not a token key: restore it, or delete it to give every entrant a new token", .0.display())]
+    Damaged(PathBuf),
+}
+
+/// The secret behind all of a database's tokens. It is kept apart, so that sharing results shares no token.
+#[derive(Clone)]
+pub struct TokenKey([u8; 32]);
+
+impl TokenKey {
+    /// A key that is kept nowhere.
+    pub fn random() -> Self {
+        Self(rand::random())
+    }
+
+    /// Reads `DATABASE.key`, which is made on first use. Hold the database's lock while calling this.
+    pub fn beside(database: &Path) -> Result<Self, TokenKeyError> {
+        let path = with_ending(database, ".key");
+        let mut text = Vec::new();
+        match fs::File::open(&path).and_then(|file| file.take(1024).read_to_end(&mut text)) {
+            Ok(_) => {
+                let key = blake3::Hash::from_hex(text.trim_ascii())
+                    .map_err(|_| TokenKeyError::Damaged(path.clone()))?;
+                keep_private(&path);
+                Ok(Self(key.into()))
+            }
+            Err(error) if error.kind() == io::ErrorKind::NotFound => {
+                let key = Self::random();
+                key.save(&path).map_err(|error| TokenKeyError::Io(path, error))?;
+                Ok(key)
+            }
+            Err(error) => Err(TokenKeyError::Io(path, error)),
+        }
+    }
+
+    /// Writes the whole key or none of it, whenever the process dies.
+    fn save(&self, path: &Path) -> io::Result<()> {
+        let draft = with_ending(path, ".new");
+        // If a stale draft cannot be removed, creating the new one reports it.
+        let _ = fs::remove_file(&draft);
+        let mut options = OpenOptions::new();
+        #[cfg(unix)]
+        std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+        let mut file = options.write(true).create_new(true).open(&draft)?;
+        writeln!(file, "{}", blake3::Hash::from(self.0).to_hex())?;
+        file.sync_all()?;
+        fs::rename(draft, path)
+    }
+
+    /// An entrant's token. `issue` counts from 0, and goes up each time that the host reissues it.
+    pub fn token(&self, contest: &str, division: Division, name: &str, issue: u32) -> Token {
+        let mut hasher = blake3::Hasher::new_keyed(&self.0);
+        for part in ["token", contest, division.as_str(), &name_key(name), &issue.to_string()] {
+            hasher.update(&(part.len() as u64).to_le_bytes()).update(part.as_bytes());
+        }
+        let mut bytes = [0; 16];
+        hasher.finalize_xof().fill(&mut bytes);
+        let mut number = u128::from_le_bytes(bytes);
+        let base = ALPHABET.len() as u128;
+        Token(std::array::from_fn(|_| {
+            let digit = number % base;
+            number /= base;
+            ALPHABET[digit as usize]
+        }))
+    }
+}
+
+fn with_ending(path: &Path, ending: &str) -> PathBuf {
+    let mut name = path.as_os_str().to_owned();
+    name.push(ending);
+    name.into()
+}
+
+/// A copied key often loses its permissions. Some disks have none, so failing is only a warning.
+#[cfg(unix)]
+fn keep_private(path: &Path) {
+    use std::os::unix::fs::PermissionsExt;
+    let is_open = || fs::metadata(path).is_ok_and(|file| file.permissions().mode() & 0o077 != 0);
+    if is_open()
+        && (fs::set_permissions(path, fs::Permissions::from_mode(0o600)).is_err() || is_open())
+    {
+        tracing::warn!(
+            "other users of this computer can read {}, and so work out every token",
+            path.display()
+        );
+    }
+}
+
+/// On Windows a file takes the permissions of its folder.
+#[cfg(not(unix))]
+fn keep_private(_: &Path) {}
