@@ -4,5 +4,7 @@
 //! is promised: write bots against `snake-client`.
 #![doc(hidden)]
 
+pub mod contest;
+pub mod fest;
 pub mod game;
 pub mod store;

@@ -1,0 +1,440 @@
+use std::collections::{BTreeSet, HashMap};
+
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+use super::points::Tally;
+use super::*;
+
+const FORMATS: [Format; 3] = [Format::RoundRobin, Format::Swiss, Format::Knockout];
+
+/// A bracket, and everything that a store would hold of it.
+struct Day {
+    bracket: Bracket,
+    names: Vec<String>,
+    rulings: Vec<Ruling>,
+    games: Vec<(Slot, Played)>,
+}
+
+impl Day {
+    fn new(format: Format, count: usize, seats: usize, games: usize) -> Self {
+        Self::shaped(Shape { format, seats, games, rounds: None }, count)
+    }
+
+    fn shaped(shape: Shape, count: usize) -> Self {
+        let names: Vec<String> = (0..count).map(|who| format!("e{who}")).collect();
+        Self {
+            bracket: Bracket::new(shape, [7; 32], &names, []),
+            names,
+            rulings: Vec::new(),
+            games: Vec::new(),
+        }
+    }
+
+    fn rule(&mut self, ruling: Result<Ruling, String>) {
+        if let Ok(ruling) = ruling {
+            self.bracket.apply(&ruling);
+            self.rulings.push(ruling);
+        }
+    }
+
+    /// Plays a heat's next game, in which the higher `score` wins.
+    fn play(&mut self, heat: HeatId, score: impl Fn(Who) -> u32) {
+        let (slot, players) = self.bracket.next_game(heat).unwrap();
+        assert!((2..=self.bracket.shape.seats).contains(&players.len()), "{players:?}");
+        assert!(players.iter().all(|&who| !self.bracket.is_withdrawn(who)));
+        let scores: Vec<u32> = players.iter().map(|&who| score(who)).collect();
+        let finish = |(&who, &score)| Finish {
+            who,
+            score,
+            rank: 1 + scores.iter().filter(|&&other| other > score).count(),
+        };
+        let played = Played {
+            id: GameId(self.games.len() as u64),
+            finishes: players.iter().zip(&scores).map(finish).collect(),
+        };
+        self.games.push((slot, played.clone()));
+        self.bracket.record(slot, played);
+    }
+
+    fn play_round(&mut self, score: impl Fn(Who) -> u32) {
+        for heat in self.bracket.open_heats().map(|(id, _)| id).collect::<Vec<_>>() {
+            while self.bracket.next_game(heat).is_some() {
+                self.play(heat, &score);
+            }
+        }
+    }
+
+    fn finish(mut self, score: impl Fn(Who) -> u32) -> Self {
+        while !self.bracket.is_over() {
+            self.play_round(&score);
+            assert!(self.bracket.rounds.len() < 1000, "the fest never ends");
+        }
+        self
+    }
+
+    fn restored(&self) -> Bracket {
+        let bracket =
+            Bracket::new(self.bracket.shape, self.bracket.luck, &self.names, &self.rulings);
+        bracket.restore(self.games.iter().rev().cloned()).unwrap()
+    }
+
+    fn order(&self) -> Vec<(Who, usize)> {
+        self.bracket.standings().iter().map(|standing| (standing.who, standing.rank)).collect()
+    }
+
+    fn first_heat(&self) -> Vec<Who> {
+        self.bracket.rounds[0].heats[0].entrants.clone()
+    }
+}
+
+const FIRST: HeatId = HeatId { round: 0, heat: 0 };
+
+/// The lower an entrant's number, the stronger it is.
+fn by_number(who: Who) -> u32 {
+    1000 - who as u32
+}
+
+/// Checks what every undisturbed round must satisfy, and gives how often each pair met.
+fn check_rounds<'a>(
+    count: usize,
+    seats: usize,
+    rounds: impl Iterator<Item = (Vec<&'a Vec<Who>>, &'a Vec<Who>)>,
+) -> HashMap<(Who, Who), usize> {
+    let (mut byes, mut met) = (vec![0; count], HashMap::new());
+    for (rounds_seen, (heats, resting)) in rounds.enumerate() {
+        let field: Vec<Who> = heats.iter().copied().flatten().chain(resting).copied().collect();
+        let mut seen = vec![false; count];
+        assert!(field.iter().all(|&who| !std::mem::replace(&mut seen[who], true)), "drawn twice");
+        let sizes = || heats.iter().map(|heat| heat.len());
+        let (least, most) = (sizes().min().unwrap(), sizes().max().unwrap());
+        assert!(least >= 2 && most <= seats && most - least <= 1, "{count} in {seats}");
+        assert_eq!(
+            resting.len(),
+            usize::from(seats == 2 && field.len() % 2 == 1),
+            "{count} in {seats}"
+        );
+        for &who in resting {
+            assert!(
+                field.iter().all(|&other| byes[other] >= byes[who]),
+                "a second bye, for {count}"
+            );
+            byes[who] += 1;
+        }
+        for heat in heats.iter().filter(|_| count <= 64 || seats == 2 && rounds_seen <= 9) {
+            for (index, &a) in heat.iter().enumerate() {
+                heat[..index]
+                    .iter()
+                    .for_each(|&b| *met.entry((a.min(b), a.max(b))).or_default() += 1);
+            }
+        }
+    }
+    met
+}
+
+/// Most large Swisses stop after two rounds, to keep the tests quick.
+fn is_cut_short(format: Format, count: usize) -> bool {
+    format == Format::Swiss && (100..499).contains(&count)
+}
+
+/// Plays a whole fest, and checks it against its forecast.
+fn undisturbed(
+    format: Format,
+    count: usize,
+    seats: usize,
+) -> (Bracket, HashMap<(Who, Who), usize>) {
+    let rounds = is_cut_short(format, count).then_some(2);
+    let day = Day::shaped(Shape { format, seats, games: 1, rounds }, count);
+    let forecast = day.bracket.forecast();
+    let bracket = day.finish(by_number).bracket;
+    let rounds = || bracket.rounds.iter().filter(|round| round.kind != RoundKind::PlayOff);
+    let playing = |round: &Round| round.heats.iter().map(|heat| heat.entrants.len()).sum::<usize>();
+    assert!(
+        rounds()
+            .skip(1)
+            .map(playing)
+            .eq(forecast.iter().map(|round| round.sizes.iter().sum::<usize>())),
+        "{count} in {seats}"
+    );
+    let met = check_rounds(
+        count,
+        seats,
+        rounds()
+            .map(|round| (round.heats.iter().map(|heat| &heat.entrants).collect(), &round.byes)),
+    );
+    let table = bracket.standings();
+    assert_eq!((table.len(), table[0].rank, table[1].rank), (count, 1, 2));
+    assert_eq!(
+        table[0].merit.without_margin(),
+        table.iter().find(|it| it.who == 0).unwrap().merit.without_margin()
+    );
+    (bracket, met)
+}
+
+/// Every count. Odd ones get two seats, where byes fall, and even ones go round the others.
+fn every_count() -> impl Iterator<Item = (usize, usize)> {
+    let small = (2..=24).flat_map(|count| (2..=8).map(move |seats| (count, seats)));
+    let seats = |count: usize| if count % 2 == 1 { 2 } else { 3 + count / 2 % 62 };
+    (25..=500).map(move |count| (count, seats(count))).chain(small)
+}
+
+#[test]
+fn a_knockout_of_any_count_sends_each_top_half_on_to_one_final() {
+    for (count, seats) in every_count() {
+        let (bracket, _) = undisturbed(Format::Knockout, count, seats);
+        for pair in bracket.rounds.windows(2) {
+            let mut through: BTreeSet<Who> = pair[0].byes.iter().copied().collect();
+            for heat in &pair[0].heats {
+                through.extend(
+                    BTreeSet::from_iter(&heat.entrants)
+                        .into_iter()
+                        .take(heat.entrants.len().div_ceil(2)),
+                );
+            }
+            let drawn = pair[1].heats.iter().flat_map(|heat| &heat.entrants).chain(&pair[1].byes);
+            assert_eq!(through, drawn.copied().collect(), "{count} in {seats}");
+        }
+        let last = bracket.rounds.last().unwrap();
+        assert_eq!((last.kind, last.heats.len(), last.byes.len()), (RoundKind::Final, 1, 0));
+        assert_eq!(bracket.standings()[0].who, 0);
+    }
+}
+
+#[test]
+fn a_swiss_of_any_count_plays_its_rounds_without_a_rematch_between_pairs() {
+    for (count, seats) in every_count() {
+        let (bracket, met) = undisturbed(Format::Swiss, count, seats);
+        let rounds =
+            bracket.rounds.iter().filter(|round| round.kind == RoundKind::Ordinary).count();
+        let enough = (count as f64).log2().ceil() as usize;
+        assert_eq!(rounds, if is_cut_short(Format::Swiss, count) { 2 } else { enough });
+        assert!(seats > 2 || met.values().all(|&times| times == 1), "a rematch among {count}");
+    }
+}
+
+#[test]
+fn a_round_robin_has_everyone_meet_and_play_equally_often() {
+    for (count, seats) in (2..=20)
+        .flat_map(|count| [2, 3, 4, 5 + count % 7].map(|seats| (count, seats)))
+        .chain([(64, 4), (64, 64)])
+    {
+        let (bracket, met) = undisturbed(Format::RoundRobin, count, seats);
+        assert_eq!(met.len(), count * (count - 1) / 2, "{count} in {seats}");
+        assert!(seats > 2 || met.values().all(|&times| times == 1));
+        let totals = bracket.totals();
+        assert!(totals.iter().all(|total| total.played == totals[0].played));
+    }
+}
+
+/// A round-robin of hundreds is too long to play at every count, but its draws do not depend on results.
+#[test]
+fn a_round_robin_of_any_count_starts_well_and_the_largest_ends() {
+    let check = |count, seats, rounds| {
+        let bracket =
+            Day::shaped(Shape { format: Format::RoundRobin, seats, games: 1, rounds }, count)
+                .bracket;
+        let first = &bracket.rounds[0];
+        let mut draws = vec![draw::Draw {
+            heats: first.heats.iter().map(|heat| heat.entrants.clone()).collect(),
+            byes: first.byes.clone(),
+        }];
+        draws.extend(bracket.forecast().into_iter().filter_map(|round| round.draw));
+        check_rounds(
+            count,
+            seats,
+            draws.iter().map(|draw| (draw.heats.iter().collect(), &draw.byes)),
+        );
+        let mut meetings = mix::Meetings::default();
+        meetings.grow_to(count);
+        draws.iter().flat_map(|draw| &draw.heats).for_each(|heat| meetings.count(heat, 1));
+        (draws.len(), meetings)
+    };
+    for (count, seats) in every_count() {
+        assert_eq!(check(count, seats, Some(1)).0, 1);
+    }
+    for (count, seats, most_rounds) in [(499, 2, 499), (500, 64, 60), (9, 4, 4)] {
+        let (rounds, meetings) = check(count, seats, None);
+        let field: Vec<Who> = (0..count).collect();
+        assert!(rounds <= most_rounds, "{rounds} rounds for {count} in {seats}");
+        assert!(field.iter().all(|&who| meetings.strangers(who, &field) == 0));
+    }
+}
+
+#[test]
+fn points_compare_fairly_across_heat_sizes() {
+    for size in 2..=64 {
+        let finishes = |rank: fn(Who) -> usize| {
+            (0..size).map(|who| Finish { who, rank: rank(who), score: 0 }).collect::<Vec<_>>()
+        };
+        let (apart, level) = (finishes(|who| who + 1), finishes(|_| 1));
+        let mut total = Tally::default();
+        (0..size).for_each(|who| total += Tally::of_game(who, &apart, size));
+        let points = |who, finishes| Tally::of_game(who, finishes, size).merit.points();
+        assert_eq!(
+            (points(0, &apart), points(size - 1, &apart), points(0, &level)),
+            (100.0, 0.0, 50.0)
+        );
+        assert_eq!(total.mean(), Tally::of_game(0, &level, size).merit);
+    }
+}
+
+#[test]
+fn seats_rotate_through_a_heat() {
+    let day = Day::new(Format::Knockout, 4, 4, 4).finish(by_number);
+    for seat in 0..4 {
+        assert_eq!(
+            day.games
+                .iter()
+                .map(|(_, game)| game.finishes[seat].who)
+                .collect::<BTreeSet<_>>()
+                .len(),
+            4
+        );
+    }
+}
+
+#[test]
+fn a_tie_goes_to_the_margin_then_a_play_off_then_a_draw() {
+    let outcome = |scores: &[[u32; 2]]| {
+        let mut day = Day::new(Format::Knockout, 2, 2, 2);
+        scores.iter().for_each(|game| day.play(FIRST, |who| game[who]));
+        assert!(day.bracket.is_over());
+        let table = day.bracket.standings();
+        assert_eq!((table[0].rank, table[1].rank), (1, 2));
+        (table[0].who, table[0].tie_break)
+    };
+    assert_eq!(outcome(&[[2, 1], [0, 5]]), (1, Some(TieBreak::Margin)));
+    assert_eq!(outcome(&[[2, 1], [1, 2], [3, 3], [0, 1]]), (1, Some(TieBreak::PlayOff)));
+    assert_eq!(outcome(&[[1, 1]; 5]).1, Some(TieBreak::Draw));
+}
+
+#[test]
+fn endless_ties_end_in_a_draw_that_ignores_the_order_of_the_list() {
+    for (format, count, seats) in FORMATS.into_iter().flat_map(|format| {
+        [(2, 2), (3, 2), (7, 2), (9, 4), (5, 8)].map(|(count, seats)| (format, count, seats))
+    }) {
+        let day = Day::new(format, count, seats, 1).finish(|_| 0);
+        let lines =
+            day.bracket.rounds.iter().flat_map(|round| &round.heats).flat_map(|heat| &heat.table);
+        assert!(lines.map(|line| line.play_offs.played).all(|games| games <= 3));
+        let table = day.bracket.standings();
+        assert_eq!(
+            (table[1].rank, table[0].tie_break),
+            (2, Some(TieBreak::Draw)),
+            "{format} of {count}"
+        );
+
+        let mut reversed = Day::new(format, count, seats, 1);
+        reversed.names.reverse();
+        reversed.bracket = reversed.restored();
+        let reversed = reversed.finish(|_| 0).bracket;
+        assert_eq!(reversed.name(reversed.standings()[0].who), day.bracket.name(table[0].who));
+    }
+}
+
+#[test]
+fn three_level_in_pits_of_two_play_each_other_once() {
+    let mut day = Day::new(Format::RoundRobin, 3, 2, 1);
+    (0..3).for_each(|_| day.play_round(|_| 0));
+    let day = day.finish(by_number);
+    assert_eq!((day.games.len(), day.order()), (6, vec![(0, 1), (1, 2), (2, 3)]));
+}
+
+#[test]
+fn a_no_show_never_advances_and_can_be_pardoned() {
+    let mut day = Day::new(Format::Knockout, 8, 4, 2);
+    let heat = day.first_heat();
+    day.rule(Ok(day.bracket.forfeit(0, &heat[1..])));
+    day.play_round(by_number);
+    let finalists = &day.bracket.rounds[1].heats[0].entrants;
+    assert!(finalists.len() == 3 && finalists.contains(&heat[0]));
+    day.rule(day.bracket.void(FIRST, None));
+    assert_eq!(day.bracket.next_game(FIRST).unwrap().1, heat);
+}
+
+#[test]
+fn a_void_game_is_kept_and_played_again_until_the_next_round_begins() {
+    let mut day = Day::new(Format::Knockout, 4, 2, 1);
+    day.play_round(by_number);
+    day.rule(day.bracket.void(FIRST, Some(0)));
+    assert_eq!((day.bracket.rounds.len(), day.bracket.next_game(FIRST).unwrap().0.take), (1, 1));
+    day.play(FIRST, |who| who as u32);
+    assert!(day.bracket.log(FIRST).unwrap().games().map(|(.., void)| void).eq([true, false]));
+    assert!(
+        day.bracket.rounds[1].heats[0].entrants.contains(day.first_heat().iter().max().unwrap())
+    );
+    day.bracket.begin(1);
+    assert!(day.bracket.void(FIRST, Some(0)).unwrap_err().contains("the result stands"));
+}
+
+#[test]
+fn a_latecomer_to_a_round_robin_meets_everyone_who_stays() {
+    for seats in [2, 3] {
+        let mut day = Day::new(Format::RoundRobin, 6, seats, 1);
+        day.play_round(by_number);
+        day.rule(day.bracket.enter("late"));
+        day.rule(day.bracket.withdraw(0));
+        let day = day.finish(by_number);
+        let field: Vec<Who> = (1..7).collect();
+        assert!(field.iter().all(|&who| day.bracket.meetings.strangers(who, &field) == 0));
+        assert_eq!((day.order()[0], day.order()[6]), ((1, 1), (0, 7)));
+        assert!(day.bracket.enter("later").unwrap_err().contains("too late"));
+    }
+}
+
+#[test]
+fn a_game_between_entrants_who_were_not_drawn_together_is_refused() {
+    let mut day = Day::new(Format::Knockout, 4, 2, 1).finish(by_number);
+    day.games[0].0.heat.heat = 1;
+    day.games.truncate(1);
+    assert_eq!(Day::new(Format::Knockout, 4, 2, 1).bracket.restore(day.games), Err(GameId(0)));
+}
+
+/// Stored fests are worked out again from their seeds, so these must never change.
+#[test]
+fn draws_are_the_same_in_every_release() {
+    let mut hasher = blake3::Hasher::new();
+    for (format, seats) in FORMATS.into_iter().flat_map(|format| [(format, 2), (format, 4)]) {
+        for (_, game) in Day::new(format, 11, seats, 2).finish(|who| who as u32 / 3).games {
+            hasher.update(&game.finishes.iter().map(|finish| finish.who as u8).collect::<Vec<_>>());
+        }
+    }
+    assert_eq!(&hasher.finalize().to_hex()[..16], "6f5578a5f4d9e48d");
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 300, rng_seed: RngSeed::Fixed(4), failure_persistence: None, ..Default::default() })]
+
+    #[test]
+    fn any_day_can_be_worked_out_again_and_comes_to_an_end(
+        (format, count, seats, games) in (0..3usize, 2..11usize, 2..6usize, 1..3usize),
+        rounds in proptest::option::of(1..5usize),
+        events in proptest::collection::vec((0..16u8, any::<usize>()), 0..50),
+    ) {
+        let format = FORMATS[format];
+        let mut day = Day::shaped(Shape { format, seats, games, rounds: rounds.filter(|_| format != Format::Knockout) }, count);
+        for (event, dice) in events {
+            let bracket = &day.bracket;
+            let fixed: Vec<Vec<Vec<Who>>> = bracket.rounds[..bracket.begun].iter().map(|round| round.heats.iter().map(|heat| heat.entrants.clone()).collect()).collect();
+            let open: Vec<HeatId> = bracket.open_heats().map(|(id, _)| id).collect();
+            let latest = HeatId { round: bracket.begun.saturating_sub(1), heat: dice % 2 };
+            match (event, open.get(dice % open.len().max(1))) {
+                (0, _) => day.rule(bracket.enter(&format!("e{}", dice % 14))),
+                (1, _) => day.rule(bracket.withdraw(dice % bracket.entries.len())),
+                (2, _) => day.rule(bracket.void(latest, None)),
+                (3, _) => day.rule(bracket.void(latest, Some(dice / 2 % 4))),
+                (4, Some(&heat)) => day.rule(Ok(bracket.forfeit(heat.round, &bracket.next_game(heat).unwrap().1[..1 + dice / 8 % 2]))),
+                (_, Some(&heat)) => day.play(heat, |who| (dice >> (2 * who) & 3 == 0).into()),
+                (_, None) => {}
+            }
+            prop_assert_eq!(&day.restored(), &day.bracket);
+            for (round, heats) in fixed.iter().enumerate() {
+                prop_assert!(day.bracket.rounds[round].heats.iter().map(|heat| &heat.entrants).eq(heats), "a begun round was drawn again");
+            }
+        }
+        let day = day.finish(by_number);
+        let table = day.bracket.standings();
+        prop_assert!(table.iter().filter(|it| it.rank == 1 && it.status == Status::In).count() <= 1, "{:?}", table);
+        prop_assert!(table.iter().enumerate().all(|(index, it)| it.rank == index + 1 || it.rank == table[index - 1].rank));
+    }
+}

@@ -1,0 +1,146 @@
+//! The host's one interface to a running fest, which the terminal and the web console share.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use snake_shared::GameId;
+use tokio::sync::{mpsc, oneshot, watch};
+
+use super::view::{EntrantView, HostView, View};
+use crate::contest::{Division, Token};
+
+/// Requests that may wait for the fest at once. Further callers wait for room.
+const QUEUE: usize = 64;
+
+/// Something that the host wants done. None carries a command line: those come only from the host's file.
+///
+/// Rounds and heats count from 1. A `division` may be left out where only one could be meant.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(tag = "command", rename_all = "snake_case", deny_unknown_fields)]
+pub enum Command {
+    /// Starts a heat, or with no `heat` the next. Giving `round` keeps a stale page from starting the wrong one.
+    Start {
+        division: Option<Division>,
+        round: Option<usize>,
+        heat: Option<usize>,
+    },
+    /// Starts every heat of the current round.
+    StartRound {
+        division: Option<Division>,
+        round: Option<usize>,
+    },
+    Pause,
+    Resume,
+    /// Ends the grace period now, for one heat or for all that are waiting.
+    Forfeit {
+        division: Option<Division>,
+        heat: Option<usize>,
+    },
+    /// Voids a game, finished or under way, and plays it again.
+    Replay {
+        game: GameId,
+    },
+    /// Voids a whole heat of the latest round to have begun, and its forfeits with it.
+    ReplayHeat {
+        division: Option<Division>,
+        round: Option<usize>,
+        heat: usize,
+    },
+    Withdraw {
+        division: Option<Division>,
+        name: String,
+    },
+    /// Enters a latecomer, as the file now describes it. One who is not in the file connects with a token.
+    Add {
+        division: Option<Division>,
+        name: String,
+    },
+    /// Takes an entrant's `bot` from the file again, and starts it afresh.
+    ReplaceBot {
+        name: String,
+    },
+    /// Runs an automated entrant's qualification again.
+    Check {
+        name: String,
+    },
+    /// Gives an entrant a new token, and disconnects whoever has the old one.
+    Reissue {
+        division: Option<Division>,
+        name: String,
+    },
+}
+
+/// Why nothing was done, in a sentence for the host.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct Refusal(pub String);
+
+impl From<String> for Refusal {
+    fn from(message: String) -> Self {
+        Self(message)
+    }
+}
+
+impl From<&str> for Refusal {
+    fn from(message: &str) -> Self {
+        Self(message.to_owned())
+    }
+}
+
+pub enum Request {
+    Command(Command, oneshot::Sender<Result<String, Refusal>>),
+    Host(oneshot::Sender<HostView>),
+    Entrant(Token, oneshot::Sender<Option<EntrantView>>),
+}
+
+/// A running fest. Clones are cheap.
+#[derive(Clone)]
+pub struct Fest {
+    requests: mpsc::Sender<Request>,
+    view: watch::Receiver<Arc<View>>,
+}
+
+impl Fest {
+    /// A handle, and the two ends that the fest itself holds.
+    pub fn new(view: View) -> (Self, mpsc::Receiver<Request>, watch::Sender<Arc<View>>) {
+        let (requests, inbox) = mpsc::channel(QUEUE);
+        let (publisher, view) = watch::channel(Arc::new(view));
+        (Self { requests, view }, inbox, publisher)
+    }
+
+    /// What anyone may see. It holds no secret.
+    pub fn view(&self) -> Arc<View> {
+        self.view.borrow().clone()
+    }
+
+    /// The newest view, as it changes.
+    pub fn watch(&self) -> watch::Receiver<Arc<View>> {
+        self.view.clone()
+    }
+
+    /// Says what was done. By then it is stored, and the view shows it.
+    pub async fn command(&self, command: Command) -> Result<String, Refusal> {
+        self.ask(|reply| Request::Command(command, reply)).await?
+    }
+
+    /// What only the host may see, tokens included.
+    pub async fn host_view(&self) -> Result<HostView, Refusal> {
+        self.ask(Request::Host).await
+    }
+
+    /// What the owner of `token` may see. The caller throttles guessing.
+    pub async fn entrant_view(&self, token: &str) -> Option<EntrantView> {
+        let token = Token::parse(token)?;
+        self.ask(|reply| Request::Entrant(token, reply)).await.ok()?
+    }
+
+    async fn ask<T>(
+        &self,
+        request: impl FnOnce(oneshot::Sender<T>) -> Request,
+    ) -> Result<T, Refusal> {
+        let (reply, answer) = oneshot::channel();
+        // A request that cannot be sent drops `reply`, which ends the wait.
+        let _ = self.requests.send(request(reply)).await;
+        answer.await.map_err(|_| "the fest has stopped".into())
+    }
+}

@@ -1,0 +1,183 @@
+//! What the room, the host and an entrant are shown. Rounds, heats and games count from 1.
+
+use serde::Serialize;
+use snake_shared::GameId;
+
+pub use super::bracket::{Status, TieBreak};
+use crate::contest::{Division, Format};
+
+/// The whole fest, without its secrets.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub struct View {
+    pub name: String,
+    pub rehearsal: bool,
+    /// Why nothing is moving, if the fest is paused.
+    pub paused: Option<String>,
+    pub over: bool,
+    /// Games that count, so not void ones.
+    pub games: usize,
+    pub divisions: Vec<DivisionView>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct DivisionView {
+    pub division: Division,
+    pub format: Format,
+    pub seats: usize,
+    pub games_in_heat: usize,
+    pub over: bool,
+    /// Those drawn so far, oldest first. A fest of thousands of heats shows only its latest rounds.
+    pub rounds: Vec<RoundView>,
+    /// The sizes of the heats in each round that is not drawn yet, for the first few.
+    pub rounds_to_come: Vec<Vec<usize>>,
+    /// How many rounds there will be in all, play-offs aside.
+    pub rounds_expected: usize,
+    /// The first heat of the last round that is waiting for the host.
+    pub next_heat: Option<usize>,
+    pub standings: Vec<StandingView>,
+    /// Empty until the division is over. A knockout's third place can be shared.
+    pub podium: Vec<StandingView>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct RoundView {
+    pub number: usize,
+    /// "Round 2", "Final" or "Play-off".
+    pub title: String,
+    pub heats: Vec<HeatView>,
+    pub byes: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum HeatState {
+    /// Waiting for the host.
+    Drawn,
+    /// Started, and waiting for missing entrants, a free core or the end of a pause.
+    Called,
+    Playing,
+    Over,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct HeatView {
+    pub number: usize,
+    pub state: HeatState,
+    /// Best first.
+    pub entrants: Vec<HeatLineView>,
+    /// Stored games, in the order of the heat.
+    pub games: Vec<GameView>,
+    /// The game under way, to watch.
+    pub live: Option<GameId>,
+    /// The number of the game under way or next. Above `games_in_heat` it is a play-off.
+    pub game_number: Option<usize>,
+    /// Those needed for the next game who are not connected and ready.
+    pub missing: Vec<String>,
+    /// Seconds until the missing forfeit, once the heat is called.
+    pub forfeit_in: Option<u64>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct HeatLineView {
+    pub name: String,
+    pub place: usize,
+    /// A game gives 100 for beating every rival and 0 for beating none.
+    pub points: f64,
+    /// Apples more than the rivals' mean.
+    pub margin: f64,
+    /// Forfeited or withdrew.
+    pub absent: bool,
+    /// Through to a knockout's next round.
+    pub advances: bool,
+    pub tie_break: Option<TieBreak>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct GameView {
+    pub id: GameId,
+    pub number: usize,
+    pub play_off: bool,
+    pub void: bool,
+    pub winner: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct StandingView {
+    pub name: String,
+    pub division: Division,
+    pub members: Vec<String>,
+    pub rank: usize,
+    pub status: Status,
+    /// A Swiss's total, a round-robin's mean game, or those of its last heat in a knockout.
+    pub points: f64,
+    pub margin: f64,
+    pub games: u32,
+    pub wins: u32,
+    pub mean_score: f64,
+    pub tie_break: Option<TieBreak>,
+    /// `None` where there is no qualification.
+    pub qualification: Option<Qualification>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Qualification {
+    Untested,
+    Testing,
+    Passed,
+    Failed,
+}
+
+/// For the host alone.
+#[derive(Clone, Default, Serialize)]
+pub struct HostView {
+    pub entrants: Vec<HostEntrantView>,
+}
+
+#[derive(Clone, Serialize)]
+pub struct HostEntrantView {
+    #[serde(flatten)]
+    pub entrant: EntrantView,
+    /// For its slip. `None` if the host runs its bot, and then nobody can connect as it.
+    pub token: Option<String>,
+    /// The `bot` of the host's file.
+    pub bot: Option<String>,
+}
+
+/// For one entrant.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct EntrantView {
+    #[serde(flatten)]
+    pub standing: StandingView,
+    pub presence: Presence,
+    /// Ticks that it left unanswered in its latest game, and how many it lived.
+    pub late: u32,
+    pub ticks: u32,
+    pub next_heat: Option<NextHeat>,
+    /// What it failed in qualification. It names secret positions and never shows them.
+    pub failures: Vec<String>,
+    /// The last lines that its bot printed, if the host runs it.
+    pub log: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Presence {
+    /// The host runs its bot.
+    HostRun,
+    Away,
+    /// Connected, but has not sent `ready`.
+    Connected,
+    Ready,
+    Playing,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct NextHeat {
+    pub round: usize,
+    pub title: String,
+    pub heat: usize,
+    pub state: HeatState,
+    pub rivals: Vec<String>,
+    pub live: Option<GameId>,
+}
