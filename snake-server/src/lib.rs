@@ -4,7 +4,11 @@
 //! is promised: write bots against `snake-client`.
 #![doc(hidden)]
 
+pub mod arena;
+pub mod cli;
 pub mod contest;
 pub mod fest;
 pub mod game;
+pub mod seat;
 pub mod store;
+pub mod tcp;

@@ -1,0 +1,68 @@
+//! Spectating. Each spectator's own task does its sending, so a crowd costs a tick nothing.
+
+use std::{sync::Arc, time::Duration};
+
+use snake_shared::wire::ServerMessage;
+use tokio::time::{sleep, timeout};
+
+use super::{Arena, EXHIBITION};
+use crate::{
+    game::{LiveGame, Showing},
+    seat::{Outbox, Peer},
+};
+
+/// How long an exhibition's result stays up, and how often one is tried for on a full server.
+const INTERVAL: Duration = Duration::from_secs(3);
+
+pub(super) struct Spectator {
+    pub peer: Arc<Peer>,
+    pub outbox: Arc<Outbox>,
+}
+
+impl Spectator {
+    /// Shows one game. Returns false if the peer was given a seat of its own meanwhile.
+    pub async fn watch(&self, game: Arc<LiveGame>) -> bool {
+        let mut showing = game.spectate();
+        let start = ServerMessage::Start(game.start().clone());
+        drop(game);
+        let (mut watching, mut shown) =
+            (self.peer.unless_seated(|| self.outbox.send(&start)), None);
+        while watching {
+            let Showing { scene, end } = showing.borrow_and_update().clone();
+            watching = self.peer.unless_seated(|| {
+                if let Some(scene) = scene
+                    .filter(|scene| Some(scene.pit().tick()) != shown || !scene.pit().is_over())
+                {
+                    shown = Some(scene.pit().tick());
+                    self.outbox.show(&scene);
+                }
+                if let Some(outcome) = &end {
+                    self.outbox.send(&ServerMessage::End((**outcome).clone()));
+                }
+            });
+            if end.is_some() || showing.changed().await.is_err() {
+                break;
+            }
+        }
+        watching
+    }
+
+    /// Shows a pit's games, one after another.
+    pub async fn follow(&self, arena: Arc<Arena>, pit: Arc<str>) {
+        let exhibition = *pit == *EXHIBITION;
+        loop {
+            if exhibition {
+                arena.exhibit();
+            }
+            let Ok(game) = timeout(INTERVAL, arena.listings.newest_in(pit.clone())).await else {
+                continue;
+            };
+            if !self.watch(game).await {
+                return;
+            }
+            if exhibition {
+                sleep(INTERVAL).await;
+            }
+        }
+    }
+}

@@ -1,0 +1,115 @@
+//! What the arena does for one connection.
+
+use std::{net::IpAddr, sync::Arc, time::Duration};
+
+use futures_util::{FutureExt, future::BoxFuture};
+use snake_shared::wire::{DEFAULT_PIT, ErrorCode, Hello, Refusal};
+
+use super::{Arena, gallery::Spectator, turnstile::Ticket};
+use crate::seat::{Outbox, Peer, Reception, Request, Role};
+
+const HELLO_WITHIN: Duration = Duration::from_secs(10);
+/// Over a cap, a connection has this long to show that it is an entrant or has a seat.
+const HELLO_IN_THE_PORCH: Duration = Duration::from_secs(1);
+
+pub(super) struct Visit {
+    arena: Arc<Arena>,
+    from: IpAddr,
+    ticket: Ticket,
+}
+
+impl Visit {
+    pub fn new(arena: Arc<Arena>, from: IpAddr) -> Result<Self, Refusal> {
+        let from = from.to_canonical();
+        Ok(Self { ticket: arena.turnstile.enter(from)?, arena, from })
+    }
+
+    async fn entrant(&self, token: &str, human: bool) -> Result<Arc<Peer>, Refusal> {
+        let Some(gate) = self.arena.gate.get() else {
+            return Err(denied("this server runs no fest or ladder, so it takes no token"));
+        };
+        let entrant = self.arena.check_secret(self.from, || gate.admit(token, human)).await;
+        entrant.ok_or_else(|| denied("that token is not an entrant's: check it against the slip"))
+    }
+}
+
+impl Reception for Visit {
+    fn patience(&self) -> (Duration, Refusal) {
+        let message = format!(
+            "no hello came in {} s: end each message with a newline, and flush",
+            HELLO_WITHIN.as_secs()
+        );
+        match &self.ticket.over {
+            Some(full) => (HELLO_IN_THE_PORCH, full.clone()),
+            None => (HELLO_WITHIN, Refusal::new(ErrorCode::Timeout, message)),
+        }
+    }
+
+    async fn admit(&mut self, hello: Hello) -> Result<Arc<Peer>, Refusal> {
+        let peer = match (hello.token, hello.resume) {
+            (Some(token), _) => self.entrant(&token, hello.human == Some(true)).await?,
+            (None, Some(key)) => {
+                let found = self.arena.sessions.lock().find(&key);
+                found.ok_or_else(|| denied("there is nothing to resume: it has expired, or the server has started again"))?
+            }
+            (None, None) => Peer::new(
+                self.arena.guest_name(hello.name.as_deref().unwrap_or("guest")),
+                Role::Guest,
+            ),
+        };
+        if peer.role() != Role::Guest {
+            self.ticket.exempt();
+        } else if let Some(full) =
+            self.ticket.over.clone().filter(|_| peer.status().playing.is_none())
+        {
+            return Err(full);
+        }
+        self.arena.sessions.lock().remember(&peer);
+        Ok(peer)
+    }
+
+    fn request(
+        &mut self,
+        peer: &Arc<Peer>,
+        outbox: &Arc<Outbox>,
+        request: Request,
+    ) -> Result<Option<BoxFuture<'static, ()>>, Refusal> {
+        let (arena, spectator) =
+            (self.arena.clone(), Spectator { peer: peer.clone(), outbox: outbox.clone() });
+        let watching = match request {
+            Request::Rename(name) => {
+                peer.rename(arena.guest_name(&name));
+                return Ok(None);
+            }
+            Request::Ready(None) if peer.role() != Role::Guest => {
+                arena.queue(peer, None);
+                peer.await_call();
+                return Ok(None);
+            }
+            Request::Ready(pit) => {
+                arena.queue(peer, Some(pit.as_deref().unwrap_or(DEFAULT_PIT)));
+                return Ok(None);
+            }
+            Request::WatchPit(pit) => async move {
+                spectator.follow(arena, pit.as_deref().unwrap_or(DEFAULT_PIT).into()).await
+            }
+            .boxed(),
+            Request::WatchGame(id) => {
+                let missing =
+                    || Refusal::new(ErrorCode::NotFound, format!("game {id} is not running"));
+                let game = arena.game(id).ok_or_else(missing)?.game;
+                async move { _ = spectator.watch(game).await }.boxed()
+            }
+        };
+        self.arena.queue(peer, None);
+        Ok(Some(watching))
+    }
+
+    fn forget(&mut self, peer: &Arc<Peer>) {
+        self.arena.queue(peer, None);
+    }
+}
+
+fn denied(message: &str) -> Refusal {
+    Refusal::new(ErrorCode::Denied, message)
+}

@@ -1,0 +1,81 @@
+//! The command line. It translates flags and prints results, and holds no game logic.
+
+mod failure;
+mod hosting;
+mod rules;
+mod serve;
+mod signal;
+
+use std::{io::IsTerminal, process::ExitCode, time::Duration};
+
+use clap::{Parser, Subcommand};
+use tracing_appender::non_blocking::{NonBlockingBuilder, WorkerGuard};
+use tracing_subscriber::{EnvFilter, filter::LevelFilter};
+
+pub use self::{
+    failure::Failure,
+    hosting::{Hosting, HostingFlags, Ports},
+    rules::RulesFlags,
+    signal::Interrupt,
+};
+
+/// Log lines that may wait to be written. More are dropped, so that a tick never waits for one.
+const LOG_BACKLOG: usize = 4096;
+/// How long blocking work, such as a bot's thinking, may hold up the exit.
+const EXIT_WITHIN: Duration = Duration::from_secs(2);
+
+/// Hosts multiplayer Snakes. With no command, it serves.
+#[derive(Parser)]
+#[command(name = "snake-server", version, args_conflicts_with_subcommands = true, after_help = EXAMPLES)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    serve: serve::Flags,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Host casual games for people and bots
+    Serve(serve::Flags),
+}
+
+const EXAMPLES: &str = "\
+Examples:
+  snake-server                                   play on this computer
+  snake-server --bind 0.0.0.0                    let the room join
+  snake-server match --bot pathfinder --bot \"cmd:python3 bot.py\"
+  snake-server check \"cmd:python3 bot.py\"
+  snake-server fest fest.toml
+
+Set RUST_LOG=info or RUST_LOG=debug for logs.";
+
+/// The whole program. Exit status: 0 done, 1 failed, 2 bad usage or a bad file.
+pub fn main() -> ExitCode {
+    let cli = Cli::parse();
+    let _flush_logs = start_logging();
+    let outcome = tokio::runtime::Runtime::new().map_err(Failure::failed).and_then(|runtime| {
+        let outcome = runtime.block_on(run(cli.command.unwrap_or(Command::Serve(cli.serve))));
+        // This drops every task, and with them every child process.
+        runtime.shutdown_timeout(EXIT_WITHIN);
+        outcome
+    });
+    outcome.unwrap_or_else(Failure::report)
+}
+
+async fn run(command: Command) -> Result<ExitCode, Failure> {
+    match command {
+        Command::Serve(flags) => serve::run(flags).await,
+    }
+}
+
+fn start_logging() -> WorkerGuard {
+    let (writer, guard) =
+        NonBlockingBuilder::default().buffered_lines_limit(LOG_BACKLOG).finish(std::io::stderr());
+    let filter =
+        EnvFilter::builder().with_default_directive(LevelFilter::WARN.into()).from_env_lossy();
+    let colour = std::io::stderr().is_terminal()
+        && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
+    tracing_subscriber::fmt().with_env_filter(filter).with_ansi(colour).with_writer(writer).init();
+    guard
+}

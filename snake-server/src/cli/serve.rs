@@ -1,0 +1,99 @@
+use std::{process::ExitCode, time::Duration};
+
+use snake_shared::{MAX_SNAKES, Seed, wire::Pace};
+
+use super::{Failure, HostingFlags, Interrupt, RulesFlags};
+use crate::{arena::Settings, game::Tempo, store::Store};
+
+const LONGEST_WAIT: f64 = 86_400.0;
+
+#[derive(Debug, clap::Args)]
+#[command(after_help = "\
+Examples:
+  snake-server serve --players 2 --house none --wait 60    a duel between two people
+  snake-server serve --pace lockstep --tick-ms 0           wait for a bot in a debugger
+  snake-server serve --preset battlesnake --bind 0.0.0.0")]
+pub struct Flags {
+    /// A pit starts when this many are ready
+    #[arg(long, value_name = "N", default_value_t = 4)]
+    players: usize,
+    /// Or this long after the first is
+    #[arg(long, value_name = "SECONDS", default_value_t = 5.0, allow_negative_numbers = true)]
+    wait: f64,
+    /// The built-in bot that fills empty seats, or none
+    #[arg(long, value_name = "BOT", default_value = "pathfinder")]
+    house: String,
+    /// The wait before the first move
+    #[arg(long, value_name = "SECONDS", default_value_t = 3.0, allow_negative_numbers = true)]
+    countdown: f64,
+    /// fixed ticks on the clock; lockstep ticks once everyone has answered
+    #[arg(long, default_value = "fixed", value_parser = ["fixed", "lockstep"])]
+    pace: String,
+    /// The time to answer; in lockstep, 0 is no limit
+    #[arg(long, value_name = "MS", default_value_t = 100)]
+    tick_ms: u32,
+    /// In lockstep, the least time between ticks
+    #[arg(long, value_name = "MS", default_value_t = 0)]
+    min_tick_ms: u32,
+    /// Repeat the same games, in order [default: secret and random]
+    #[arg(long, value_name = "N")]
+    seed: Option<Seed>,
+    #[command(flatten)]
+    hosting: HostingFlags,
+    #[command(flatten)]
+    rules: RulesFlags,
+}
+
+pub async fn run(flags: Flags) -> Result<ExitCode, Failure> {
+    let settings = flags.settings()?;
+    let mut interrupt = Interrupt::catch()?;
+    let ports = flags.hosting.bind()?;
+    let hosting = ports.open(settings, Store::open(&flags.hosting.db)?, None)?;
+    eprintln!("{}\nCtrl-C stops it.", hosting.banner());
+    interrupt.wait().await;
+    hosting.close().await;
+    eprintln!("Stopped.");
+    Ok(ExitCode::SUCCESS)
+}
+
+impl Flags {
+    fn settings(&self) -> Result<Settings, Failure> {
+        let Self { players, tick_ms, min_tick_ms, .. } = *self;
+        if !(1..=MAX_SNAKES).contains(&players) {
+            return Err(Failure::usage(format!(
+                "--players must be from 1 to {MAX_SNAKES}, not {players}"
+            )));
+        }
+        let pace = if self.pace == "fixed" { Pace::Fixed } else { Pace::Lockstep };
+        let tempo = Tempo {
+            pace,
+            tick_ms,
+            min_tick_ms,
+            countdown: seconds("--countdown", self.countdown)?,
+        };
+        let as_flags = |error: String| {
+            error.replace("min_tick_ms", "--min-tick-ms").replace("tick_ms", "--tick-ms")
+        };
+        tempo.check().map_err(as_flags).map_err(Failure::usage)?;
+        let house = (self.house != "none").then(|| self.house.parse()).transpose();
+        let house = house.map_err(|error| Failure::usage(format!("--house: {error}, or none")))?;
+        let defaults = Settings::default();
+        let (rules, wait) = (self.rules.rules(players)?, seconds("--wait", self.wait)?);
+        Ok(Settings {
+            rules,
+            tempo,
+            players,
+            wait,
+            house,
+            seed: self.seed.unwrap_or(defaults.seed),
+            ..defaults
+        })
+    }
+}
+
+fn seconds(flag: &str, seconds: f64) -> Result<Duration, Failure> {
+    let within = (0.0..=LONGEST_WAIT).contains(&seconds).then(|| Duration::from_secs_f64(seconds));
+    within.ok_or_else(|| {
+        Failure::usage(format!("{flag} must be from 0 to {LONGEST_WAIT} seconds, not {seconds}"))
+    })
+}

@@ -1,0 +1,107 @@
+//! Where the outside world leaves word for a game's loop. Leaving word never waits.
+
+use std::{
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering},
+    },
+    time::Instant,
+};
+
+use parking_lot::Mutex;
+use snake_shared::wire::Pace;
+use tokio::sync::Notify;
+
+use super::{Input, now};
+
+/// Turns from one seat that may wait for the loop. Those beyond it could not all be played anyway.
+const TURNS_FROM_A_SEAT: usize = 16;
+
+/// The host's and the spectators' wishes, each of which replaces its like.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Wishes {
+    pub paused: Option<bool>,
+    pub cut_short: bool,
+    pub abandon: bool,
+    pub new_spectator: bool,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Mail {
+    /// The seat's index, what it said, and when.
+    pub inputs: Vec<(usize, Input, Instant)>,
+    pub wishes: Wishes,
+}
+
+#[derive(Debug)]
+pub(super) struct Desk {
+    mail: Mutex<Mail>,
+    has_mail: AtomicBool,
+    pub bell: Notify,
+    /// At fixed pace an answer cannot bring a tick forward, so it need not wake the loop.
+    ring_for_answers: bool,
+}
+
+impl Desk {
+    pub fn new(pace: Pace) -> Arc<Self> {
+        let ring_for_answers = pace == Pace::Lockstep;
+        Arc::new(Self {
+            mail: Mutex::default(),
+            has_mail: false.into(),
+            bell: Notify::new(),
+            ring_for_answers,
+        })
+    }
+
+    pub fn wish(&self, wish: impl FnOnce(&mut Wishes)) {
+        self.leave(true, |mail| wish(&mut mail.wishes));
+    }
+
+    /// Swaps the mail for `empty`, which keeps both buffers in use. Returns whether there was any.
+    #[inline]
+    pub fn collect(&self, empty: &mut Mail) -> bool {
+        let any = self.has_mail.load(Ordering::Acquire);
+        if any {
+            let mut mail = self.mail.lock();
+            self.has_mail.store(false, Ordering::Release);
+            std::mem::swap(&mut *mail, empty);
+        }
+        any
+    }
+
+    fn leave(&self, ring: bool, write: impl FnOnce(&mut Mail)) {
+        let mut mail = self.mail.lock();
+        write(&mut mail);
+        self.has_mail.store(true, Ordering::Release);
+        drop(mail);
+        if ring {
+            self.bell.notify_one();
+        }
+    }
+}
+
+/// The means to steer one snake, and no other.
+#[derive(Clone, Debug)]
+pub struct Hand {
+    pub(super) desk: Arc<Desk>,
+    pub(super) seat: usize,
+}
+
+impl Hand {
+    pub fn send(&self, input: Input) {
+        let ring = self.desk.ring_for_answers || !matches!(input, Input::Answer { .. });
+        let entry = (self.seat, input, now());
+        self.desk.leave(ring, |Mail { inputs, .. }| {
+            if let Input::Presence(_) = input {
+                inputs.retain(|&(seat, input, _)| {
+                    seat != self.seat || !matches!(input, Input::Presence(_))
+                });
+            } else if inputs.iter().filter(|waiting| waiting.0 == self.seat).count()
+                >= TURNS_FROM_A_SEAT
+            {
+                return;
+            }
+            inputs.push(entry);
+        });
+    }
+}

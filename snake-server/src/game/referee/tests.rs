@@ -1,0 +1,142 @@
+use snake_shared::{Direction::*, Rules, Seed, Turn};
+
+use super::*;
+use crate::game::Presence;
+
+const LEFT: Steer = Steer::Relative(Turn::Left);
+const RIGHT: Steer = Steer::Relative(Turn::Right);
+const FIXED: Tempo = Tempo { pace: Pace::Fixed, ..Tempo::headless(100) };
+
+/// Two snakes on the default board, a bot heading east and a person heading west.
+struct Duel {
+    referee: Referee,
+    began: Instant,
+}
+
+impl Duel {
+    fn new(tempo: Tempo) -> Self {
+        let (game, began) = (Game::new(Rules::default(), 2, Seed(1)).unwrap(), Instant::now());
+        Self { referee: Referee::new(game, tempo, [false, true], began), began }
+    }
+
+    fn at(&self, ms: u64) -> Instant {
+        self.began + Duration::from_millis(ms)
+    }
+
+    fn hear(&mut self, seat: usize, input: Input, ms: u64) {
+        self.referee.hear(seat, input, self.at(ms));
+    }
+
+    fn next_tick_ms(&self) -> Option<u128> {
+        self.referee.next_tick_at().map(|at| (at - self.began).as_millis())
+    }
+
+    /// Plays `ticks` ticks on time, and gives the seat's heading after each.
+    fn headings(&mut self, seat: usize, ticks: usize) -> Vec<Direction> {
+        let tick = |_| {
+            self.referee.advance(self.referee.next_tick_at().unwrap());
+            self.referee.pit().snake(seat + 1).heading()
+        };
+        (0..ticks).map(tick).collect()
+    }
+}
+
+#[test]
+fn the_first_answer_counts_and_a_late_one_is_never_applied() {
+    let mut duel = Duel::new(FIXED);
+    duel.hear(0, Input::Answer { tick: 0, to: LEFT }, 1);
+    duel.hear(0, Input::Answer { tick: 0, to: RIGHT }, 2);
+    assert_eq!(duel.headings(0, 2), [North, North]);
+    duel.hear(0, Input::Answer { tick: 1, to: RIGHT }, 201);
+    assert_eq!(duel.headings(0, 1), [North]);
+    let late: Vec<_> = duel.referee.finish().2.map(|(late, _)| late).collect();
+    assert_eq!(late, [2, 0], "a person is never late");
+}
+
+#[test]
+fn an_answer_is_applied_as_given_even_if_it_reverses() {
+    let mut duel = Duel::new(FIXED);
+    duel.headings(0, 1);
+    duel.hear(0, Input::Answer { tick: 1, to: Steer::Compass(West) }, 101);
+    duel.headings(0, 1);
+    assert_eq!(duel.referee.pit().snake(1).death().unwrap().cause, snake_shared::Cause::Itself);
+}
+
+#[test]
+fn two_quick_presses_make_a_u_turn_and_a_third_is_dropped() {
+    let mut duel = Duel::new(FIXED);
+    for _ in 0..3 {
+        duel.hear(1, Input::Press(LEFT), 1);
+    }
+    assert_eq!(duel.headings(1, 3), [South, East, East]);
+}
+
+#[test]
+fn a_press_that_changes_nothing_or_reverses_the_queue_is_ignored() {
+    let mut duel = Duel::new(FIXED);
+    for way in [West, East, North, North, South, East] {
+        duel.hear(1, Input::Press(Steer::Compass(way)), 1);
+    }
+    assert_eq!(duel.headings(1, 3), [North, East, East]);
+}
+
+#[test]
+fn an_answer_or_a_resume_empties_the_queue() {
+    for emptier in [Input::Answer { tick: 0, to: Steer::STRAIGHT }, Input::Presence(Presence::Back)]
+    {
+        let mut duel = Duel::new(FIXED);
+        duel.hear(1, Input::Press(LEFT), 1);
+        duel.hear(1, emptier, 2);
+        assert_eq!(duel.headings(1, 2), [West, West]);
+    }
+}
+
+#[test]
+fn fixed_deadlines_do_not_drift_and_a_stall_ends_in_no_burst() {
+    let mut duel = Duel::new(Tempo { countdown: Duration::from_secs(3), ..FIXED });
+    duel.hear(0, Input::Answer { tick: 0, to: Steer::STRAIGHT }, 1);
+    duel.hear(1, Input::Press(LEFT), 1);
+    assert_eq!(duel.next_tick_ms(), Some(3100), "answers do not hurry a fixed pace");
+    assert_eq!(duel.referee.advance(duel.at(3130)).skipped, 0);
+    assert_eq!(duel.next_tick_ms(), Some(3200));
+    assert_eq!(duel.referee.advance(duel.at(4190)).skipped, 10);
+    assert_eq!(duel.next_tick_ms(), Some(4300));
+}
+
+#[test]
+fn lockstep_ticks_once_all_have_chosen_but_within_its_bounds() {
+    let mut duel = Duel::new(Tempo { min_tick_ms: 100, ..Tempo::headless(500) });
+    duel.hear(0, Input::Answer { tick: 0, to: LEFT }, 1);
+    assert_eq!(duel.next_tick_ms(), Some(500));
+    duel.hear(1, Input::Press(LEFT), 2);
+    assert_eq!(duel.next_tick_ms(), Some(100));
+}
+
+#[test]
+fn lockstep_waits_ten_seconds_for_a_dropped_connection_and_not_for_an_exited_process() {
+    let mut duel = Duel::new(Tempo::headless(0));
+    duel.hear(0, Input::Presence(Presence::Gone), 5);
+    assert_eq!(duel.next_tick_ms(), None, "nothing times out with tick_ms 0");
+    duel.hear(1, Input::Presence(Presence::Dropped), 7);
+    assert_eq!(duel.next_tick_ms(), Some(10_007));
+    duel.hear(1, Input::Presence(Presence::Back), 9);
+    assert_eq!(duel.next_tick_ms(), None);
+}
+
+#[test]
+fn a_stalled_host_gives_its_players_one_more_chance() {
+    let mut duel = Duel::new(Tempo::headless(100));
+    assert!(duel.referee.is_due(duel.at(101)), "a prompt timeout stands");
+    assert!(!duel.referee.is_due(duel.at(900)));
+    assert_eq!(duel.next_tick_ms(), Some(925));
+    assert!(duel.referee.is_due(duel.at(2000)));
+}
+
+#[test]
+fn a_pause_stops_the_clock_and_ends_with_a_countdown() {
+    let mut duel = Duel::new(Tempo { countdown: Duration::from_secs(3), ..FIXED });
+    duel.referee.set_paused(true, duel.at(50));
+    assert!(!duel.referee.is_due(duel.at(60_000)));
+    duel.referee.set_paused(false, duel.at(60_000));
+    assert_eq!(duel.next_tick_ms(), Some(63_100));
+}

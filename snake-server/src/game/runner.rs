@@ -1,0 +1,168 @@
+//! Takes a game from its setup to its result, live or headless.
+
+use std::{panic::AssertUnwindSafe, sync::Arc};
+
+use futures_util::FutureExt;
+use snake_shared::{
+    Game, GameId, Outcome, Pit, Rules, RulesError, Seed, names,
+    wire::{Pace, Start},
+};
+
+use super::{
+    Clock, Contender, Finished, LiveGame, Meter, Referee, Tempo, desk::Desk, now, table::Table,
+};
+
+/// With four of these and the longest names, a replay's header still fits in 1 KiB.
+const MAX_FAULT_BYTES: usize = 100;
+
+/// Everything that makes a game.
+pub struct Setup {
+    pub id: GameId,
+    pub seed: Seed,
+    pub rules: Rules,
+    pub tempo: Tempo,
+    /// In the order of their snakes. Names must pass [`names::check`]; repeats get a suffix.
+    pub contenders: Vec<Contender>,
+}
+
+/// A game that stopped with no result.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Abandoned {
+    #[error("the game was called off")]
+    CalledOff,
+    #[error("the game hit a bug in the server")]
+    Panicked,
+}
+
+/// A game that is set up and not yet started.
+pub struct Runner {
+    game: Game,
+    seed: Seed,
+    tempo: Tempo,
+    table: Table,
+    /// A replay can only start from a layout's opening.
+    replayable: bool,
+    clock: Clock,
+    meter: Option<Meter>,
+}
+
+/// A finished game whose players and spectators have not been told yet.
+#[must_use = "store it, then announce it"]
+pub struct Played {
+    pub finished: Finished,
+    pit: Pit,
+    table: Table,
+}
+
+impl Runner {
+    pub fn new(setup: Setup) -> Result<Self, RulesError> {
+        let game = Game::new(setup.rules, setup.contenders.len(), setup.seed)?;
+        Ok(Self { replayable: true, ..Self::of(game, setup) })
+    }
+
+    /// Plays on from `pit`, under its rules, and leaves an empty replay.
+    ///
+    /// # Panics
+    /// Unless there is one contender for each snake.
+    pub fn from_position(pit: Pit, setup: Setup) -> Self {
+        assert_eq!(pit.snakes().len(), setup.contenders.len(), "one contender for each snake");
+        Self::of(Game::from_pit(pit, setup.seed), setup)
+    }
+
+    fn of(game: Game, Setup { id, seed, tempo, contenders, .. }: Setup) -> Self {
+        let wanted: Vec<_> = contenders.iter().map(|contender| &contender.name).collect();
+        let mut given: Vec<String> = Vec::new();
+        for name in &wanted {
+            // A suffix must not take a name that a later seat has asked for.
+            let taken = |other: &str| {
+                given.iter().any(|n| n == other)
+                    || (other != *name && wanted.iter().any(|n| *n == other))
+            };
+            given.push(names::unique(name, taken));
+        }
+        let start = Start::new(id, tempo.pace, tempo.tick_ms, *game.pit().rules(), &given);
+        let seats = contenders.into_iter().map(|contender| contender.seat).collect();
+        let table = Table { seats, live: LiveGame::new(start, Desk::new(tempo.pace)) };
+        Self { game, seed, tempo, table, replayable: false, clock: Clock::Precise, meter: None }
+    }
+
+    /// Keeps time by `clock`, and reports how well to `meter`.
+    pub fn timed(self, clock: Clock, meter: Meter) -> Self {
+        Self { clock, meter: Some(meter), ..self }
+    }
+
+    pub fn live(&self) -> Arc<LiveGame> {
+        self.table.live.clone()
+    }
+
+    /// Whether [`play`](Self::play) will compute the whole game without ever yielding its thread.
+    pub fn is_inline(&self) -> bool {
+        self.tempo.is_headless() && self.table.seats.iter().all(|seat| seat.can_think_inline())
+    }
+
+    /// Plays the game to its end. A panic ends this game only, and its players are told.
+    pub async fn play(self) -> Result<Played, Abandoned> {
+        let inline = self.is_inline();
+        let Self { game, seed, tempo, mut table, replayable, clock, meter } = self;
+        let (began, humans) = (now(), table.seats.iter().map(|seat| seat.is_human()));
+        let mut referee = Referee::new(game, tempo, humans, began);
+        let clock = if tempo.pace == Pace::Fixed { clock } else { Clock::Runtime };
+        let ticking = async {
+            table.sit(seed, inline);
+            table
+                .tick_to_the_end(&mut referee, began, clock, meter.filter(|_| !inline), inline)
+                .await
+        };
+        let ended =
+            AssertUnwindSafe(ticking).catch_unwind().await.unwrap_or(Err(Abandoned::Panicked));
+
+        let (pit, recorder, reports) = referee.finish();
+        let start = table.live.start();
+        let names = start.snakes.iter().map(|snake| snake.name.clone()).collect();
+        let mut outcome = Outcome::of(start.game, seed, &pit, names);
+        if let Err(reason) = ended {
+            let fault = format!("{reason}, and does not count");
+            outcome.results.iter_mut().for_each(|placing| placing.fault = Some(fault.clone()));
+            if reason == Abandoned::Panicked {
+                table.end(&pit, &outcome);
+            }
+            return Err(reason);
+        }
+        let seats = table.seats.iter_mut().zip(&mut outcome.results).zip(reports);
+        let seats = seats.map(|((seat, placing), (late, mut report))| {
+            placing.late = late;
+            if let Some(trouble) = seat.trouble() {
+                (placing.fault, report.log) = (Some(shorten(&trouble.fault)), trouble.log);
+            }
+            report
+        });
+        let seats = seats.collect();
+        let replay = if replayable {
+            recorder.finish(tempo.pace, tempo.tick_ms, &outcome)
+        } else {
+            Vec::new()
+        };
+        Ok(Played { finished: Finished { outcome, replay, seats }, pit, table })
+    }
+}
+
+impl Played {
+    /// The last position.
+    pub fn pit(&self) -> &Pit {
+        &self.pit
+    }
+
+    /// Sends `end` to everyone.
+    pub fn announce(mut self) -> Finished {
+        self.table.end(&self.pit, &self.finished.outcome);
+        self.finished
+    }
+}
+
+fn shorten(fault: &str) -> String {
+    let mut fault = names::printable(fault);
+    while fault.len() > MAX_FAULT_BYTES {
+        fault.pop();
+    }
+    fault
+}

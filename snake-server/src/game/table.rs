@@ -1,0 +1,120 @@
+//! The tick loop. It alone owns the pit, and never waits on a socket, a disk or a bot.
+
+use std::{sync::Arc, time::Instant};
+
+use snake_shared::{Outcome, Pit, Seed, wire::Start};
+
+use super::{
+    Abandoned, Clock, Hand, Input, LiveGame, Meter, Presence, Referee, Reply, Scene, Seat, Sitting,
+    desk::Mail, now,
+};
+
+/// Those who are shown a game.
+pub(super) struct Table {
+    pub seats: Vec<Box<dyn Seat>>,
+    pub live: Arc<LiveGame>,
+}
+
+impl Table {
+    pub fn sit(&mut self, seed: Seed, inline: bool) {
+        for (index, seat) in self.seats.iter_mut().enumerate() {
+            let (you, bot_seed) = (Some(index + 1), seed.bot_seed(index + 1));
+            let start = Start { you, bot_seed, ..self.live.start().clone() };
+            seat.sit(Sitting {
+                start,
+                hand: Hand { desk: self.live.desk.clone(), seat: index },
+                inline,
+            });
+        }
+    }
+
+    pub async fn tick_to_the_end(
+        &mut self,
+        referee: &mut Referee,
+        began: Instant,
+        clock: Clock,
+        meter: Option<Meter>,
+        inline: bool,
+    ) -> Result<(), Abandoned> {
+        let (desk, mut mail) = (self.live.desk.clone(), Mail::default());
+        let mut replies = Vec::with_capacity(self.seats.len());
+        self.show(referee, began, &mut replies);
+        while !referee.pit().is_over() {
+            // The time is read first, so that every turn that came before it is heard.
+            let time = now();
+            if desk.collect(&mut mail) {
+                self.read(&mut mail, referee, &mut replies)?;
+            }
+            if referee.pit().is_over() {
+                break;
+            } else if referee.is_due(time) {
+                let tick = referee.advance(time);
+                self.show(referee, time, &mut replies);
+                meter.iter().for_each(|meter| meter.record(tick, now() - time));
+                if !inline {
+                    tokio::task::coop::consume_budget().await;
+                }
+            } else if let Some(at) = referee.next_tick_at() {
+                tokio::select! {
+                    biased;
+                    () = desk.bell.notified() => {}
+                    () = clock.sleep_until(at) => {}
+                }
+            } else {
+                desk.bell.notified().await;
+            }
+        }
+        Ok(())
+    }
+
+    /// Players come before spectators, who are only woken.
+    fn show(&mut self, referee: &mut Referee, time: Instant, replies: &mut Vec<Option<Reply>>) {
+        let scene = Scene::new(self.live.start().game, referee.pit(), time, referee.deadline());
+        replies.extend(self.seats.iter_mut().map(|seat| seat.show(&scene)));
+        self.live.show(&scene, referee.pit().is_over());
+        drop(scene);
+        for (seat, reply) in replies.drain(..).enumerate() {
+            if let Some(Reply { to, thought }) = reply {
+                referee.answer(seat, to, thought);
+            }
+        }
+    }
+
+    fn read(
+        &mut self,
+        mail: &mut Mail,
+        referee: &mut Referee,
+        replies: &mut Vec<Option<Reply>>,
+    ) -> Result<(), Abandoned> {
+        let (wishes, game, time) =
+            (std::mem::take(&mut mail.wishes), self.live.start().game, now());
+        for (seat, input, at) in mail.inputs.drain(..) {
+            referee.hear(seat, input, at);
+            if input == Input::Presence(Presence::Back) {
+                self.seats[seat].show(&Scene::new(game, referee.pit(), time, referee.deadline()));
+            }
+        }
+        if wishes.abandon {
+            return Err(Abandoned::CalledOff);
+        }
+        if wishes.new_spectator {
+            self.live.catch_up(&Scene::new(game, referee.pit(), time, referee.deadline()));
+        }
+        if let Some(paused) = wishes.paused {
+            referee.set_paused(paused, time);
+        }
+        if wishes.cut_short {
+            referee.run_out();
+        }
+        // After a pause, the same tick is shown again with its new deadline.
+        if wishes.cut_short || wishes.paused == Some(false) {
+            self.show(referee, time, replies);
+        }
+        Ok(())
+    }
+
+    pub fn end(&mut self, pit: &Pit, outcome: &Outcome) {
+        self.seats.iter_mut().for_each(|seat| seat.end(pit, outcome));
+        self.live.end(outcome);
+    }
+}

@@ -1,0 +1,135 @@
+use std::{io, sync::Arc};
+
+use snake_shared::{Outcome, Pit};
+
+use super::{BotError, BotLog, BotSpec, HostedSeat, Peer, process::Process};
+use crate::game::{Contender, Input, Presence, Reply, Scene, Seat, Sitting, Trouble};
+
+const LINES_WITH_AN_ERROR: usize = 10;
+
+/// A contest's player from game to game, one game at a time. Dropping it ends its process.
+pub struct Bot {
+    name: String,
+    log: BotLog,
+    kind: Kind,
+}
+
+enum Kind {
+    HostRun { spec: BotSpec, process: Option<Process> },
+    Connected(Arc<Peer>),
+}
+
+impl Bot {
+    /// A bot that the host runs. Nothing starts until it is prepared or seated.
+    pub fn new(name: impl Into<String>, spec: BotSpec, log: BotLog) -> Self {
+        Self { name: name.into(), log, kind: Kind::HostRun { spec, process: None } }
+    }
+
+    /// An entrant that connects with its token.
+    pub fn connected(peer: Arc<Peer>) -> Self {
+        Self { name: peer.name(), log: BotLog::default(), kind: Kind::Connected(peer) }
+    }
+
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    pub fn log(&self) -> &BotLog {
+        &self.log
+    }
+
+    /// The peer of a connected entrant. Waiting for it to be ready is the contest's business.
+    pub fn peer(&self) -> Option<&Arc<Peer>> {
+        match &self.kind {
+            Kind::Connected(peer) => Some(peer),
+            Kind::HostRun { .. } => None,
+        }
+    }
+
+    /// Makes a host-run bot ready for a game. The error names it and ends with its last output.
+    pub async fn prepare(&mut self) -> Result<(), BotError> {
+        self.start().await.map_err(|reason| {
+            let what = match &self.kind {
+                Kind::HostRun { spec, .. } => format!("{} ({spec})", self.name),
+                Kind::Connected(_) => self.name.clone(),
+            };
+            let lines =
+                self.log.last(LINES_WITH_AN_ERROR).into_iter().map(|line| format!("\n  {line}"));
+            BotError(format!("the bot {what} {reason}{}", lines.collect::<String>()))
+        })
+    }
+
+    /// Prepares the bot and gives its seat for one game. One that cannot start gets a seat that
+    /// goes straight on, with the reason as its fault.
+    pub async fn contender(&mut self) -> Contender {
+        let seat: Box<dyn Seat> = match (self.start().await, &mut self.kind) {
+            (Ok(()), Kind::Connected(peer)) => peer.seat(),
+            (Ok(()), Kind::HostRun { spec: BotSpec::BuiltIn(strategy), .. }) => {
+                Box::new(HostedSeat::new(strategy.player(), true))
+            }
+            (Ok(()), Kind::HostRun { process: Some(process), .. }) => process.seat(),
+            (started, _) => {
+                let (fault, log) =
+                    (started.err().unwrap_or_default(), self.log.last(LINES_WITH_AN_ERROR));
+                Box::new(EmptySeat(Trouble { fault, log }))
+            }
+        };
+        Contender::new(&self.name, seat)
+    }
+
+    /// Ends a process politely: its input closes, and it gets a moment to exit before it is killed.
+    pub async fn retire(&mut self) {
+        if let Kind::HostRun { process, .. } = &mut self.kind
+            && let Some(process) = process.take()
+        {
+            process.retire().await;
+        }
+    }
+
+    /// Keeps a process that asks for another game, and replaces one that does not.
+    async fn start(&mut self) -> Result<(), String> {
+        let Kind::HostRun { spec: BotSpec::Command { words, folder }, process } = &mut self.kind
+        else {
+            return Ok(());
+        };
+        loop {
+            let running = match process {
+                Some(running) => running,
+                None => process.insert(
+                    Process::spawn(&self.name, words, folder, self.log.clone()).map_err(
+                        |error| match error.kind() {
+                            io::ErrorKind::NotFound => {
+                                format!("cannot start: there is no program {:?}", words[0])
+                            }
+                            _ => format!("cannot start: {error}"),
+                        },
+                    )?,
+                ),
+            };
+            let Err(reason) = running.ready().await else { return Ok(()) };
+            if !process.take().is_some_and(|ended| ended.has_played()) {
+                return Err(reason);
+            }
+            self.log.write(&format!("[it {reason}; starting it again]"));
+        }
+    }
+}
+
+/// The seat of a bot that could not start.
+struct EmptySeat(Trouble);
+
+impl Seat for EmptySeat {
+    fn sit(&mut self, sitting: Sitting) {
+        sitting.hand.send(Input::Presence(Presence::Gone));
+    }
+
+    fn show(&mut self, _: &Scene<'_>) -> Option<Reply> {
+        None
+    }
+
+    fn trouble(&mut self) -> Option<Trouble> {
+        Some(self.0.clone())
+    }
+
+    fn end(&mut self, _: &Pit, _: &Outcome) {}
+}

@@ -1,0 +1,22 @@
+//! Whatever steers a snake: a connection, a child process or a built-in bot, each behind [`Seat`].
+//!
+//! [`Seat`]: crate::game::Seat
+
+mod bot;
+mod conversation;
+mod hosted;
+mod log;
+mod outbox;
+mod peer;
+mod process;
+mod remote;
+mod spec;
+
+pub use bot::Bot;
+pub use conversation::{Reception, Request, converse};
+pub use hosted::HostedSeat;
+pub use log::BotLog;
+pub use outbox::Outbox;
+pub(crate) use peer::RESUME_WINDOW;
+pub use peer::{Peer, Role, Status};
+pub use spec::{BotError, BotSpec};

@@ -1,0 +1,241 @@
+//! A bot that is a child process, speaking JSON on its standard input and output.
+
+use std::{
+    io,
+    path::Path,
+    process::{ExitStatus, Stdio},
+    sync::{
+        Arc, OnceLock,
+        atomic::{AtomicBool, Ordering},
+    },
+    time::Duration,
+};
+
+use futures_util::future::{BoxFuture, join, maybe_done};
+use process_wrap::tokio::{ChildWrapper, CommandWrap, KillOnDrop};
+use snake_shared::wire::{ErrorCode, Hello, Refusal};
+use tokio::{
+    io::{AsyncBufReadExt, AsyncRead, AsyncReadExt, BufReader},
+    time::{sleep, timeout},
+};
+use tokio_util::task::AbortOnDropHandle;
+
+use super::{
+    BotLog, Outbox, Peer, Reception, Request, Role, converse, log::LINE_BYTES, remote::RemoteSeat,
+};
+use crate::game::Seat;
+
+/// The allowance from launch to the first `ready`.
+const START_UP: Duration = Duration::from_secs(10);
+/// The wait for `ready` after a game, and after one in which the bot was at fault.
+const READY_AGAIN: Duration = Duration::from_secs(5);
+const READY_AFTER_A_FAULT: Duration = Duration::from_secs(1);
+/// How long a process gets to exit once its input has ended, and then for its last output to arrive.
+const PARTING: Duration = Duration::from_millis(500);
+const LINES_WITH_A_FAULT: usize = 10;
+
+/// One run of a command. Dropping it kills the whole process group.
+pub(super) struct Process {
+    peer: Arc<Peer>,
+    outbox: Arc<Outbox>,
+    vitals: Arc<Vitals>,
+    supervisor: AbortOnDropHandle<()>,
+    has_played: bool,
+}
+
+/// What a seat needs in order to say what became of a process.
+pub(super) struct Vitals {
+    pub log: BotLog,
+    /// How it ended, such as "exited with status 1".
+    ended: OnceLock<String>,
+    blamed: AtomicBool,
+}
+
+impl Process {
+    pub fn spawn(name: &str, words: &[String], folder: &Path, log: BotLog) -> io::Result<Self> {
+        let (program, arguments) = words.split_first().ok_or(io::ErrorKind::InvalidInput)?;
+        // Platforms disagree on whether a relative program is found before or after changing folder.
+        let is_path = Path::new(program).components().count() > 1;
+        let program =
+            if is_path { std::path::absolute(folder.join(program))? } else { program.into() };
+        let mut command = CommandWrap::with_new(program, |command| {
+            command.args(arguments).current_dir(folder);
+            command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        });
+        command.wrap(KillOnDrop);
+        #[cfg(unix)]
+        command.wrap(process_wrap::tokio::ProcessGroup::leader());
+        #[cfg(windows)]
+        command.wrap(process_wrap::tokio::JobObject);
+        let mut group = Group(command.spawn()?);
+        let pipes = (group.0.stdin().take(), group.0.stdout().take(), group.0.stderr().take());
+        let (Some(stdin), Some(stdout), Some(stderr)) = pipes else {
+            return Err(io::ErrorKind::BrokenPipe.into());
+        };
+
+        log.mark_start_up();
+        let (peer, outbox) = (Peer::new(name, Role::Automated), Outbox::new(stdin));
+        let vitals = Arc::new(Vitals { log, ended: OnceLock::new(), blamed: false.into() });
+        let talk = converse(
+            stdout,
+            outbox.clone(),
+            Supervisor { peer: peer.clone(), log: vitals.log.clone() },
+        );
+        let supervisor = AbortOnDropHandle::new(tokio::spawn(supervise(
+            group,
+            talk,
+            stderr,
+            peer.clone(),
+            vitals.clone(),
+        )));
+        Ok(Self { peer, outbox, vitals, supervisor, has_played: false })
+    }
+
+    pub fn has_played(&self) -> bool {
+        self.has_played
+    }
+
+    /// Waits until it asks for a game, or says why it did not.
+    pub async fn ready(&mut self) -> Result<(), String> {
+        let allowance = match (self.has_played, self.vitals.blamed.swap(false, Ordering::Relaxed)) {
+            (false, _) => START_UP,
+            (true, false) => READY_AGAIN,
+            (true, true) => READY_AFTER_A_FAULT,
+        };
+        let mut status = self.peer.follow();
+        if !self.supervisor.is_finished() {
+            tokio::select! {
+                biased;
+                _ = status.wait_for(|status| status.ready) => return Ok(()),
+                _ = &mut self.supervisor => {}
+                () = sleep(allowance) => {
+                    let awaited = if self.peer.status().connected { "ready" } else { "hello" };
+                    let seconds = allowance.as_secs();
+                    return Err(format!("sent no {awaited} in {seconds} s: does it flush its output after each line?"));
+                }
+            }
+        }
+        Err(format!("{} before it was ready", self.vitals.how_it_ended()))
+    }
+
+    pub fn seat(&mut self) -> Box<dyn Seat> {
+        self.has_played = true;
+        Box::new(RemoteSeat::new(self.peer.clone(), Some(self.vitals.clone())))
+    }
+
+    /// Ends its input, and gives it a moment to exit by itself.
+    pub async fn retire(self) {
+        self.outbox.close();
+        if !self.supervisor.is_finished() {
+            _ = timeout(4 * PARTING, self.supervisor).await;
+        }
+    }
+}
+
+impl Vitals {
+    pub fn ending(&self, tick: u32) -> String {
+        format!("{} at tick {tick}", self.how_it_ended())
+    }
+
+    /// Notes that the bot was at fault in a game, and returns its last lines.
+    pub fn blame(&self) -> Vec<String> {
+        self.blamed.store(true, Ordering::Relaxed);
+        self.log.last(LINES_WITH_A_FAULT)
+    }
+
+    fn how_it_ended(&self) -> &str {
+        self.ended.get().map_or("exited", String::as_str)
+    }
+}
+
+/// Kills on drop, so that no path, not even a runtime shutting down, leaves a grandchild running.
+struct Group(Box<dyn ChildWrapper>);
+
+impl Drop for Group {
+    fn drop(&mut self) {
+        _ = self.0.start_kill();
+    }
+}
+
+/// Lets the game stop waiting only once the exit status and the last output are in, so that the
+/// result can say what happened.
+async fn supervise(
+    mut group: Group,
+    talk: impl Future<Output = ()>,
+    stderr: impl AsyncRead + Send + Unpin + 'static,
+    peer: Arc<Peer>,
+    vitals: Arc<Vitals>,
+) {
+    let draining = AbortOnDropHandle::new(tokio::spawn(drain(stderr, vitals.log.clone())));
+    let mut talk = Box::pin(maybe_done(talk));
+    let exit = {
+        let mut exit = group.0.inner_mut().wait();
+        tokio::select! {
+            exit = &mut exit => exit.ok(),
+            () = &mut talk => timeout(PARTING, exit).await.ok().and_then(Result::ok),
+        }
+    };
+    _ = vitals.ended.set(exit.map_or("ended the conversation".into(), describe));
+    drop(group);
+    _ = timeout(PARTING, join(talk, draining)).await;
+    peer.give_up_for_good();
+}
+
+/// Always reads, so that the bot never blocks on a full pipe. A long line is logged in pieces.
+async fn drain(stderr: impl AsyncRead + Unpin, log: BotLog) {
+    let (mut stderr, mut line) = (BufReader::new(stderr), Vec::new());
+    while let Ok(1..) = (&mut stderr).take(LINE_BYTES as u64).read_until(b'\n', &mut line).await {
+        log.write(&String::from_utf8_lossy(&line));
+        line.clear();
+        tokio::task::coop::consume_budget().await;
+    }
+}
+
+fn describe(status: ExitStatus) -> String {
+    match status.code() {
+        Some(code) => format!("exited with status {code}"),
+        None => format!("was ended by {status}"),
+    }
+}
+
+/// What a child process talks to: it can only ask for the next game.
+struct Supervisor {
+    peer: Arc<Peer>,
+    log: BotLog,
+}
+
+impl Reception for Supervisor {
+    const HOST_RUN: bool = true;
+
+    fn patience(&self) -> (Duration, Refusal) {
+        // `Process::ready` gives up first, and says why.
+        (2 * START_UP, Refusal::new(ErrorCode::Timeout, "no hello came"))
+    }
+
+    async fn admit(&mut self, _: Hello) -> Result<Arc<Peer>, Refusal> {
+        Ok(self.peer.clone())
+    }
+
+    fn request(
+        &mut self,
+        peer: &Arc<Peer>,
+        _: &Arc<Outbox>,
+        request: Request,
+    ) -> Result<Option<BoxFuture<'static, ()>>, Refusal> {
+        match request {
+            Request::Rename(_) => {}
+            Request::Ready(_) => peer.await_call(),
+            Request::WatchPit(_) | Request::WatchGame(_) => {
+                return Err(Refusal::new(
+                    ErrorCode::BadMessage,
+                    "a bot that the host runs cannot watch",
+                ));
+            }
+        }
+        Ok(None)
+    }
+
+    fn note(&mut self, line: &str) {
+        self.log.write(line);
+    }
+}

@@ -1,0 +1,184 @@
+//! A seat steered by a [`Peer`], over a socket or a child process's pipes.
+
+use std::sync::Arc;
+
+use snake_shared::{
+    GameId, Outcome, Pit,
+    wire::{ServerMessage, Start, Steer},
+};
+
+use super::{Peer, peer::State, process::Vitals};
+use crate::game::{Hand, Input, Presence, Reply, Scene, Seat, Sitting, Trouble, now};
+
+/// How many snapshots a client may leave unanswered and still answer later for free.
+const MOST_FREE_MESSAGES: u32 = 1024;
+/// A player that leaves this many of its last ticks unanswered has stopped, and is not just late.
+const SILENT_TICKS: u32 = 3;
+
+/// A peer's side of its seat.
+pub(super) struct Seating {
+    pub start: Start,
+    pub hand: Hand,
+    /// The newest tick sent.
+    shown: u32,
+    /// The newest tick that its snake was asked to answer.
+    asked: u32,
+    /// The newest tick that it has answered, in time or not.
+    answered: Option<u32>,
+    pressed: bool,
+    playing: bool,
+}
+
+impl Seating {
+    /// Whether its snake is alive in a game that is not over.
+    pub fn is_playing(&self) -> bool {
+        self.playing
+    }
+
+    /// Passes on only the first answer to the newest tick, so a flood never reaches the game.
+    pub fn answer(&mut self, tick: u32, to: Steer) -> Result<(), String> {
+        if tick > self.shown {
+            return Err(format!("tick {tick} is in the future: the newest is {}", self.shown));
+        }
+        if self.playing && tick == self.shown && self.answered < Some(tick) {
+            self.hand.send(Input::Answer { tick, to });
+        }
+        self.answered = self.answered.max(Some(tick));
+        Ok(())
+    }
+
+    pub fn press(&mut self, to: Steer) {
+        self.pressed = true;
+        if self.playing {
+            self.hand.send(Input::Press(to));
+        }
+    }
+
+    fn silence(&self) -> Option<String> {
+        match self.answered {
+            _ if self.pressed => None,
+            None => Some("never answered: does it flush its output after each line?".into()),
+            Some(tick) if tick + SILENT_TICKS <= self.asked => {
+                Some(format!("stopped answering at tick {}", tick + 1))
+            }
+            Some(_) => None,
+        }
+    }
+}
+
+pub(super) struct RemoteSeat {
+    peer: Arc<Peer>,
+    /// For a child process.
+    vitals: Option<Arc<Vitals>>,
+    /// `None` until the game starts.
+    game: Option<GameId>,
+    id: usize,
+    /// The first tick of those, up to its snake's last, on which it had no connection.
+    absent_from: Option<u32>,
+}
+
+impl RemoteSeat {
+    pub fn new(peer: Arc<Peer>, vitals: Option<Arc<Vitals>>) -> Self {
+        peer.update(|state| (state.reserved, state.ready) = (state.reserved + 1, false));
+        Self { peer, vitals, game: None, id: 0, absent_from: None }
+    }
+
+    /// `None` if the peer has given this game up.
+    fn seating<'a>(&self, state: &'a mut State) -> Option<&'a mut Seating> {
+        state.seating.as_mut().filter(|seating| Some(seating.start.game) == self.game)
+    }
+
+    /// Frees the peer, if it is still in this game, and does `then`.
+    fn leave(&self, then: impl FnOnce(&mut State)) {
+        self.peer.update(|state| {
+            if self.seating(state).is_some() {
+                (state.seating, state.last_seen) = (None, now());
+                then(state);
+            }
+        });
+    }
+}
+
+impl Seat for RemoteSeat {
+    fn is_human(&self) -> bool {
+        self.peer.lock().human
+    }
+
+    fn sit(&mut self, Sitting { start, hand, .. }: Sitting) {
+        (self.game, self.id) = (Some(start.game), start.you.unwrap_or_default());
+        self.peer.update(|state| {
+            state.reserved -= 1;
+            state.free_messages += 1;
+            state.newest_game = state.newest_game.max(start.game);
+            (state.last_end, state.ready) = (None, false);
+            match &state.outbox {
+                Some(outbox) => outbox.send(&ServerMessage::Start(start.clone())),
+                None if self.vitals.is_some() => hand.send(Input::Presence(Presence::Gone)),
+                None => hand.send(Input::Presence(Presence::Dropped)),
+            }
+            let seating = Seating {
+                start,
+                hand,
+                shown: 0,
+                asked: 0,
+                answered: None,
+                pressed: false,
+                playing: true,
+            };
+            if let Some(left) = state.seating.replace(seating) {
+                left.hand.send(Input::Presence(Presence::Gone));
+            }
+        });
+    }
+
+    fn show(&mut self, scene: &Scene<'_>) -> Option<Reply> {
+        let (pit, state) = (scene.pit(), &mut *self.peer.lock());
+        let connected = state.outbox.is_some();
+        let seating = self.seating(state)?;
+        if seating.playing {
+            self.absent_from = (!connected).then(|| self.absent_from.unwrap_or(seating.shown));
+        }
+        seating.shown = pit.tick();
+        seating.playing = pit.snake(self.id).is_alive() && !pit.is_over();
+        if seating.playing {
+            seating.asked = pit.tick();
+        }
+        if let Some(vitals) = &self.vitals {
+            vitals.log.mark(seating.start.game, pit.tick());
+        }
+        state.free_messages = (state.free_messages + 1).min(MOST_FREE_MESSAGES);
+        state.outbox.as_ref()?.show(scene);
+        None
+    }
+
+    fn trouble(&mut self) -> Option<Trouble> {
+        let state = &mut *self.peer.lock();
+        let human = state.human;
+        let fault = match (self.absent_from, &self.vitals) {
+            (Some(tick), Some(vitals)) => vitals.ending(tick),
+            (Some(tick), None) => format!("had no connection from tick {tick}"),
+            (None, _) => self.seating(state).filter(|_| !human)?.silence()?,
+        };
+        let log = self.vitals.as_ref().map(|vitals| vitals.blame()).unwrap_or_default();
+        Some(Trouble { fault, log })
+    }
+
+    fn end(&mut self, _: &Pit, outcome: &Outcome) {
+        self.leave(|state| {
+            state
+                .outbox
+                .iter()
+                .for_each(|outbox| outbox.send(&ServerMessage::End(outcome.clone())));
+            state.last_end = Some((outcome.clone(), now()));
+        });
+    }
+}
+
+impl Drop for RemoteSeat {
+    fn drop(&mut self) {
+        match self.game {
+            Some(_) => self.leave(|_| ()),
+            None => self.peer.lock().reserved -= 1,
+        }
+    }
+}

@@ -1,0 +1,87 @@
+//! The game port. It only moves bytes: the arena does the talking.
+
+use std::{
+    io::{self, Write},
+    net::SocketAddr,
+    sync::Arc,
+    time::Duration,
+};
+
+use snake_shared::wire::{Encoding, ErrorCode, Refusal, ServerMessage};
+use socket2::{Domain, SockRef, Socket, TcpKeepalive, Type};
+use tokio::net::{TcpListener, TcpSocket, TcpStream};
+
+use crate::arena::Arena;
+
+/// Room for a whole class, or a load test, to connect at once.
+const BACKLOG: u32 = 4096;
+const KEEPALIVE_IDLE: Duration = Duration::from_secs(20);
+const KEEPALIVE_INTERVAL: Duration = Duration::from_secs(5);
+const RETRY_ACCEPT: Duration = Duration::from_millis(20);
+
+/// Listens on `address`. Port 0 is any free port.
+pub fn bind(address: SocketAddr) -> io::Result<TcpListener> {
+    let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
+    // This lets a server restart at once. On Windows it would let two share a port.
+    socket.set_reuseaddr(cfg!(unix))?;
+    socket.bind(address)?;
+    socket.listen(BACKLOG)
+}
+
+/// Hands every connection to the arena. It never returns.
+pub async fn accept(listener: TcpListener, arena: Arc<Arena>) {
+    let spare_descriptor = || Socket::new(Domain::IPV4, Type::STREAM, None).ok();
+    let (mut spare, mut warned) = (spare_descriptor(), false);
+    loop {
+        match listener.accept().await {
+            Ok((stream, from)) => {
+                if let Err(error) = tune(&stream) {
+                    tracing::debug!(%from, "cannot set a socket's options: {error}");
+                }
+                let (input, output) = stream.into_split();
+                tokio::spawn(arena.serve(input, output, from.ip()));
+            }
+            Err(error)
+                if matches!(
+                    error.kind(),
+                    io::ErrorKind::ConnectionAborted | io::ErrorKind::ConnectionReset
+                ) => {}
+            Err(error) => {
+                if !std::mem::replace(&mut warned, true) {
+                    tracing::warn!("turning newcomers away: {error}");
+                }
+                // Out of descriptors, a newcomer would hang unanswered. The spare one tells it why.
+                drop(spare.take());
+                match tokio::time::timeout(RETRY_ACCEPT, listener.accept()).await {
+                    Ok(Ok((stream, _))) => _ = turn_away(stream),
+                    _ => tokio::time::sleep(RETRY_ACCEPT).await,
+                }
+                spare = spare_descriptor();
+            }
+        }
+    }
+}
+
+/// Turns off Nagle's delay, and finds dead clients, which silence alone does not show.
+pub fn tune(stream: &TcpStream) -> io::Result<()> {
+    stream.set_nodelay(true)?;
+    let socket = SockRef::from(stream);
+    // Unsent snapshots belong in the outbox, where newer ones replace them, and not in the kernel.
+    #[cfg(target_os = "linux")]
+    socket.set_tcp_notsent_lowat(16 << 10)?;
+    socket.set_tcp_keepalive(
+        &TcpKeepalive::new().with_time(KEEPALIVE_IDLE).with_interval(KEEPALIVE_INTERVAL),
+    )
+}
+
+fn turn_away(stream: TcpStream) -> io::Result<()> {
+    let (mut stream, mut line) = (stream.into_std()?, Vec::new());
+    let refusal = Refusal::new(
+        ErrorCode::Full,
+        "the server has no room for more connections: try again later",
+    );
+    ServerMessage::Error(refusal).encode(Encoding::Json, &mut line);
+    _ = io::Read::read(&mut stream, &mut [0; 512]);
+    stream.write_all(&line)?;
+    stream.shutdown(std::net::Shutdown::Write)
+}
