@@ -13,4 +13,7 @@ mod pathfinder;
 mod random;
 mod strategy;
 
+#[doc(hidden)]
+pub mod battlesnake;
+
 pub use strategy::{Strategy, UnknownStrategy};

@@ -1,17 +1,18 @@
-use std::process::ExitCode;
+use std::{net::SocketAddr, process::ExitCode};
 
 use clap::{
     Parser,
     builder::{PossibleValuesParser, TypedValueParser},
 };
-use snake_bot::Strategy;
+use snake_bot::{Strategy, battlesnake};
 use snake_client::program::Flags;
 
 const EXAMPLES: &str = "\
 Examples:
   snake-bot                                  Play on this machine's server, game after game
   snake-bot 192.168.1.20 --name Ada          Join a server in the room
-  snake-bot --strategy greedy --games 10     Play ten games and stop";
+  snake-bot --strategy greedy --games 10     Play ten games and stop
+  snake-bot --http 8000                      Be a Battlesnake at http://127.0.0.1:8000";
 
 /// Plays Snakes on a Snake Fest server with one of the built-in bots
 #[derive(Parser)]
@@ -22,6 +23,10 @@ struct Program {
     strategy: Strategy,
     #[command(flatten)]
     flags: Flags,
+    /// Serve Battlesnake's HTTP API on PORT or HOST:PORT, instead of joining a server
+    #[arg(long, value_name = "ADDR", value_parser = battlesnake::address)]
+    #[arg(conflicts_with_all = ["host", "name", "pit", "token", "games", "stdio"])]
+    http: Option<SocketAddr>,
 }
 
 fn strategy() -> impl TypedValueParser<Value = Strategy> {
@@ -30,6 +35,9 @@ fn strategy() -> impl TypedValueParser<Value = Strategy> {
 }
 
 fn main() -> ExitCode {
-    let Program { strategy, flags } = Program::parse();
-    flags.play(strategy.player(), strategy.name())
+    let Program { strategy, flags, http } = Program::parse();
+    match http {
+        Some(address) => battlesnake::run(address, strategy),
+        None => flags.play(strategy.player(), strategy.name()),
+    }
 }

@@ -1,3 +1,4 @@
 mod arena;
+mod battlesnake;
 mod games;
 mod positions;

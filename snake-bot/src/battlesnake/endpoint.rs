@@ -1,0 +1,186 @@
+//! HTTP requests to one Battlesnake.
+
+use std::{
+    io::ErrorKind,
+    sync::{Arc, Mutex, PoisonError},
+    time::{Duration, Instant},
+};
+
+use snake_client::shared::names;
+use ureq::{
+    Agent, Body, RequestBuilder,
+    config::Config,
+    http::{Response, StatusCode, Uri},
+    tls::TlsConfig,
+    unversioned::{
+        resolver::{DefaultResolver, ResolvedSocketAddrs, Resolver},
+        transport::{DefaultConnector, NextTimeout},
+    },
+};
+
+use super::{Url, api};
+
+/// The most bytes in a reply's body, and in its headers.
+const MAX_REPLY: usize = 64 << 10;
+/// A bot on free hosting sleeps until it is called.
+const PROBE_WAIT: Duration = Duration::from_secs(10);
+const ADDRESS_LIFE: Duration = Duration::from_secs(60);
+/// Connections kept alive: one for each game that the bot plays at once.
+const CONNECTIONS: usize = 64;
+/// The characters of a wrong reply that are quoted.
+const QUOTED: usize = 80;
+
+/// A Battlesnake's server. Clones share its kept-alive connections.
+#[derive(Clone, Debug)]
+pub struct Endpoint {
+    url: Url,
+    agent: Agent,
+}
+
+/// Why a request had no usable reply. The text is safe to print.
+#[derive(Debug, thiserror::Error)]
+pub(super) enum Failure {
+    #[error("no reply in time")]
+    Timeout,
+    #[error("{0}")]
+    Other(String),
+}
+
+impl Endpoint {
+    /// Sends nothing yet.
+    pub fn new(url: Url) -> Self {
+        #[allow(
+            deprecated,
+            reason = "ring lacks only post-quantum key exchange, and builds quickly"
+        )]
+        let cryptography = Arc::new(rustls::crypto::ring::default_provider());
+        let config = Agent::config_builder()
+            .tls_config(
+                TlsConfig::builder().unversioned_rustls_crypto_provider(cryptography).build(),
+            )
+            .user_agent(concat!("snake-fest/", env!("CARGO_PKG_VERSION")))
+            // A proxy named in the environment would add its delay to every move, even on loopback.
+            .proxy(None)
+            .max_redirects(0)
+            .http_status_as_error(false)
+            .max_response_header_size(MAX_REPLY)
+            .max_idle_connections(CONNECTIONS)
+            .max_idle_connections_per_host(CONNECTIONS)
+            .build();
+        let agent = Agent::with_parts(config, DefaultConnector::default(), AddressBook::default());
+        Self { url, agent }
+    }
+
+    /// Checks with `GET /` that a Battlesnake is there, or says why not. It blocks for up to 10 s.
+    pub fn probe(&self) -> Result<(), String> {
+        let request = self.prepare(self.agent.get(self.url.root()), PROBE_WAIT);
+        match read(request.call()) {
+            Ok(body) => check_details(&body),
+            Err(Failure::Timeout) => Err(format!("no reply in {} s", PROBE_WAIT.as_secs())),
+            Err(Failure::Other(reason)) => Err(reason),
+        }
+    }
+
+    /// Where it is.
+    pub fn url(&self) -> &Url {
+        &self.url
+    }
+
+    /// Returns the reply's body, or what went wrong. A connection that times out is closed, so a
+    /// late reply is never taken for the next one.
+    pub(super) fn post(
+        &self,
+        action: &str,
+        request: &api::Request,
+        wait: Duration,
+    ) -> Result<Vec<u8>, Failure> {
+        let json =
+            serde_json::to_vec(request).map_err(|error| Failure::Other(error.to_string()))?;
+        let post = self.prepare(self.agent.post(self.url.of(action)), wait);
+        read(post.content_type("application/json").send(json))
+    }
+
+    fn prepare<B>(&self, request: RequestBuilder<B>, wait: Duration) -> RequestBuilder<B> {
+        let request = request.config().timeout_global(Some(wait)).build();
+        match self.url.authorization() {
+            Some(value) => request.header("authorization", value),
+            None => request,
+        }
+    }
+}
+
+fn read(response: Result<Response<Body>, ureq::Error>) -> Result<Vec<u8>, Failure> {
+    let (head, body) = response.map_err(describe)?.into_parts();
+    let body = body.into_with_config().limit(MAX_REPLY as u64).read_to_vec();
+    match head.status {
+        StatusCode::OK => body.map_err(describe),
+        status if status.is_redirection() => {
+            Err(Failure::Other(format!("it answered {status}, and redirects are not followed")))
+        }
+        status => Err(Failure::Other(format!("it answered {status}"))),
+    }
+}
+
+fn describe(error: ureq::Error) -> Failure {
+    use ErrorKind::{BrokenPipe, ConnectionAborted, ConnectionReset, UnexpectedEof};
+    Failure::Other(match error {
+        ureq::Error::Timeout(_) => return Failure::Timeout,
+        ureq::Error::BodyExceedsLimit(_) | ureq::Error::LargeResponseHeader(..) => {
+            format!("its reply is over the limit of {} KiB", MAX_REPLY >> 10)
+        }
+        ureq::Error::Io(error) => match error.kind() {
+            UnexpectedEof | ConnectionReset | ConnectionAborted | BrokenPipe => {
+                "it dropped the connection".into()
+            }
+            ErrorKind::ConnectionRefused => "nothing is listening there".into(),
+            _ => names::printable(&error.to_string()),
+        },
+        // Its text would repeat the query.
+        ureq::Error::BadUri(_) => "its URL is not valid".into(),
+        error => names::printable(&error.to_string()),
+    })
+}
+
+/// Like the official engine, this takes any JSON object that does not claim another version.
+fn check_details(body: &[u8]) -> Result<(), String> {
+    let details: serde_json::Map<_, _> = serde_json::from_slice(body)
+        .map_err(|_| format!("`GET /` gave {} instead of a JSON object", quote(body)))?;
+    match details.get("apiversion").and_then(|version| version.as_str()) {
+        None | Some(api::VERSION) => Ok(()),
+        Some(other) => Err(format!("it speaks API version {}, not 1", quote(other.as_bytes()))),
+    }
+}
+
+/// The start of a bot's text, safe to print.
+pub(super) fn quote(text: &[u8]) -> String {
+    let text = String::from_utf8_lossy(text);
+    let mut characters = text.trim().chars();
+    let start: String = characters.by_ref().take(QUOTED).collect();
+    format!("`{}{}`", names::printable(&start), if characters.next().is_some() { "…" } else { "" })
+}
+
+/// Remembers the one host's addresses. Left to itself, ureq starts a thread to look them up for
+/// every request, even on a kept-alive connection.
+#[derive(Debug, Default)]
+struct AddressBook(Mutex<Option<(Instant, ResolvedSocketAddrs)>>);
+
+impl Resolver for AddressBook {
+    fn resolve(
+        &self,
+        uri: &Uri,
+        config: &Config,
+        timeout: NextTimeout,
+    ) -> Result<ResolvedSocketAddrs, ureq::Error> {
+        let entry = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let known = match entry().clone() {
+            Some((found, addresses)) if found.elapsed() < ADDRESS_LIFE => return Ok(addresses),
+            stale => stale.map(|(_, addresses)| addresses),
+        };
+        let looked_up = DefaultResolver::default().resolve(uri, config, timeout);
+        let mut addresses = looked_up.or_else(|error| known.ok_or(error))?;
+        // Most bots listen on IPv4 alone, and Windows takes seconds to refuse `localhost` on IPv6.
+        addresses.sort_by_key(|address| address.is_ipv6());
+        *entry() = Some((Instant::now(), addresses.clone()));
+        Ok(addresses)
+    }
+}

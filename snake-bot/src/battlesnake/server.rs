@@ -1,0 +1,133 @@
+//! A strategy as a Battlesnake: `snake-bot --http`.
+
+use std::{
+    io::{self, Write},
+    net::{Ipv4Addr, SocketAddr, TcpListener, ToSocketAddrs},
+    process::ExitCode,
+    sync::Arc,
+    time::Instant,
+};
+
+use axum::{
+    Json, Router,
+    body::Bytes,
+    extract::{DefaultBodyLimit, State},
+    http::StatusCode,
+    routing::{get, post},
+    serve::ListenerExt,
+};
+use snake_client::shared::names;
+
+use super::{
+    api,
+    endpoint::quote,
+    translation::{SOLO, STANDARD},
+    visits::Visits,
+};
+use crate::Strategy;
+
+/// The most bytes in a request. The largest board, full of snakes, fits.
+const MAX_REQUEST: usize = 4 << 20;
+/// Moves thought about at once. More wait their turn.
+const THINKERS: usize = 32;
+
+type Refusal = (StatusCode, String);
+
+/// Reads `PORT`, which is on loopback, or `HOST:PORT`.
+pub fn address(text: &str) -> Result<SocketAddr, &'static str> {
+    if let Ok(port) = text.parse::<u16>() {
+        return Ok((Ipv4Addr::LOCALHOST, port).into());
+    }
+    let found = text.to_socket_addrs().into_iter().flatten().min_by_key(SocketAddr::is_ipv6);
+    found.ok_or("use a port, such as 8000, or an address and a port, such as 0.0.0.0:8000")
+}
+
+/// Answers Battlesnake engines at `address`, in any number of games, until the process ends.
+pub fn run(address: SocketAddr, strategy: Strategy) -> ExitCode {
+    let served = TcpListener::bind(address).and_then(|listener| {
+        let bound = listener.local_addr()?;
+        log(&format!("{strategy} is a Battlesnake at http://{bound}"));
+        if bound.ip().is_loopback() {
+            log(&format!("To let other machines in, use --http 0.0.0.0:{}", bound.port()));
+        }
+        serve(listener, strategy)
+    });
+    let Err(error) = served else { return ExitCode::SUCCESS };
+    log(&format!("error: cannot serve on {address}: {error}"));
+    ExitCode::FAILURE
+}
+
+fn serve(listener: TcpListener, strategy: Strategy) -> io::Result<()> {
+    let routes = Router::new()
+        .route("/", get(details))
+        .route("/start", post(start))
+        .route("/move", post(choose))
+        .route("/end", post(end))
+        .layer(DefaultBodyLimit::max(MAX_REQUEST))
+        .with_state(Arc::new(Visits::new(strategy)));
+    listener.set_nonblocking(true)?;
+    let mut runtime = tokio::runtime::Builder::new_current_thread();
+    runtime.enable_all().max_blocking_threads(THINKERS).build()?.block_on(async {
+        let listener = tokio::net::TcpListener::from_std(listener)?;
+        axum::serve(listener.tap_io(|socket| _ = socket.set_nodelay(true)), routes).await
+    })
+}
+
+async fn details(State(visits): State<Arc<Visits>>) -> Json<api::Details> {
+    let version = format!("{} {}", visits.strategy(), env!("CARGO_PKG_VERSION"));
+    Json(api::Details { apiversion: api::VERSION, version, looks: api::Looks::default() })
+}
+
+async fn start(body: Bytes) -> Result<(), Refusal> {
+    let api::Request { game, board, .. } = parse(&body)?;
+    let name = game.ruleset.name;
+    if !["", STANDARD, SOLO].contains(&name.as_str()) {
+        log(&format!("warning: playing a {} game as a standard one", quote(name.as_bytes())));
+    } else if !board.hazards.is_empty() {
+        log("warning: this game has hazards, which the bot does not see");
+    }
+    Ok(())
+}
+
+async fn choose(
+    State(visits): State<Arc<Visits>>,
+    body: Bytes,
+) -> Result<Json<api::Reply>, Refusal> {
+    let (arrived, request) = (Instant::now(), parse(&body)?);
+    let thought = tokio::task::spawn_blocking(move || visits.choose(&request, arrived)).await;
+    let chosen = thought.map_err(|_| (StatusCode::INTERNAL_SERVER_ERROR, "the bot crashed".into()));
+    let heading =
+        chosen?.map_err(|problem| refuse(format!("cannot play this board: {problem}")))?;
+    Ok(Json(api::Reply { r#move: heading.into(), shout: serde_json::Value::Null }))
+}
+
+async fn end(State(visits): State<Arc<Visits>>, body: Bytes) -> Result<(), Refusal> {
+    let request = parse(&body)?;
+    visits.end(&request);
+    let api::Request { game, turn, board, you } = request;
+    let alive = board.snakes.iter().any(|snake| snake.id == you.id);
+    let fate = match (alive, board.snakes.len()) {
+        (true, 1) => "won",
+        (true, _) => "alive",
+        (false, 0) => "no survivor",
+        (false, _) => "lost",
+    };
+    // A closed pipe is no reason to stop playing.
+    _ = writeln!(io::stdout(), "game {}: {fate} at tick {turn}", quote(game.id.as_bytes()));
+    Ok(())
+}
+
+fn parse(body: &[u8]) -> Result<api::Request, Refusal> {
+    serde_json::from_slice(body)
+        .map_err(|error| refuse(format!("this is not a Battlesnake request: {error}")))
+}
+
+fn refuse(reason: String) -> Refusal {
+    let reason: String = names::printable(&reason).chars().take(200).collect();
+    log(&reason);
+    (StatusCode::BAD_REQUEST, reason)
+}
+
+fn log(line: &str) {
+    _ = writeln!(io::stderr(), "{line}");
+}
