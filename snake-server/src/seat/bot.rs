@@ -2,7 +2,9 @@ use std::{io, sync::Arc};
 
 use snake_shared::{Outcome, Pit};
 
-use super::{BotError, BotLog, BotSpec, HostedSeat, Peer, process::Process};
+use super::{
+    BotError, BotLog, BotSpec, HostedSeat, Peer, battlesnake::Battlesnake, process::Process,
+};
 use crate::game::{Contender, Input, Presence, Reply, Scene, Seat, Sitting, Trouble};
 
 const LINES_WITH_AN_ERROR: usize = 10;
@@ -16,13 +18,18 @@ pub struct Bot {
 
 enum Kind {
     HostRun { spec: BotSpec, process: Option<Process> },
+    Battlesnake(Battlesnake),
     Connected(Arc<Peer>),
 }
 
 impl Bot {
     /// A bot that the host runs. Nothing starts until it is prepared or seated.
     pub fn new(name: impl Into<String>, spec: BotSpec, log: BotLog) -> Self {
-        Self { name: name.into(), log, kind: Kind::HostRun { spec, process: None } }
+        let kind = match spec {
+            BotSpec::Url(url) => Kind::Battlesnake(Battlesnake::new(url)),
+            spec => Kind::HostRun { spec, process: None },
+        };
+        Self { name: name.into(), log, kind }
     }
 
     /// An entrant that connects with its token.
@@ -42,7 +49,7 @@ impl Bot {
     pub fn peer(&self) -> Option<&Arc<Peer>> {
         match &self.kind {
             Kind::Connected(peer) => Some(peer),
-            Kind::HostRun { .. } => None,
+            Kind::HostRun { .. } | Kind::Battlesnake(_) => None,
         }
     }
 
@@ -51,6 +58,7 @@ impl Bot {
         self.start().await.map_err(|reason| {
             let what = match &self.kind {
                 Kind::HostRun { spec, .. } => format!("{} ({spec})", self.name),
+                Kind::Battlesnake(bot) => format!("{} ({})", self.name, bot.url()),
                 Kind::Connected(_) => self.name.clone(),
             };
             let lines =
@@ -64,6 +72,7 @@ impl Bot {
     pub async fn contender(&mut self) -> Contender {
         let seat: Box<dyn Seat> = match (self.start().await, &mut self.kind) {
             (Ok(()), Kind::Connected(peer)) => peer.seat(),
+            (Ok(()), Kind::Battlesnake(bot)) => bot.seat(self.log.clone()),
             (Ok(()), Kind::HostRun { spec: BotSpec::BuiltIn(strategy), .. }) => {
                 Box::new(HostedSeat::new(strategy.player(), true))
             }
@@ -79,6 +88,9 @@ impl Bot {
 
     /// Ends a process politely: its input closes, and it gets a moment to exit before it is killed.
     pub async fn retire(&mut self) {
+        if let Kind::Battlesnake(bot) = &mut self.kind {
+            bot.part().await;
+        }
         if let Kind::HostRun { process, .. } = &mut self.kind
             && let Some(process) = process.take()
         {
@@ -88,6 +100,9 @@ impl Bot {
 
     /// Keeps a process that asks for another game, and replaces one that does not.
     async fn start(&mut self) -> Result<(), String> {
+        if let Kind::Battlesnake(bot) = &mut self.kind {
+            return bot.ready().await;
+        }
         let Kind::HostRun { spec: BotSpec::Command { words, folder }, process } = &mut self.kind
         else {
             return Ok(());

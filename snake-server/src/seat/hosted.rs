@@ -35,6 +35,8 @@ struct Brain {
     player: Option<Hosted<Bot>>,
     hand: Hand,
     panicked_at: Option<u32>,
+    /// Whether it waits on something, and does not only compute.
+    waits: bool,
 }
 
 /// What is waiting for a player on a blocking thread.
@@ -64,6 +66,7 @@ impl Seat for HostedSeat {
             player: self.player.take().map(|player| Hosted::new(player, start)),
             hand,
             panicked_at: None,
+            waits: !self.only_computes,
         };
         self.mind = if inline {
             Mind::Inline { brain: Box::new(brain), limit }
@@ -130,7 +133,10 @@ fn hand_in(shared: &Arc<Mutex<Study>>, leave: impl FnOnce(&mut Study)) {
         let mut study = shared.lock();
         while let Some(scene) = study.newest.take() {
             let answer = MutexGuard::unlocked(&mut study, || brain.think(scene.pit(), scene.due()));
+            let overdue = scene.due().is_some_and(|due| due < Instant::now());
             match answer {
+                // It gave up waiting. Its snake goes straight on anyway, and the turn counts as late.
+                Some(Steer::STRAIGHT) if brain.waits && overdue => {}
                 Some(to) => brain.hand.send(Input::Answer { tick: scene.pit().tick(), to }),
                 None => brain.hand.send(Input::Presence(Presence::Gone)),
             }

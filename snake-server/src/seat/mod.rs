@@ -1,7 +1,9 @@
-//! Whatever steers a snake: a connection, a child process or a built-in bot, each behind [`Seat`].
+//! Whatever steers a snake: a connection, a child process, a built-in bot or a Battlesnake, each
+//! behind [`Seat`].
 //!
 //! [`Seat`]: crate::game::Seat
 
+mod battlesnake;
 mod bot;
 mod conversation;
 mod hosted;

@@ -3,8 +3,11 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use snake_bot::Strategy;
-use snake_shared::names;
+use snake_bot::{
+    Strategy,
+    battlesnake::{self, Url},
+};
+use snake_shared::{Rules, names};
 
 /// A `BOT` as the host writes it. These come only from the host's own files and flags.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -15,6 +18,8 @@ pub enum BotSpec {
         words: Vec<String>,
         folder: PathBuf,
     },
+    /// A Battlesnake's server. It prints without any password or query.
+    Url(Url),
 }
 
 /// A bot that is misspelt or cannot start. The message names it.
@@ -23,9 +28,12 @@ pub enum BotSpec {
 pub struct BotError(pub String);
 
 impl BotSpec {
-    /// Reads a built-in name or `cmd:COMMAND LINE`. A command runs in `folder`.
+    /// Reads a built-in name, a URL or `cmd:COMMAND LINE`. A command runs in `folder`.
     pub fn parse(text: &str, folder: &Path) -> Result<Self, BotError> {
         let text = text.trim();
+        if Url::is_meant(text) {
+            return text.parse::<Url>().map(Self::Url).map_err(|error| BotError(error.to_string()));
+        }
         if let Some((scheme, line)) = text.split_once(':')
             && scheme.eq_ignore_ascii_case("cmd")
         {
@@ -44,7 +52,7 @@ impl BotSpec {
         text.to_lowercase().parse().map(Self::BuiltIn).map_err(|_| {
             let known: Vec<_> = Strategy::ALL.iter().map(|strategy| strategy.name()).collect();
             BotError(format!(
-                "unknown bot {text:?}: use {}, or cmd: and a command, such as \"cmd:python3 bot.py\"",
+                "unknown bot {text:?}: use {}, a Battlesnake's URL, or cmd: and a command, such as \"cmd:python3 bot.py\"",
                 known.join(", ")
             ))
         })
@@ -54,6 +62,7 @@ impl BotSpec {
     pub fn default_name(&self) -> String {
         let name = match self {
             Self::BuiltIn(strategy) => strategy.name().into(),
+            Self::Url(url) => url.name(),
             Self::Command { words, folder } => {
                 let script = words.iter().skip(1).find(|word| folder.join(word).is_file());
                 let stem = script.or(words.first()).and_then(|word| Path::new(word).file_stem());
@@ -66,12 +75,22 @@ impl BotSpec {
         };
         names::check(&name).unwrap_or("bot").into()
     }
+
+    /// What to tell the host before `bots` play under `rules`: a Battlesnake knows only its own.
+    pub fn rules_warning<'a>(
+        bots: impl IntoIterator<Item = &'a Self>,
+        rules: &Rules,
+    ) -> Option<String> {
+        let any = bots.into_iter().any(|bot| matches!(bot, Self::Url(_)));
+        battlesnake::rules_warning(rules).filter(|_| any)
+    }
 }
 
 impl fmt::Display for BotSpec {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::BuiltIn(strategy) => strategy.fmt(f),
+            Self::Url(url) => url.fmt(f),
             Self::Command { words, .. } => write!(f, "cmd:{}", names::printable(&words.join(" "))),
         }
     }

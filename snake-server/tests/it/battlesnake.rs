@@ -1,0 +1,112 @@
+//! A Battlesnake's URL as a bot. The requests themselves are tested in snake-bot.
+
+use std::{path::Path, sync::Arc};
+
+use axum::{
+    Json, Router,
+    http::StatusCode,
+    routing::{MethodRouter, get, post},
+};
+use serde_json::{Value, json};
+use snake_server::{
+    game::{Finished, Runner, Setup, Tempo},
+    seat::{Bot, BotLog, BotSpec},
+};
+use snake_shared::{GameId, Rules, Seed};
+use tokio::{
+    net::TcpListener,
+    sync::{Barrier, mpsc},
+};
+
+/// No machine is slow enough to miss this.
+const AMPLE_MS: u32 = 20_000;
+
+fn bot(url: &str) -> Bot {
+    let spec = BotSpec::parse(url, Path::new("")).unwrap();
+    Bot::new(spec.default_name(), spec, BotLog::default())
+}
+
+/// Serves a Battlesnake. The receiver gets the body of each `/end`.
+async fn serve(on_move: MethodRouter) -> (Bot, mpsc::Receiver<Value>) {
+    let (ended, ends) = mpsc::channel(8);
+    let routes = Router::new()
+        .route("/viper", get(async || Json(json!({"apiversion": "1"}))))
+        .route("/viper/start", post(async || ()))
+        .route("/viper/move", on_move)
+        .route("/viper/end", post(async move |Json(body)| _ = ended.try_send(body)));
+    let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
+    let url = format!("http://{}/viper", listener.local_addr().unwrap());
+    tokio::spawn(axum::serve(listener, routes).into_future());
+    (bot(&url), ends)
+}
+
+/// Round and round a square of four cells, which is safe from any start.
+fn circle(request: &Value) -> Json<Value> {
+    let turn = request["turn"].as_u64().unwrap() as usize;
+    let step = ["up", "right", "down", "left"][turn % 4];
+    Json(json!({"move": step}))
+}
+
+async fn play(bots: &mut [&mut Bot], tick_ms: u32) -> Finished {
+    let mut rules = Rules::BATTLESNAKE;
+    (rules.apples, rules.apple_chance, rules.max_ticks) = (0, 0, 8);
+    let mut contenders = Vec::new();
+    for bot in bots {
+        contenders.push(bot.contender().await);
+    }
+    let tempo = Tempo::headless(tick_ms);
+    let setup = Setup { id: GameId(1), seed: Seed(1), rules, tempo, contenders };
+    Runner::new(setup).unwrap().play().await.unwrap().announce()
+}
+
+#[tokio::test]
+async fn the_requests_of_a_tick_go_out_together_and_each_bot_hears_the_end() {
+    let both_asked = Arc::new(Barrier::new(2));
+    let on_move = post(async move |Json(request): Json<Value>| {
+        both_asked.wait().await;
+        circle(&request)
+    });
+    let (mut one, mut other) = (serve(on_move.clone()).await, serve(on_move).await);
+    let outcome = play(&mut [&mut one.0, &mut other.0], AMPLE_MS).await.outcome;
+    for (placing, mut ends) in outcome.results.iter().zip([one.1, other.1]) {
+        assert_eq!((placing.late, &placing.fault, placing.death), (0, &None, None));
+        assert_eq!(ends.recv().await.unwrap()["turn"], 8);
+    }
+}
+
+#[tokio::test]
+async fn wrong_replies_are_the_fault_in_the_result_and_are_logged() {
+    let (mut bot, _) = serve(post(async || StatusCode::INTERNAL_SERVER_ERROR)).await;
+    let finished = play(&mut [&mut bot], AMPLE_MS).await;
+    let (ticks, reason) = (finished.outcome.ticks, "it answered 500 Internal Server Error");
+    let fault = format!("missed {ticks} moves from tick 0: {reason}");
+    assert_eq!(finished.outcome.results[0].fault, Some(fault));
+    assert!(finished.seats[0].log.contains(&format!("[game 1 tick 1] /move: {reason}")));
+}
+
+#[tokio::test]
+async fn a_bot_that_never_replies_is_late_on_every_tick() {
+    let (mut bot, _) = serve(post(std::future::pending::<()>)).await;
+    let outcome = play(&mut [&mut bot], 20).await.outcome;
+    assert_eq!(outcome.results[0].late, outcome.ticks);
+}
+
+#[tokio::test]
+async fn an_unreachable_url_is_named_without_its_secrets() {
+    let closed = TcpListener::bind("127.0.0.1:0").await.unwrap().local_addr().unwrap();
+    let mut bot = bot(&format!("http://ada:secret@{closed}/viper?key=secret"));
+    let reason = "cannot be reached: nothing is listening there";
+    let error = bot.prepare().await.unwrap_err().to_string();
+    assert_eq!(error, format!("the bot viper (http://{closed}/viper) {reason}"));
+    let outcome = play(&mut [&mut bot], AMPLE_MS).await.outcome;
+    assert_eq!(outcome.results[0].fault.as_deref(), Some(reason));
+}
+
+#[test]
+fn only_a_url_under_other_rules_gets_a_warning() {
+    let [url, greedy] =
+        ["https://a.example", "greedy"].map(|text| BotSpec::parse(text, Path::new("")).unwrap());
+    assert!(BotSpec::rules_warning([&greedy, &url], &Rules::SNAKES).is_some());
+    assert_eq!(BotSpec::rules_warning([&greedy, &url], &Rules::BATTLESNAKE), None);
+    assert_eq!(BotSpec::rules_warning([&greedy], &Rules::SNAKES), None);
+}
