@@ -1,0 +1,87 @@
+//! The standings beside the board, which become the results.
+
+use ratatui::{
+    buffer::Buffer,
+    layout::Rect,
+    style::{Style, Stylize},
+    text::{Line, Span},
+    widgets::Widget,
+};
+use snake_client::Snake;
+use unicode_width::UnicodeWidthStr;
+
+use super::{Theme, page::fit, theme::arrow};
+use crate::scene::Scene;
+
+pub const LEAST_WIDTH: u16 = 26;
+pub const MOST_WIDTH: u16 = 42;
+/// The columns before a name: the focus mark, the rank and the badge.
+const INDENT: usize = 8;
+
+/// The rows that show everything: the heading, and two for each snake.
+pub fn height(scene: &Scene) -> u16 {
+    1 + 2 * scene.pit.snakes().len() as u16
+}
+
+pub fn draw(buffer: &mut Buffer, area: Rect, scene: &Scene, theme: Theme) {
+    let (width, rows) = (usize::from(area.width), usize::from(area.height) - 1);
+    let standings = scene.standings();
+    let over = scene.outcome.is_some() || scene.pit.is_over();
+    let title = if over { "Results" } else { "Standings" };
+    let gap = " ".repeat(width - title.len() - "apples  ".len());
+    let mut lines = vec![Line::from(vec![" ".into(), title.bold(), gap.into(), "apples".dim()])];
+
+    let roomy = 2 * standings.len() <= rows;
+    let chosen = |snake: &Snake<'_>| [scene.you, scene.focus].contains(&Some(snake.id()));
+    let room = if standings.len() <= rows { rows } else { rows - 1 };
+    let mut others = room.saturating_sub(standings.iter().copied().filter(chosen).count());
+    let mut hidden = 0;
+    for snake in standings {
+        if !chosen(&snake) {
+            let Some(left) = others.checked_sub(1) else {
+                hidden += 1;
+                continue;
+            };
+            others = left;
+        }
+        lines.push(entry(scene, snake, width, theme));
+        if roomy {
+            let detail = fit(&detail(scene, snake), width - INDENT);
+            lines.push(format!("{:INDENT$}{detail}", "").dim().into());
+        }
+    }
+    if hidden > 0 {
+        lines.push(format!("{:INDENT$}and {hidden} more", "").dim().into());
+    }
+    for (line, row) in lines.into_iter().zip(area.rows()) {
+        line.render(row, buffer);
+    }
+}
+
+fn entry(scene: &Scene, snake: Snake<'_>, width: usize, theme: Theme) -> Line<'static> {
+    let (id, yours) = (snake.id(), Some(snake.id()) == scene.you);
+    let state = if snake.is_alive() { arrow(snake.heading()) } else { 'x' };
+    let score = format!(" {state} {:>3} ", snake.score());
+    let you = if yours { " (you)" } else { "" };
+    let room = width - INDENT - score.width();
+    let name = fit(scene.name(id), room.saturating_sub(you.len())) + you;
+    let padding = " ".repeat(room.saturating_sub(name.width()));
+    let style = match (yours, snake.is_alive()) {
+        (true, _) => Style::new().bold(),
+        (false, true) => Style::new(),
+        (false, false) => Style::new().dim(),
+    };
+    let focus = if Some(id) == scene.focus { '›' } else { ' ' };
+    Line::from(vec![
+        format!("{focus}{:>2} ", scene.rank(id)).into(),
+        theme.badge(id, scene.you),
+        Span::styled(format!(" {name}{padding}{score}"), style),
+    ])
+}
+
+fn detail(scene: &Scene, snake: Snake<'_>) -> String {
+    scene.fate(snake).unwrap_or_else(|| match snake.health() {
+        Some(health) => format!("length {} · health {health}", snake.length()),
+        None => format!("length {}", snake.length()),
+    })
+}
