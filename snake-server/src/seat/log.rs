@@ -3,7 +3,7 @@
 use std::{
     collections::VecDeque,
     fs::File,
-    io::{self, Write},
+    io::{self, BufWriter, Write},
     path::Path,
     sync::Arc,
 };
@@ -12,72 +12,144 @@ use parking_lot::Mutex;
 use snake_shared::{GameId, names};
 
 const LINES_KEPT: usize = 200;
-pub(super) const LINE_BYTES: usize = 1000;
+pub(super) const LINE_BYTES: usize = 2000;
 const FILE_BYTES: usize = 32 << 20;
 
 /// The last lines of a bot's output, each marked by game and tick and safe to print, and
 /// optionally a file of them all. Clones share one log, which outlives restarts of the bot.
 #[derive(Clone, Debug, Default)]
-pub struct BotLog(Arc<Mutex<Lines>>);
+pub struct BotLog {
+    lines: Arc<Mutex<Lines>>,
+    /// Under a lock of its own, so that marking a tick never waits for the disk.
+    file: Option<Arc<Mutex<LogFile>>>,
+}
 
 #[derive(Debug, Default)]
 struct Lines {
     kept: VecDeque<String>,
     mark: Option<(GameId, u32)>,
-    /// With the bytes written so far.
-    file: Option<(File, usize)>,
+}
+
+#[derive(Debug)]
+struct LogFile {
+    /// `None` once it is full or has failed.
+    out: Option<BufWriter<File>>,
+    room: usize,
 }
 
 impl BotLog {
     /// A log that also writes its first 32 MiB to a new file.
     pub fn with_file(path: &Path) -> io::Result<Self> {
-        let file = Some((File::create(path)?, 0));
-        Ok(Self(Arc::new(Mutex::new(Lines { file, ..Lines::default() }))))
+        Self::with_room(path, FILE_BYTES)
+    }
+
+    fn with_room(path: &Path, room: usize) -> io::Result<Self> {
+        let file = LogFile { out: Some(BufWriter::new(File::create(path)?)), room };
+        Ok(Self { file: Some(Arc::new(Mutex::new(file))), ..Self::default() })
+    }
+
+    /// A log for another copy of the bot. It shares only the file.
+    pub fn sibling(&self) -> Self {
+        Self { file: self.file.clone(), ..Self::default() }
     }
 
     /// The last `count` lines, oldest first. At most 200 are kept.
     pub fn last(&self, count: usize) -> Vec<String> {
-        let kept = &self.0.lock().kept;
+        let kept = &self.lines.lock().kept;
         kept.iter().skip(kept.len().saturating_sub(count)).cloned().collect()
+    }
+
+    /// The kept lines that came on one tick, without their mark.
+    pub fn at(&self, game: GameId, tick: u32) -> Vec<String> {
+        let (mark, kept) = (label(Some((game, tick))), &self.lines.lock().kept);
+        kept.iter().filter_map(|line| line.strip_prefix(&mark)).map(String::from).collect()
     }
 
     /// Notes the tick that the bot has just been shown.
     pub fn mark(&self, game: GameId, tick: u32) {
-        self.0.lock().mark = Some((game, tick));
+        self.lines.lock().mark = Some((game, tick));
     }
 
-    pub fn write(&self, line: &str) {
-        let cut = (0..=LINE_BYTES.min(line.len())).rfind(|&end| line.is_char_boundary(end));
-        let text = names::printable(line[..cut.unwrap_or(0)].trim_end());
-        let lines = &mut *self.0.lock();
-        let line = match lines.mark {
-            Some((game, tick)) => format!("[game {game} tick {tick}] {text}"),
-            None => format!("[start-up] {text}"),
+    /// Adds each line of `text`. One over 2,000 bytes is cut.
+    pub fn write(&self, text: &str) {
+        let mark = label(self.lines.lock().mark);
+        let marked = |line: &str| {
+            let cut = (0..=LINE_BYTES.min(line.len())).rfind(|&end| line.is_char_boundary(end));
+            let (shown, rest) = line.split_at(cut.unwrap_or(0));
+            let more = if rest.is_empty() { "" } else { "…" };
+            [&mark, &names::printable(shown.trim_end()), more].concat()
         };
-        if let Some((file, written)) = &mut lines.file {
-            *written += line.len() + 1;
-            let full = *written > FILE_BYTES;
-            let entry = if full {
-                format!("[the log ends here, at {} MiB]\n", FILE_BYTES >> 20)
-            } else {
-                format!("{line}\n")
-            };
-            let wrote = file.write_all(entry.as_bytes());
-            if wrote
-                .inspect_err(|error| tracing::warn!("cannot write a bot's log: {error}"))
-                .is_err()
-                || full
-            {
-                lines.file = None;
-            }
+        if let Some(file) = &self.file {
+            file.lock().append(text.lines().map(marked));
         }
-        if lines.kept.len() == LINES_KEPT {
-            lines.kept.pop_front();
-        }
-        lines.kept.push_back(line);
+        let newest: Vec<_> = text.lines().rev().take(LINES_KEPT).map(marked).collect();
+        let kept = &mut self.lines.lock().kept;
+        kept.drain(..(kept.len() + newest.len()).saturating_sub(LINES_KEPT));
+        kept.extend(newest.into_iter().rev());
     }
 
     pub(super) fn mark_start_up(&self) {
-        self.0.lock().mark = None;
+        self.lines.lock().mark = None;
+    }
+}
+
+fn label(mark: Option<(GameId, u32)>) -> String {
+    mark.map_or("[start-up] ".into(), |(game, tick)| format!("[game {game} tick {tick}] "))
+}
+
+impl LogFile {
+    fn append(&mut self, lines: impl Iterator<Item = String>) {
+        if let Err(error) = self.try_append(lines) {
+            tracing::warn!("cannot write a bot's log: {error}");
+            self.out = None;
+        }
+    }
+
+    fn try_append(&mut self, lines: impl Iterator<Item = String>) -> io::Result<()> {
+        let Some(out) = &mut self.out else { return Ok(()) };
+        for line in lines {
+            let Some(room) = self.room.checked_sub(line.len() + 1) else {
+                writeln!(out, "[the log is full, and ends here]")?;
+                return self.out.take().map_or(Ok(()), |mut out| out.flush());
+            };
+            self.room = room;
+            writeln!(out, "{line}")?;
+        }
+        out.flush()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_the_last_lines_are_kept_each_marked_cut_and_printable() {
+        let log = BotLog::default();
+        log.write(&"early\n".repeat(500));
+        log.mark(GameId(7), 1);
+        log.write(&format!("\u{1b}[2J\r\nx{}", "é".repeat(LINE_BYTES)));
+        log.mark(GameId(7), 12);
+        log.write("last");
+        assert_eq!(log.last(usize::MAX).len(), LINES_KEPT);
+        assert_eq!(log.last(4)[0], "[start-up] early");
+        assert_eq!(log.last(1), ["[game 7 tick 12] last"]);
+        let cut = format!("x{}…", "é".repeat(LINE_BYTES / 2 - 1));
+        assert_eq!(log.at(GameId(7), 1), ["\u{FFFD}[2J", &cut]);
+    }
+
+    #[test]
+    fn siblings_share_one_file_which_says_when_it_is_full() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("bot.log");
+        let first = BotLog::with_room(&path, 40).unwrap();
+        let second = first.sibling();
+        second.mark(GameId(2), 0);
+        first.write("one");
+        second.write("two\nthree");
+        first.write("four");
+        let expected = "[start-up] one\n[game 2 tick 0] two\n[the log is full, and ends here]\n";
+        assert_eq!(std::fs::read_to_string(path).unwrap(), expected);
+        assert_eq!(first.last(9), ["[start-up] one", "[start-up] four"]);
     }
 }

@@ -1,6 +1,7 @@
 //! A bot that is a child process, speaking JSON on its standard input and output.
 
 use std::{
+    future::poll_fn,
     io,
     path::Path,
     process::{ExitStatus, Stdio},
@@ -15,7 +16,7 @@ use futures_util::future::{BoxFuture, join, maybe_done};
 use process_wrap::tokio::{ChildWrapper, CommandWrap, KillOnDrop};
 use snake_shared::wire::{ErrorCode, Hello, Refusal};
 use tokio::{
-    io::{AsyncBufReadExt, AsyncRead, AsyncReadExt, BufReader},
+    io::{AsyncRead, AsyncReadExt},
     time::{sleep, timeout},
 };
 use tokio_util::task::AbortOnDropHandle;
@@ -33,6 +34,8 @@ const READY_AFTER_A_FAULT: Duration = Duration::from_secs(1);
 /// How long a process gets to exit once its input has ended, and then for its last output to arrive.
 const PARTING: Duration = Duration::from_millis(500);
 const LINES_WITH_A_FAULT: usize = 10;
+/// What a pipe usually holds, so that one read empties it.
+const PIPE_BYTES: usize = 64 << 10;
 
 /// One run of a command. Dropping it kills the whole process group.
 pub(super) struct Process {
@@ -162,17 +165,24 @@ impl Drop for Group {
 async fn supervise(
     mut group: Group,
     talk: impl Future<Output = ()>,
-    stderr: impl AsyncRead + Send + Unpin + 'static,
+    stderr: impl AsyncRead + Unpin,
     peer: Arc<Peer>,
     vitals: Arc<Vitals>,
 ) {
-    let draining = AbortOnDropHandle::new(tokio::spawn(drain(stderr, vitals.log.clone())));
+    let mut draining = Box::pin(maybe_done(drain(stderr, &vitals.log)));
     let mut talk = Box::pin(maybe_done(talk));
     let exit = {
+        // Standard error goes first, so that what a bot prints before it answers is logged before
+        // the answer can bring on the next tick.
+        let mut listening = poll_fn(|context| {
+            _ = draining.as_mut().poll(context);
+            talk.as_mut().poll(context)
+        });
         let mut exit = group.0.inner_mut().wait();
         tokio::select! {
+            biased;
             exit = &mut exit => exit.ok(),
-            () = &mut talk => timeout(PARTING, exit).await.ok().and_then(Result::ok),
+            () = &mut listening => timeout(PARTING, exit).await.ok().and_then(Result::ok),
         }
     };
     _ = vitals.ended.set(exit.map_or("ended the conversation".into(), describe));
@@ -181,14 +191,18 @@ async fn supervise(
     peer.give_up_for_good();
 }
 
-/// Always reads, so that the bot never blocks on a full pipe. A long line is logged in pieces.
-async fn drain(stderr: impl AsyncRead + Unpin, log: BotLog) {
-    let (mut stderr, mut line) = (BufReader::new(stderr), Vec::new());
-    while let Ok(1..) = (&mut stderr).take(LINE_BYTES as u64).read_until(b'\n', &mut line).await {
-        log.write(&String::from_utf8_lossy(&line));
-        line.clear();
-        tokio::task::coop::consume_budget().await;
+/// Always reads, so that the bot never blocks on a full pipe.
+async fn drain(mut stderr: impl AsyncRead + Unpin, log: &BotLog) {
+    let mut unlogged = Vec::with_capacity(PIPE_BYTES);
+    while let Ok(1..) = stderr.read_buf(&mut unlogged).await {
+        let whole = unlogged.iter().rposition(|&byte| byte == b'\n').map_or(0, |end| end + 1);
+        let taken = if unlogged.len() - whole > LINE_BYTES { unlogged.len() } else { whole };
+        log.write(&String::from_utf8_lossy(&unlogged[..taken]));
+        unlogged.drain(..taken);
+        // A flood here must not use up the turn of the task that also reads the answers.
+        tokio::task::yield_now().await;
     }
+    log.write(&String::from_utf8_lossy(&unlogged));
 }
 
 fn describe(status: ExitStatus) -> String {
