@@ -12,3 +12,4 @@ pub mod game;
 pub mod seat;
 pub mod store;
 pub mod tcp;
+pub mod workbench;

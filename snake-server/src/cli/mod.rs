@@ -1,7 +1,11 @@
 //! The command line. It translates flags and prints results, and holds no game logic.
 
+mod check;
 mod failure;
 mod hosting;
+mod matches;
+mod output;
+mod replay;
 mod rules;
 mod serve;
 mod signal;
@@ -38,6 +42,12 @@ struct Cli {
 enum Command {
     /// Host casual games for people and bots
     Serve(serve::Flags),
+    /// Play many headless games between bots, and compare them
+    Match(matches::Flags),
+    /// Put a bot through a contest's entry test
+    Check(check::Flags),
+    /// Summarise, verify or print a stored game, or ask a bot about it
+    Replay(replay::Flags),
 }
 
 const EXAMPLES: &str = "\
@@ -66,6 +76,9 @@ pub fn main() -> ExitCode {
 async fn run(command: Command) -> Result<ExitCode, Failure> {
     match command {
         Command::Serve(flags) => serve::run(flags).await,
+        Command::Match(flags) => matches::run(flags).await,
+        Command::Check(flags) => check::run(flags).await,
+        Command::Replay(flags) => replay::run(flags).await,
     }
 }
 

@@ -14,6 +14,7 @@ pub use entrant::{BotLine, Division, Entrant, name_key};
 pub use fest_file::{FestFile, Format, Settings};
 pub use ladder_file::LadderFile;
 pub use problem::{FileError, Place, nearest};
+pub use text::read as read_text;
 pub use token::{Token, TokenKey, TokenKeyError};
 
 #[cfg(test)]

@@ -19,7 +19,7 @@ impl Place {
         Self { path: path.into(), line: None }
     }
 
-    pub(super) fn at(&self, line: usize) -> Self {
+    pub fn at(&self, line: usize) -> Self {
         Self { path: self.path.clone(), line: Some(line) }
     }
 

@@ -92,6 +92,13 @@ impl Hand {
         let ring = self.desk.ring_for_answers || !matches!(input, Input::Answer { .. });
         let entry = (self.seat, input, now());
         self.desk.leave(ring, |Mail { inputs, .. }| {
+            if let Input::Answer { tick: newest, .. } = input {
+                // Answers to ticks that have passed must not crowd this one out.
+                inputs.retain(|&(seat, input, _)| {
+                    seat != self.seat
+                        || !matches!(input, Input::Answer { tick, .. } if tick < newest)
+                });
+            }
             if let Input::Presence(_) = input {
                 inputs.retain(|&(seat, input, _)| {
                     seat != self.seat || !matches!(input, Input::Presence(_))
@@ -103,5 +110,29 @@ impl Hand {
             }
             inputs.push(entry);
         });
+    }
+}
+
+/// Hears one [`Hand`] where there is no game, as when a bot is asked about a position.
+#[derive(Debug)]
+pub struct Ear {
+    desk: Arc<Desk>,
+    mail: Mail,
+}
+
+impl Ear {
+    pub fn new() -> (Hand, Self) {
+        let desk = Desk::new(Pace::Lockstep);
+        (Hand { desk: desk.clone(), seat: 0 }, Self { desk, mail: Mail::default() })
+    }
+
+    /// The oldest input not yet heard. It is safe to use in `select!`.
+    pub async fn next(&mut self) -> Input {
+        while self.mail.inputs.is_empty() {
+            if !self.desk.collect(&mut self.mail) {
+                self.desk.bell.notified().await;
+            }
+        }
+        self.mail.inputs.remove(0).1
     }
 }

@@ -14,7 +14,7 @@ mod table;
 mod tempo;
 
 pub use clock::{Clock, now};
-pub use desk::Hand;
+pub use desk::{Ear, Hand};
 pub use finished::{Finished, SeatReport};
 pub use live::{LiveGame, Showing};
 pub use meter::Meter;

@@ -14,6 +14,7 @@ pub struct Bot {
     name: String,
     log: BotLog,
     kind: Kind,
+    restarts: u64,
 }
 
 enum Kind {
@@ -29,12 +30,12 @@ impl Bot {
             BotSpec::Url(url) => Kind::Battlesnake(Battlesnake::new(url)),
             spec => Kind::HostRun { spec, process: None },
         };
-        Self { name: name.into(), log, kind }
+        Self { name: name.into(), log, kind, restarts: 0 }
     }
 
     /// An entrant that connects with its token.
     pub fn connected(peer: Arc<Peer>) -> Self {
-        Self { name: peer.name(), log: BotLog::default(), kind: Kind::Connected(peer) }
+        Self { name: peer.name(), log: BotLog::default(), kind: Kind::Connected(peer), restarts: 0 }
     }
 
     pub fn name(&self) -> &str {
@@ -43,6 +44,11 @@ impl Bot {
 
     pub fn log(&self) -> &BotLog {
         &self.log
+    }
+
+    /// How often its process has been replaced because it did not ask for another game.
+    pub fn restarts(&self) -> u64 {
+        self.restarts
     }
 
     /// The peer of a connected entrant. Waiting for it to be ready is the contest's business.
@@ -125,6 +131,7 @@ impl Bot {
             if !process.take().is_some_and(|ended| ended.has_played()) {
                 return Err(reason);
             }
+            self.restarts += 1;
             self.log.write(&format!("[it {reason}; starting it again]"));
         }
     }

@@ -1,0 +1,58 @@
+use std::{path::PathBuf, process::ExitCode};
+
+use clap::value_parser;
+use snake_shared::GameId;
+
+use super::{Failure, Interrupt, RulesFlags, output};
+use crate::{
+    game::Tempo,
+    seat::{BotLog, BotSpec},
+    workbench::{
+        Entry,
+        check::{Exam, Trial},
+    },
+};
+
+#[derive(Debug, clap::Args)]
+#[command(after_help = "\
+The exit status is 0 if the bot qualifies, and 1 if it does not.
+A cmd: bot is a program that runs with your rights. Run only those that you trust.
+
+Examples:
+  snake-server check \"cmd:python3 bot.py\"
+  snake-server check \"cmd:python3 bot.py\" --tests secret.txt --tick-ms 100 --preset battlesnake")]
+pub struct Flags {
+    /// A built-in bot, cmd:COMMAND LINE or a Battlesnake's URL
+    bot: String,
+    /// More positions to pass: boards drawn as text, each with a goal
+    #[arg(long, value_name = "FILE")]
+    tests: Option<PathBuf>,
+    /// The time to answer
+    #[arg(long, value_name = "MS", default_value_t = 500)]
+    #[arg(value_parser = value_parser!(u32).range(1..=i64::from(Tempo::MAX_TICK_MS)))]
+    tick_ms: u32,
+    #[command(flatten)]
+    rules: RulesFlags,
+}
+
+pub async fn run(flags: Flags) -> Result<ExitCode, Failure> {
+    let (entry, rules) = (Entry::parse(&flags.bot).map_err(Failure::usage)?, flags.rules.rules(1)?);
+    output::warn(BotSpec::rules_warning([&entry.spec], &rules));
+    let mut bot = entry.bot(BotLog::default());
+    let exam = Exam::new(rules, flags.tick_ms, flags.tests.as_deref());
+    let (exam, mut interrupt) = (exam.map_err(Failure::usage)?, Interrupt::catch()?);
+    let mut games = 0;
+    let next_id = || {
+        games += 1;
+        GameId(games)
+    };
+    let verdict = tokio::select! {
+        // Output that fails here fails again below, where it is reported.
+        verdict = exam.sit(&mut bot, next_id, |trial: &Trial| _ = output::print(trial)) => Some(verdict),
+        () = interrupt.wait() => None,
+    };
+    bot.retire().await;
+    let verdict = verdict.ok_or_else(|| Failure::failed("stopped before the end of the test"))?;
+    output::print(format_args!("\n{verdict}\n"))?;
+    Ok(if verdict.qualifies() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}

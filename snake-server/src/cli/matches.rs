@@ -1,0 +1,111 @@
+use std::{path::PathBuf, process::ExitCode};
+
+use clap::value_parser;
+use snake_shared::Seed;
+use tokio_util::sync::CancellationToken;
+
+use super::{Failure, Interrupt, RulesFlags, output};
+use crate::{
+    game::Tempo,
+    seat::BotSpec,
+    workbench::{
+        Entry, Sprt,
+        matches::{self, Plan},
+    },
+};
+
+const GAMES: u64 = 100;
+const GAMES_WITH_SPRT: u64 = 20_000;
+
+#[derive(Debug, clap::Args)]
+#[command(after_help = "\
+A cmd: bot is a program that runs with your rights. Run only those that you trust.
+
+Examples:
+  snake-server match --bot pathfinder --bot greedy
+  snake-server match --bot \"mine=cmd:python3 bot.py\" --bot greedy --replays games --logs logs
+  snake-server match --bot \"new=cmd:python3 new.py\" --bot \"old=cmd:python3 old.py\" --sprt")]
+pub struct Flags {
+    /// A built-in bot, cmd:COMMAND LINE or a Battlesnake's URL. Give one for each snake
+    #[arg(long = "bot", value_name = "[NAME=]BOT", required = true)]
+    bots: Vec<String>,
+    /// Games in all [default: 100, rounded up to seat each bot alike; with --sprt, up to 20000]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..=1_000_000_000))]
+    games: Option<u64>,
+    /// Games at once [default: as many as leave a core for each thinking bot]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=256))]
+    jobs: Option<u16>,
+    /// Repeat the same games [default: random, and printed]
+    #[arg(long, value_name = "N")]
+    seed: Option<Seed>,
+    /// The time to answer; 0 is no limit
+    #[arg(long, value_name = "MS", default_value_t = 500)]
+    #[arg(value_parser = value_parser!(u32).range(..=i64::from(Tempo::MAX_TICK_MS)))]
+    tick_ms: u32,
+    /// Stop as soon as the first of two bots is shown better than the second, or no better
+    #[arg(long)]
+    sprt: bool,
+    /// The gain that --sprt looks for; half of it takes four times the games
+    #[arg(long, value_name = "ELO", default_value_t = 20, requires = "sprt")]
+    #[arg(value_parser = value_parser!(u16).range(1..=400))]
+    sprt_elo: u16,
+    /// Keep each game as DIR/GAME.replay
+    #[arg(long, value_name = "DIR")]
+    replays: Option<PathBuf>,
+    /// Keep what each program prints as DIR/NAME.log, marked by game and tick
+    #[arg(long, value_name = "DIR")]
+    logs: Option<PathBuf>,
+    /// Print the results as one JSON object
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    rules: RulesFlags,
+}
+
+pub async fn run(flags: Flags) -> Result<ExitCode, Failure> {
+    let (json, plan) = (flags.json, flags.plan()?);
+    let (mut interrupt, stop) = (Interrupt::catch()?, CancellationToken::new());
+    let stopped = stop.clone();
+    let mut playing = tokio::task::spawn_blocking(move || {
+        matches::play(&plan, &output::progress(plan.games, "games"), &stopped)
+    });
+    let report = loop {
+        tokio::select! {
+            played = &mut playing => break played.map_err(Failure::failed)?,
+            () = interrupt.wait() => stop.cancel(),
+        }
+    };
+    let report = report.map_err(|error| Failure::failed(format!("{error:#}")))?;
+    output::print(if json { format!("{:#}\n", report.json()) } else { report.to_string() })?;
+    Ok(if report.interrupted { ExitCode::FAILURE } else { ExitCode::SUCCESS })
+}
+
+impl Flags {
+    fn plan(self) -> Result<Plan, Failure> {
+        let bots = Entry::parse_all(&self.bots).map_err(Failure::usage)?;
+        let (rules, seats) = (self.rules.rules(bots.len())?, bots.len() as u64);
+        if self.sprt && seats != 2 {
+            return Err(Failure::usage(format!("--sprt compares two bots, not {seats}")));
+        }
+        output::warn(BotSpec::rules_warning(bots.iter().map(|bot| &bot.spec), &rules));
+        let usual = if self.sprt { GAMES_WITH_SPRT } else { GAMES.next_multiple_of(seats) };
+        let games = self.games.unwrap_or(usual);
+        if games > seats && !games.is_multiple_of(seats) {
+            let even = games.next_multiple_of(seats);
+            eprintln!("note: --games {even} would give each bot each seat equally often");
+        }
+        let jobs = self.jobs.map_or_else(|| matches::default_jobs(&bots), usize::from);
+        Ok(Plan {
+            bots,
+            rules,
+            // Short, since people copy it from the report.
+            seed: self.seed.unwrap_or_else(|| Seed(rand::random::<u32>().into())),
+            tick_ms: self.tick_ms,
+            games,
+            jobs: jobs.min(games as usize),
+            sprt: self.sprt.then_some(Sprt { elo: self.sprt_elo.into() }),
+            replays: self.replays,
+            logs: self.logs,
+        })
+    }
+}

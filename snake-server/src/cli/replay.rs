@@ -1,0 +1,152 @@
+use std::{
+    fmt::Display,
+    fs::File,
+    io::{self, BufWriter, Write},
+    path::PathBuf,
+    process::ExitCode,
+};
+
+use clap::value_parser;
+use snake_shared::{
+    Placing,
+    replay::{Replay, ReplayError},
+};
+
+use super::{Failure, Interrupt, output};
+use crate::{
+    game::Tempo,
+    seat::BotLog,
+    workbench::{
+        Entry,
+        replay::{Question, messages, position_at, summary},
+    },
+};
+
+#[derive(Debug, clap::Args)]
+#[command(after_help = "\
+To watch a game, use snake-client --replay FILE.
+
+Examples:
+  snake-server replay games/7.replay
+  snake-server replay games/7.replay --tick 212 --ask \"mine=cmd:python3 bot.py\"")]
+pub struct Flags {
+    /// A .replay file
+    file: PathBuf,
+    /// Play the game again, and fail unless it has the recorded result
+    #[arg(long)]
+    verify: bool,
+    /// Print the game as a spectator gets it, a message a line
+    #[arg(long, conflicts_with = "tick")]
+    json: bool,
+    /// Show the position at this tick
+    #[arg(long, value_name = "N")]
+    tick: Option<u32>,
+    /// Feed this bot the game up to --tick, and show its turn and what it printed
+    #[arg(long, value_name = "[NAME=]BOT", requires = "tick")]
+    ask: Option<String>,
+    /// The snake that it steers, by name or number [default: its namesake, or else the first alive]
+    #[arg(long, requires = "ask")]
+    snake: Option<String>,
+    /// Its time to answer; 0 is no limit, for a debugger [default: the game's]
+    #[arg(long, value_name = "MS", requires = "ask")]
+    #[arg(value_parser = value_parser!(u32).range(..=i64::from(Tempo::MAX_TICK_MS)))]
+    tick_ms: Option<u32>,
+}
+
+pub async fn run(flags: Flags) -> Result<ExitCode, Failure> {
+    let file = File::open(&flags.file).map_err(|error| Failure::usage(flags.about(error)))?;
+    let replay = Replay::read(file).map_err(|error| flags.refuse(error))?;
+    if flags.verify {
+        replay.verify().map_err(|error| flags.refuse(error))?;
+    }
+    let last = replay.outcome().ticks;
+    match (flags.tick, &flags.ask) {
+        (Some(tick), _) if tick > last => {
+            return Err(Failure::usage(format!("--tick {tick} is past the game's last, {last}")));
+        }
+        (Some(tick), Some(bot)) => return flags.ask(&replay, tick, bot).await,
+        (Some(tick), None) => {
+            output::print(position_at(&replay, tick).map_err(|error| flags.refuse(error))?)?;
+        }
+        (None, _) if flags.json => flags.print_messages(&replay)?,
+        (None, _) => {
+            let verified = "\nVerified: playing it again gives this result.\n";
+            output::print(summary(&replay) + if flags.verify { verified } else { "" })?;
+        }
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+impl Flags {
+    fn print_messages(&self, replay: &Replay) -> Result<(), Failure> {
+        let mut out = BufWriter::new(io::stdout().lock());
+        for line in messages(replay) {
+            if let failed @ Err(_) = out.write_all(&line.map_err(|error| self.refuse(error))?) {
+                return output::written(failed);
+            }
+        }
+        output::written(out.flush())
+    }
+
+    async fn ask(&self, replay: &Replay, tick: u32, bot: &str) -> Result<ExitCode, Failure> {
+        let entry = Entry::parse(bot).map_err(Failure::usage)?;
+        let snake = self.snake_for(&entry, replay, tick).map_err(Failure::usage)?;
+        // A file that only claims to be a game must not reach the bot.
+        replay.verify().map_err(|error| self.refuse(error))?;
+        let tick_ms = self.tick_ms.unwrap_or(replay.start().tick_ms);
+        let question = Question { replay, tick, snake, tick_ms };
+        let (mut bot, mut interrupt) = (entry.bot(BotLog::default()), Interrupt::catch()?);
+        let asking = async {
+            bot.prepare().await.map_err(Failure::failed)?;
+            let progress = output::progress(tick.into(), "ticks");
+            question.put(&mut bot, &progress).await.map_err(|error| self.refuse(error))
+        };
+        let answer = tokio::select! {
+            answer = asking => answer,
+            () = interrupt.wait() => Err(Failure::failed("stopped before the bot had answered")),
+        };
+        bot.retire().await;
+        let (answer, position) = (answer?, position_at(replay, tick).map_err(|e| self.refuse(e))?);
+        output::print(format_args!("{position}\n{answer}"))?;
+        Ok(if answer.came() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    }
+
+    /// The id of the snake that the bot is to steer, which must have a move to make.
+    fn snake_for(&self, bot: &Entry, replay: &Replay, tick: u32) -> Result<usize, String> {
+        let (snakes, last) = (&replay.outcome().results, replay.outcome().ticks);
+        let moves_until = |snake: &Placing| snake.death.map_or(last, |death| death.tick);
+        let named = |name: &str| snakes.iter().find(|snake| snake.name == name);
+        let snake = match &self.snake {
+            Some(wanted) => {
+                named(wanted).or_else(|| snakes.iter().find(|s| s.id.to_string() == *wanted))
+            }
+            None => {
+                let alive = snakes.iter().find(|snake| tick < moves_until(snake));
+                named(&bot.name).or(alive).or_else(|| snakes.iter().max_by_key(|s| moves_until(s)))
+            }
+        };
+        let snake = snake.ok_or_else(|| {
+            let known: Vec<_> = snakes.iter().map(|s| format!("{} ({})", s.id, s.name)).collect();
+            format!("--snake must be one of {}", known.join(", "))
+        })?;
+        if tick >= moves_until(snake) {
+            let (name, last_move) = (&snake.name, moves_until(snake).saturating_sub(1));
+            return Err(format!(
+                "{name} has no move at tick {tick}: its last is --tick {last_move}"
+            ));
+        }
+        Ok(snake.id)
+    }
+
+    /// A game that plays out otherwise than it says has failed; anything else is a bad file.
+    fn refuse(&self, error: ReplayError) -> Failure {
+        match error {
+            ReplayError::Mismatch(_) => Failure::failed(self.about(error)),
+            _ => Failure::usage(self.about(error)),
+        }
+    }
+
+    fn about(&self, problem: impl Display) -> String {
+        format!("{}: {problem}", self.file.display())
+    }
+}

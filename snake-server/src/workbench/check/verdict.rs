@@ -1,0 +1,83 @@
+//! How a bot did in the entry test.
+
+use std::fmt;
+
+use snake_shared::{Pit, names::printable};
+
+use crate::workbench::text::{indented, quoted_log};
+
+#[derive(Clone, Debug)]
+pub struct Verdict {
+    pub bot: String,
+    pub trials: Vec<Trial>,
+}
+
+/// One part of the test. It prints with its board and the bot's output, which may give a secret
+/// position away; its `name` and `remark` do not.
+#[derive(Clone, Debug)]
+pub struct Trial {
+    pub name: String,
+    pub passed: bool,
+    /// What was seen, or why it failed.
+    pub remark: String,
+    board: Option<Pit>,
+    log: Vec<String>,
+}
+
+/// Why a trial failed.
+#[derive(Debug, Default)]
+pub(super) struct Miss {
+    pub reason: String,
+    pub board: Option<Box<Pit>>,
+    pub log: Vec<String>,
+}
+
+impl From<String> for Miss {
+    fn from(reason: String) -> Self {
+        Self { reason, ..Self::default() }
+    }
+}
+
+impl Trial {
+    pub(super) fn passed(name: String, remark: String) -> Self {
+        Self { name, passed: true, remark, board: None, log: Vec::new() }
+    }
+
+    pub(super) fn failed(name: String, Miss { reason, board, log }: Miss) -> Self {
+        Self { name, passed: false, remark: reason, board: board.map(|board| *board), log }
+    }
+}
+
+impl fmt::Display for Trial {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mark = if self.passed { "pass" } else { "FAIL" };
+        writeln!(f, "{mark}  {}: {}", self.name, printable(&self.remark))?;
+        if let Some(board) = &self.board {
+            writeln!(f, "\n{}", indented(format_args!("The bot is A.\n{board}")))?;
+        }
+        f.write_str(&quoted_log(&self.log))
+    }
+}
+
+impl Verdict {
+    pub fn qualifies(&self) -> bool {
+        self.trials.iter().all(|trial| trial.passed)
+    }
+
+    /// A line for each trial that failed, fit for an entrant to read: it shows no board.
+    pub fn failures(&self) -> Vec<String> {
+        let failed = self.trials.iter().filter(|trial| !trial.passed);
+        failed.map(|trial| printable(&format!("{}: {}", trial.name, trial.remark))).collect()
+    }
+}
+
+/// The conclusion, in one line.
+impl fmt::Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (bot, all) = (&self.bot, self.trials.len());
+        match self.failures().len() {
+            0 => write!(f, "{bot} qualifies: it passed all {all}."),
+            failed => write!(f, "{bot} does not qualify: it failed {failed} of {all}."),
+        }
+    }
+}
