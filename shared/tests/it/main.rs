@@ -1,1 +1,12 @@
 mod official;
+mod boards;
+mod drawings;
+mod endings;
+mod layouts;
+mod plain;
+mod properties;
+mod replays;
+mod settings;
+mod ticks;
+mod wandering;
+mod wire;

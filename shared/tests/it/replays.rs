@@ -1,0 +1,112 @@
+//! The `.replay` format.
+
+use snake_shared::{
+    Game, GameId, Outcome, Pit, Rules, Seed, Turn,
+    replay::{Recorder, Replay, ReplayError},
+    wire::Pace,
+};
+
+use crate::wandering::Wanderer;
+
+/// A duel in format version 1. It must open in every later release.
+const VERSION_1: &[u8] = include_bytes!("version-1.replay");
+
+struct Recording {
+    positions: Vec<Pit>,
+    outcome: Outcome,
+    recorder: Recorder,
+}
+
+fn record(mut game: Game, mut steer: impl FnMut(&mut Game)) -> Recording {
+    let (mut recorder, mut positions) = (Recorder::new(&game), vec![game.pit().clone()]);
+    while !game.pit().is_over() {
+        steer(&mut game);
+        recorder.record(&game);
+        positions.push(game.pit().clone());
+    }
+    let names = game.pit().snakes().map(|snake| format!("{:🐍<24}", snake.id())).collect();
+    let outcome = Outcome::of(GameId(u64::MAX), Seed(u64::MAX), game.pit(), names);
+    Recording { positions, outcome, recorder }
+}
+
+fn wander(seed: u64) -> Recording {
+    let mut wanderer = Wanderer::new(seed);
+    record(wanderer.game(), |game| game.step(&wanderer.headings(game.pit())))
+}
+
+#[test]
+fn a_replay_gives_back_every_position_and_the_result() {
+    for seed in 0..300 {
+        let Recording { positions, mut outcome, recorder } = wander(seed);
+        (outcome.results[0].late, outcome.results[0].fault) = (7, Some("crashed".into()));
+        let replay = Replay::from_bytes(&recorder.finish(Pace::Lockstep, 500, &outcome)).unwrap();
+        assert_eq!((replay.outcome(), replay.start().tick_ms), (&outcome, 500), "seed {seed}");
+        let mut playback = replay.play();
+        for (tick, pit) in positions.iter().enumerate() {
+            assert_eq!(playback.pit(), pit, "seed {seed}");
+            assert_eq!(playback.advance(), Ok(tick + 1 < positions.len()));
+        }
+        assert_eq!(replay.verify().as_ref(), Ok(playback.pit()));
+    }
+}
+
+#[test]
+fn four_snakes_take_at_most_four_bytes_a_tick_and_a_kibibyte() {
+    // An apple falls on every tick of the largest board, and every name and fault is the longest.
+    let mut rules = Rules::default();
+    (rules.width, rules.height, rules.growth) = (256, 256, 0);
+    (rules.apple_chance, rules.max_ticks) = (100, 600);
+    let circle = |game: &mut Game| {
+        let turned = game.pit().snakes().map(|snake| snake.heading().turned(Turn::Left));
+        game.step(&turned.collect::<Vec<_>>());
+    };
+    let Recording { mut outcome, recorder, .. } =
+        record(Game::new(rules, 4, Seed(1)).unwrap(), circle);
+    outcome.results.iter_mut().for_each(|placing| placing.fault = Some("x".repeat(100)));
+    let bytes = recorder.finish(Pace::Fixed, 100, &outcome).len();
+    assert!(outcome.ticks == 600 && bytes <= 4 * 600 + 1024, "{bytes}");
+}
+
+#[test]
+fn every_cut_and_every_flipped_bit_is_refused() {
+    for length in 0..VERSION_1.len() {
+        assert!(Replay::read(&VERSION_1[..length]).is_err(), "cut at {length}");
+    }
+    for bit in 0..8 * VERSION_1.len() {
+        let mut damaged = VERSION_1.to_vec();
+        damaged[bit / 8] ^= 1 << (bit % 8);
+        assert!(Replay::from_bytes(&damaged).is_err(), "bit {bit}");
+    }
+}
+
+#[test]
+fn a_later_version_is_refused_by_name() {
+    let mut later = VERSION_1.to_vec();
+    later[8] = 2;
+    assert_eq!(Replay::from_bytes(&later).unwrap_err(), ReplayError::FromTheFuture(2));
+}
+
+#[test]
+fn an_endless_stream_of_something_else_is_refused_at_once() {
+    assert_eq!(Replay::read(std::io::repeat(0)).unwrap_err(), ReplayError::NotAReplay);
+}
+
+#[test]
+fn a_result_that_the_moves_do_not_give_fails_to_verify() {
+    let forgeries: [fn(&mut Outcome); 2] =
+        [|outcome| outcome.results[0].score += 1, |outcome| outcome.ticks -= 1];
+    for forge in forgeries {
+        let Recording { mut outcome, recorder, .. } = wander(1);
+        forge(&mut outcome);
+        let replay = Replay::from_bytes(&recorder.finish(Pace::Fixed, 100, &outcome)).unwrap();
+        assert!(matches!(replay.verify(), Err(ReplayError::Mismatch(_))));
+    }
+}
+
+#[test]
+fn version_1_still_opens() {
+    let replay = Replay::from_bytes(VERSION_1).unwrap();
+    let pit = replay.verify().unwrap();
+    let results = replay.outcome().results.iter().map(|r| (r.name.as_str(), r.rank, r.score));
+    assert_eq!((pit.tick(), Vec::from_iter(results)), (96, vec![("Ada", 1, 14), ("greedy", 2, 8)]));
+}
