@@ -22,18 +22,17 @@ pub(super) struct Spectator {
 impl Spectator {
     /// Shows one game. Returns false if the peer was given a seat of its own meanwhile.
     pub async fn watch(&self, game: Arc<LiveGame>) -> bool {
-        let mut showing = game.spectate();
+        // An older scene may be left from when someone last watched.
+        let (mut oldest, mut showing) = (game.tick(), game.spectate());
         let start = ServerMessage::Start(game.start().clone());
         drop(game);
-        let (mut watching, mut shown) =
-            (self.peer.unless_seated(|| self.outbox.send(&start)), None);
+        let mut watching = self.peer.unless_seated(|| self.outbox.send(&start));
         while watching {
             let Showing { scene, end } = showing.borrow_and_update().clone();
             watching = self.peer.unless_seated(|| {
-                if let Some(scene) = scene
-                    .filter(|scene| Some(scene.pit().tick()) != shown || !scene.pit().is_over())
-                {
-                    shown = Some(scene.pit().tick());
+                if let Some(scene) = scene.filter(|scene| scene.pit().tick() >= oldest) {
+                    // A tick is shown again after a pause, but the last one never is.
+                    oldest = scene.pit().tick() + u32::from(scene.pit().is_over());
                     self.outbox.show(&scene);
                 }
                 if let Some(outcome) = &end {

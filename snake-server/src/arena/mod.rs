@@ -19,6 +19,7 @@ use std::{
     time::Duration,
 };
 
+use futures_util::FutureExt;
 use parking_lot::Mutex;
 use prometheus_client::registry::Registry;
 use snake_shared::{
@@ -138,10 +139,7 @@ impl Arena {
         let (visit, stopping) = (Visit::new(self.clone(), from), self.stopping.child_token());
         let serving = async move {
             let outbox = Outbox::new(output);
-            let visit = match visit {
-                Ok(visit) => visit,
-                Err(refusal) => return turn_away(input, &outbox, refusal).await,
-            };
+            let turned_out = visit.turned_out().map(|refusal| outbox.refuse(refusal));
             let goodbye = async {
                 stopping.cancelled().await;
                 outbox.refuse(Refusal::new(ErrorCode::Shutdown, "the server is stopping"));
@@ -151,6 +149,7 @@ impl Arena {
                 biased;
                 () = goodbye => {}
                 () = converse(input, outbox.clone(), visit) => tracing::debug!("closed"),
+                () = turned_out => {}
             }
         };
         self.tasks.track_future(serving).instrument(tracing::info_span!("connection", %from))
@@ -251,15 +250,4 @@ impl Staged {
             .await
             .unwrap_or(Err(Abandoned::Panicked))
     }
-}
-
-/// For a newcomer with no room even to say hello. Reading what it has sent keeps the close from
-/// being a reset, which could destroy the refusal.
-async fn turn_away(input: impl AsyncRead, outbox: &Outbox, refusal: Refusal) {
-    outbox.refuse(refusal);
-    let parting = async {
-        outbox.finish().await;
-        tokio::io::AsyncReadExt::read(&mut std::pin::pin!(input), &mut [0; 512]).await
-    };
-    _ = tokio::time::timeout(Duration::from_millis(50), parting).await;
 }

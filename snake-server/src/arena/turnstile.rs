@@ -1,7 +1,10 @@
 //! Counts connections against their caps.
+//!
+//! A connection over a cap waits in the porch, since its hello may show that it is an entrant or
+//! has a seat. A full porch turns out its oldest, so a silent crowd cannot keep an entrant out.
 
 use std::{
-    collections::{HashMap, hash_map::Entry},
+    collections::{HashMap, VecDeque, hash_map::Entry},
     net::IpAddr,
     sync::Arc,
 };
@@ -9,11 +12,12 @@ use std::{
 use parking_lot::Mutex;
 use prometheus_client::{metrics::gauge::Gauge, registry::Registry};
 use snake_shared::wire::{ErrorCode, Refusal};
+use tokio::sync::Notify;
 
 use super::Limits;
 
-/// Over a cap, this many more may still say hello, since they could be entrants or resuming.
 const PORCH: usize = 256;
+/// Past this, an address turns out only its own.
 const PORCH_FOR_AN_ADDRESS: usize = 32;
 
 pub(super) struct Turnstile {
@@ -24,9 +28,17 @@ pub(super) struct Turnstile {
 
 #[derive(Default)]
 struct Guests {
-    /// Those within the caps, and those in the porch.
-    total: [usize; 2],
-    by_address: HashMap<IpAddr, [usize; 2]>,
+    inside: usize,
+    by_address: HashMap<IpAddr, usize>,
+    /// Oldest first.
+    porch: VecDeque<(IpAddr, Arc<Waiting>)>,
+}
+
+/// A place in the porch.
+pub(super) struct Waiting {
+    /// The cap that it is over.
+    pub refusal: Refusal,
+    pub turned_out: Notify,
 }
 
 /// One connection's place. Dropping it gives the place up.
@@ -35,8 +47,7 @@ pub(super) struct Ticket {
     /// `None` for an entrant.
     guests: Option<Arc<Mutex<Guests>>>,
     open: Gauge,
-    /// The cap that it is over, if it is in the porch.
-    pub over: Option<Refusal>,
+    pub waiting: Option<Arc<Waiting>>,
 }
 
 impl Turnstile {
@@ -50,45 +61,72 @@ impl Turnstile {
         self.open.get() as usize
     }
 
-    pub fn enter(&self, from: IpAddr) -> Result<Ticket, Refusal> {
-        let Limits { connections, connections_per_address, .. } = self.limits;
+    pub fn enter(&self, from: IpAddr) -> Ticket {
         let mut guests = self.guests.lock();
-        let [inside, waiting] = guests.by_address.get(&from).copied().unwrap_or_default();
-        let over = if inside >= connections_per_address && !from.is_loopback() {
-            Some(format!(
-                "this address has {connections_per_address} connections, which is the limit (--max-per-address)"
-            ))
-        } else if guests.total[0] >= connections {
-            Some(format!(
-                "the server is full, with {connections} connections (--max-connections): try again later"
-            ))
+        let waiting = self.cap_reached(&guests, from).map(|message| guests.wait(from, message));
+        if waiting.is_none() {
+            guests.admit(from);
+        }
+        self.open.inc();
+        Ticket { from, guests: Some(self.guests.clone()), open: self.open.clone(), waiting }
+    }
+
+    fn cap_reached(&self, guests: &Guests, from: IpAddr) -> Option<String> {
+        let Limits { connections: most, connections_per_address: each, .. } = self.limits;
+        if !from.is_loopback() && guests.by_address.get(&from).copied().unwrap_or(0) >= each {
+            Some(format!("this address has {each} connections, the limit (--max-per-address)"))
+        } else if guests.inside >= most {
+            Some(format!("the server is full at {most} connections (--max-connections): try later"))
         } else {
             None
-        };
-        let over = over.map(|message| Refusal::new(ErrorCode::Full, message));
-        let porch_full =
-            guests.total[1] >= PORCH || (waiting >= PORCH_FOR_AN_ADDRESS && !from.is_loopback());
-        if let Some(refusal) = over.clone().filter(|_| porch_full) {
-            return Err(refusal);
         }
-        let place = usize::from(over.is_some());
-        guests.total[place] += 1;
-        guests.by_address.entry(from).or_default()[place] += 1;
-        self.open.inc();
-        Ok(Ticket { from, guests: Some(self.guests.clone()), open: self.open.clone(), over })
+    }
+}
+
+impl Guests {
+    fn admit(&mut self, from: IpAddr) {
+        self.inside += 1;
+        *self.by_address.entry(from).or_default() += 1;
+    }
+
+    fn wait(&mut self, from: IpAddr, message: String) -> Arc<Waiting> {
+        let own = || (0..self.porch.len()).filter(|&place| self.porch[place].0 == from);
+        let oldest = if own().count() >= PORCH_FOR_AN_ADDRESS && !from.is_loopback() {
+            own().next()
+        } else {
+            (self.porch.len() >= PORCH).then_some(0)
+        };
+        if let Some((_, oldest)) = oldest.and_then(|place| self.porch.remove(place)) {
+            oldest.turned_out.notify_one();
+        }
+        let refusal = Refusal::new(ErrorCode::Full, message);
+        let waiting = Arc::new(Waiting { refusal, turned_out: Notify::new() });
+        self.porch.push_back((from, waiting.clone()));
+        waiting
     }
 }
 
 impl Ticket {
-    /// Stops counting against the caps. Seats bound the number of connections that do this.
+    /// Comes in from the porch although that goes over a cap, as one taking a seat back does.
+    pub fn readmit(&mut self) {
+        let guests = self.guests.clone();
+        self.exempt();
+        guests.iter().for_each(|guests| guests.lock().admit(self.from));
+        self.guests = guests;
+    }
+
+    /// Stops counting against the caps. A contest's entrants bound the connections that do this.
     pub fn exempt(&mut self) {
         let Some(guests) = self.guests.take() else { return };
-        let (mut guests, place) = (guests.lock(), usize::from(self.over.take().is_some()));
-        guests.total[place] -= 1;
-        if let Entry::Occupied(mut counts) = guests.by_address.entry(self.from) {
-            counts.get_mut()[place] -= 1;
-            if *counts.get() == [0, 0] {
-                counts.remove();
+        let mut guests = guests.lock();
+        if let Some(waiting) = self.waiting.take() {
+            return guests.porch.retain(|(_, other)| !Arc::ptr_eq(other, &waiting));
+        }
+        guests.inside -= 1;
+        if let Entry::Occupied(mut count) = guests.by_address.entry(self.from) {
+            *count.get_mut() -= 1;
+            if *count.get() == 0 {
+                count.remove();
             }
         }
     }

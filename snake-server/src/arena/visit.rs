@@ -11,6 +11,8 @@ use crate::seat::{Outbox, Peer, Reception, Request, Role};
 const HELLO_WITHIN: Duration = Duration::from_secs(10);
 /// Over a cap, a connection has this long to show that it is an entrant or has a seat.
 const HELLO_IN_THE_PORCH: Duration = Duration::from_secs(1);
+/// Or this long, if others push it out.
+const LAST_CHANCE: Duration = Duration::from_millis(50);
 
 pub(super) struct Visit {
     arena: Arc<Arena>,
@@ -19,9 +21,29 @@ pub(super) struct Visit {
 }
 
 impl Visit {
-    pub fn new(arena: Arc<Arena>, from: IpAddr) -> Result<Self, Refusal> {
+    pub fn new(arena: Arc<Arena>, from: IpAddr) -> Self {
         let from = from.to_canonical();
-        Ok(Self { ticket: arena.turnstile.enter(from)?, arena, from })
+        Self { ticket: arena.turnstile.enter(from), arena, from }
+    }
+
+    /// Resolves if this visit is turned out of the porch, and is still there a moment later.
+    pub fn turned_out(&self) -> impl Future<Output = Refusal> + use<> {
+        let waiting = self.ticket.waiting.clone();
+        async move {
+            if let Some(waiting) = waiting {
+                waiting.turned_out.notified().await;
+                Box::pin(tokio::time::sleep(LAST_CHANCE)).await;
+                // The ticket holds the only other reference, and lets go when it comes in.
+                if Arc::strong_count(&waiting) > 1 {
+                    return waiting.refusal.clone();
+                }
+            }
+            std::future::pending().await
+        }
+    }
+
+    fn over_a_cap(&self) -> Option<Refusal> {
+        self.ticket.waiting.as_ref().map(|waiting| waiting.refusal.clone())
     }
 
     async fn entrant(&self, token: &str, human: bool) -> Result<Arc<Peer>, Refusal> {
@@ -39,8 +61,8 @@ impl Reception for Visit {
             "no hello came in {} s: end each message with a newline, and flush",
             HELLO_WITHIN.as_secs()
         );
-        match &self.ticket.over {
-            Some(full) => (HELLO_IN_THE_PORCH, full.clone()),
+        match self.over_a_cap() {
+            Some(full) => (HELLO_IN_THE_PORCH, full),
             None => (HELLO_WITHIN, Refusal::new(ErrorCode::Timeout, message)),
         }
     }
@@ -57,12 +79,11 @@ impl Reception for Visit {
                 Role::Guest,
             ),
         };
-        if peer.role() != Role::Guest {
-            self.ticket.exempt();
-        } else if let Some(full) =
-            self.ticket.over.clone().filter(|_| peer.status().playing.is_none())
-        {
-            return Err(full);
+        match self.over_a_cap() {
+            _ if peer.role() != Role::Guest => self.ticket.exempt(),
+            Some(_) if peer.status().playing.is_some() => self.ticket.readmit(),
+            Some(full) => return Err(full),
+            None => {}
         }
         self.arena.sessions.lock().remember(&peer);
         Ok(peer)

@@ -1,4 +1,6 @@
-use snake_shared::{Rules, RulesError};
+use snake_shared::Rules;
+
+use super::Failure;
 
 /// A flag for each rule. Values stay text until [`Rules::set`] reads them, as it does a file's.
 #[derive(Clone, Debug, Default, clap::Args)]
@@ -47,7 +49,7 @@ pub struct RulesFlags {
 
 impl RulesFlags {
     /// The rules that the flags give, checked for `snakes` snakes.
-    pub fn rules(&self, snakes: usize) -> Result<Rules, RulesError> {
+    pub fn rules(&self, snakes: usize) -> Result<Rules, Failure> {
         let mut rules = self.preset.as_deref().map_or(Ok(Rules::default()), Rules::preset)?;
         for (key, value) in [
             ("width", &self.width),
@@ -63,8 +65,12 @@ impl RulesFlags {
             ("last_stand", &self.last_stand),
             ("max_ticks", &self.max_ticks),
         ] {
-            value.iter().try_for_each(|value| rules.set(key, value))?;
+            value.iter().try_for_each(|value| rules.set(key, value)).map_err(|error| {
+                let flag = format!("--{}", key.replace('_', "-"));
+                Failure::usage(error.to_string().replacen(key, &flag, 1))
+            })?;
         }
-        rules.check(snakes).map(|()| rules)
+        rules.check(snakes)?;
+        Ok(rules)
     }
 }

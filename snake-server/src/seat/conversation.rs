@@ -10,7 +10,9 @@ use std::{
 use futures_util::future::BoxFuture;
 use snake_shared::{
     GameId, names,
-    wire::{BadMessage, ClientMessage, ErrorCode, Frame, Hello, PROTOCOL, Reader, Refusal},
+    wire::{
+        Answering, BadMessage, ClientMessage, ErrorCode, Frame, Hello, PROTOCOL, Reader, Refusal,
+    },
 };
 use tokio::{
     io::{AsyncRead, AsyncReadExt},
@@ -21,6 +23,10 @@ use super::{Outbox, Peer};
 use crate::game::now;
 
 const MESSAGES_A_SECOND: u32 = 200;
+/// After this many reads in a row that finish no message, a client is read only now and then, so
+/// that trickled bytes cost no more than messages do.
+const MOST_PIECES: u32 = 16;
+const BETWEEN_PIECES: Duration = Duration::from_millis(250);
 /// How long a closing connection gets to read its last messages.
 const LINGER: Duration = Duration::from_secs(2);
 /// How much is read from a closing connection, in the hope of seeing it hang up first.
@@ -76,6 +82,7 @@ pub async fn converse<R: Reception>(
         peer: None,
         watching: None,
         window: (now(), 0),
+        answered: None,
     };
     tokio::select! {
         biased;
@@ -105,6 +112,8 @@ struct Conversation<R: Reception> {
     watching: Option<BoxFuture<'static, ()>>,
     /// When the current second began, and the messages counted in it.
     window: (Instant, u32),
+    /// The game and tick that it last answered.
+    answered: Option<(GameId, u32)>,
 }
 
 impl<R: Reception> Conversation<R> {
@@ -116,8 +125,12 @@ impl<R: Reception> Conversation<R> {
     ) {
         let mut reader = if R::HOST_RUN { Reader::of_lines() } else { Reader::of_client() };
         let mut chunk = [0; 1024];
-        let mut impatient = pin!(sleep(patience));
+        let (mut impatient, mut pieces) = (pin!(sleep(patience)), 0);
         loop {
+            if !R::HOST_RUN && pieces >= MOST_PIECES {
+                Box::pin(sleep(BETWEEN_PIECES)).await;
+            }
+            pieces += 1;
             let watching = async {
                 match &mut self.watching {
                     Some(watching) => watching.await,
@@ -134,6 +147,7 @@ impl<R: Reception> Conversation<R> {
                 },
             }
             while let Some(heard) = self.next_message(&mut reader) {
+                pieces = 0;
                 // A displaced connection must not steer, even with turns that had already arrived.
                 if self.outbox.is_closed() {
                     return;
@@ -237,10 +251,13 @@ impl<R: Reception> Conversation<R> {
 
     /// Applies the rate limit. Blank lines and nonsense count too, or they would be a free flood.
     fn count(&mut self, message: Option<&ClientMessage>) -> Result<(), Refusal> {
-        let owed = matches!(
-            message,
-            Some(ClientMessage::Turn { answering: Some(_), .. } | ClientMessage::Ready { .. })
-        );
+        let owed = match message {
+            Some(&ClientMessage::Turn { answering: Some(Answering { game, tick }), .. }) => {
+                self.answered.replace((game, tick)) != Some((game, tick))
+            }
+            Some(ClientMessage::Ready { .. }) => true,
+            _ => false,
+        };
         if R::HOST_RUN || (owed && self.peer.as_ref().is_some_and(|peer| peer.spend_free_message()))
         {
             return Ok(());

@@ -1,1 +1,4 @@
 mod battlesnake;
+mod library;
+mod protocol;
+mod serve;

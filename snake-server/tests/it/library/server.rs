@@ -1,0 +1,96 @@
+//! A server for blocking clients, and a cable to it that can be pulled.
+
+use std::{
+    net::SocketAddr,
+    sync::{Arc, Mutex},
+    time::Duration,
+};
+
+use snake_client::{Client, Options, Player, SnakeInterface};
+use snake_server::{
+    arena::{Arena, Settings},
+    game::Tempo,
+    store::Store,
+    tcp,
+};
+use snake_shared::Seed;
+use tokio::{net::TcpStream, runtime::Runtime, task::JoinSet};
+
+pub struct Server {
+    pub arena: Arc<Arena>,
+    pub address: SocketAddr,
+    pub runtime: Runtime,
+}
+
+/// Lockstep with no time limit, so that a busy machine changes nothing.
+pub fn patient(players: usize) -> Settings {
+    let (tempo, wait) = (Tempo::headless(0), Duration::from_secs(3600));
+    Settings { players, tempo, wait, house: None, seed: Seed(1), ..Settings::default() }
+}
+
+impl Server {
+    pub fn start(settings: Settings) -> Self {
+        let runtime = Runtime::new().unwrap();
+        let _inside = runtime.enter();
+        let listener = tcp::bind(([127, 0, 0, 1], 0).into()).unwrap();
+        let address = listener.local_addr().unwrap();
+        let arena = Arena::open(settings, Store::in_memory().unwrap());
+        arena.spawn(tcp::accept(listener, arena.clone()));
+        Self { arena, address, runtime }
+    }
+
+    /// A client that has asked for a game.
+    pub fn join(&self, options: Options) -> Client {
+        let mut client = Client::connect(self.address, options).unwrap();
+        client.start_game();
+        client
+    }
+
+    pub fn cable(&self) -> Cable {
+        let _inside = self.runtime.enter();
+        let (listener, server) = (tcp::bind(([127, 0, 0, 1], 0).into()).unwrap(), self.address);
+        let (address, links) =
+            (listener.local_addr().unwrap(), Arc::<Mutex<JoinSet<()>>>::default());
+        let open = links.clone();
+        let accepting = tokio::spawn(async move {
+            while let Ok((mut near, _)) = listener.accept().await {
+                open.lock().unwrap().spawn(async move {
+                    let mut far = TcpStream::connect(server).await.unwrap();
+                    _ = tokio::io::copy_bidirectional(&mut near, &mut far).await;
+                });
+            }
+        });
+        Cable { address, links, accepting: accepting.abort_handle() }
+    }
+}
+
+pub struct Cable {
+    pub address: SocketAddr,
+    links: Arc<Mutex<JoinSet<()>>>,
+    accepting: tokio::task::AbortHandle,
+}
+
+impl Cable {
+    /// Drops the connections that are open.
+    pub fn jiggle(&self) {
+        self.links.lock().unwrap().abort_all();
+    }
+
+    /// Drops them, and takes no more.
+    pub fn pull(&self) {
+        self.accepting.abort();
+        while !self.accepting.is_finished() {
+            std::thread::yield_now();
+        }
+        self.jiggle();
+    }
+}
+
+/// A player made of a closure.
+pub struct Each<F: FnMut(&mut dyn SnakeInterface)>(pub F);
+
+impl<F: FnMut(&mut dyn SnakeInterface)> Player for Each<F> {
+    fn update_state(&mut self, snake: &mut dyn SnakeInterface) {
+        self.0(snake);
+    }
+}

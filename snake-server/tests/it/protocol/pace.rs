@@ -1,0 +1,96 @@
+use std::time::Duration;
+
+use serde_json::json;
+use snake_server::{
+    arena::Settings,
+    game::{Abandoned, Contender, Reply, Scene, Seat, Setup, Sitting, Tempo, Trouble},
+};
+use snake_shared::{GameId, Outcome, Pit, Seed};
+use tokio::time::{Instant, advance, sleep};
+
+use super::guest::{Guest, lockstep, open, settings};
+
+/// Milliseconds until the next snapshot.
+async fn wait(guest: &mut Guest) -> u128 {
+    let began = Instant::now();
+    guest.expect("snapshot").await;
+    began.elapsed().as_millis()
+}
+
+#[tokio::test(start_paused = true)]
+async fn fixed_pace_keeps_its_grid_whoever_answers_and_a_stall_ends_in_no_burst() {
+    let arena = open(settings(1));
+    let [mut ada] = Guest::seated(&arena).await;
+    ada.answer("left").await;
+    assert_eq!([wait(&mut ada).await, wait(&mut ada).await], [100, 100]);
+    advance(Duration::from_millis(730)).await;
+    assert_eq!([wait(&mut ada).await, wait(&mut ada).await, wait(&mut ada).await], [0, 70, 100]);
+    assert_eq!(ada.seen["tick"], 5);
+    assert!(arena.metrics().contains("snakefest_skipped_ticks_total 6"));
+}
+
+#[tokio::test(start_paused = true)]
+async fn lockstep_ticks_once_all_have_chosen_and_no_later_than_tick_ms() {
+    let arena = open(lockstep(2, 500));
+    let [mut ada, mut bo] = Guest::seated(&arena).await;
+    ada.answer("left").await;
+    bo.press("left").await;
+    assert_eq!(wait(&mut ada).await, 0);
+    ada.answer("left").await;
+    assert_eq!(wait(&mut ada).await, 500);
+}
+
+#[tokio::test(start_paused = true)]
+async fn lockstep_ticks_no_sooner_than_min_tick_ms() {
+    let tempo = Tempo { min_tick_ms: 80, ..lockstep(1, 500).tempo };
+    let arena = open(Settings { tempo, ..settings(1) });
+    let [mut ada] = Guest::seated(&arena).await;
+    ada.answer("left").await;
+    assert_eq!(wait(&mut ada).await, 80);
+}
+
+#[tokio::test(start_paused = true)]
+async fn with_no_limit_a_debugger_is_waited_for_and_a_dropped_connection_for_ten_seconds() {
+    let arena = open(lockstep(2, 0));
+    let [mut ada, bo] = Guest::seated(&arena).await;
+    assert_eq!(ada.seen["due_in_ms"], json!(null));
+    ada.answer("left").await;
+    sleep(Duration::from_secs(86_400)).await;
+    drop(bo);
+    assert_eq!((wait(&mut ada).await, &ada.seen["tick"]), (10_000, &json!(1)));
+    ada.answer("left").await;
+    assert_eq!(wait(&mut ada).await, 0);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_panic_ends_its_own_pit_and_no_other() {
+    struct Bug;
+
+    impl Seat for Bug {
+        fn sit(&mut self, _: Sitting) {}
+
+        fn show(&mut self, scene: &Scene<'_>) -> Option<Reply> {
+            assert!(scene.pit().tick() < 3, "a planted bug");
+            None
+        }
+
+        fn trouble(&mut self) -> Option<Trouble> {
+            None
+        }
+
+        fn end(&mut self, _: &Pit, _: &Outcome) {}
+    }
+
+    let arena = open(settings(1));
+    let [mut elsewhere] = Guest::seated(&arena).await;
+    let Settings { rules, tempo, .. } = settings(1);
+    let contenders = vec![Contender::new("bug", Box::new(Bug))];
+    let setup = Setup { id: GameId(900), seed: Seed(1), rules, tempo, contenders };
+    let playing = tokio::spawn(arena.stage("doomed", setup).unwrap().play());
+    let mut spectator = Guest::enter(&arena, json!({})).await;
+    spectator.send(json!({"type": "watch", "game": 900})).await;
+    let fault = spectator.until("end").await["results"][0]["fault"].clone();
+    assert_eq!(fault, "the game hit a bug in the server, and does not count");
+    assert_eq!(playing.await.unwrap().err(), Some(Abandoned::Panicked));
+    assert_eq!(elsewhere.until("end").await["results"][0]["death"]["cause"], "wall");
+}

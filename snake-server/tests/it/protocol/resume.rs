@@ -1,0 +1,78 @@
+use std::time::Duration;
+
+use serde_json::{Value, json};
+use tokio::time::{Instant, sleep};
+
+use super::guest::{Guest, TOKEN, open, settings};
+
+fn key_of(guest: &Guest) -> Value {
+    json!({"resume": guest.welcome["resume"]})
+}
+
+#[tokio::test(start_paused = true)]
+async fn resume_gives_the_start_the_newest_snapshot_and_the_seat() {
+    let arena = open(settings(2));
+    let [ada, _rival] = Guest::seated(&arena).await;
+    let key = key_of(&ada);
+    drop(ada);
+    sleep(Duration::from_millis(340)).await;
+    let mut ada = Guest::enter(&arena, key).await;
+    assert_eq!(ada.expect("start").await["you"], 1);
+    let newest = ada.expect("snapshot").await;
+    assert_eq!([&newest["tick"], &newest["due_in_ms"]], [3, 60]);
+    ada.answer("north").await;
+    assert_eq!(ada.next_heading(1).await, "north");
+}
+
+#[tokio::test(start_paused = true)]
+async fn resume_displaces_the_older_connection_and_empties_its_presses() {
+    let arena = open(settings(2));
+    let [mut older, _rival] = Guest::seated(&arena).await;
+    older.press("left").await;
+    older.assert_heard().await;
+    let mut newer = Guest::enter(&arena, key_of(&older)).await;
+    older.closed_with("replaced").await;
+    let heading = newer.until("snapshot").await["snakes"][0]["heading"].clone();
+    assert_eq!(newer.next_heading(1).await, heading);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_missed_end_is_kept_for_a_minute() {
+    for (away, kept) in [(59, true), (70, false)] {
+        let arena = open(settings(2));
+        let [ada, mut rival] = Guest::seated(&arena).await;
+        let key = key_of(&ada);
+        drop(ada);
+        let end = rival.until("end").await;
+        assert_eq!(end["results"][0]["fault"], "had no connection from tick 0");
+        sleep(Duration::from_secs(away)).await;
+        if kept {
+            assert_eq!(Guest::enter(&arena, key).await.next().await, Some(end));
+        } else {
+            Guest::knock(&arena, key).await.closed_with("denied").await;
+        }
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn an_entrant_has_one_connection_at_a_time() {
+    let arena = open(settings(2));
+    let older = Guest::enter(&arena, json!({"token": TOKEN})).await;
+    let mut newer = Guest::enter(&arena, json!({"token": TOKEN})).await;
+    older.closed_with("replaced").await;
+    newer.assert_heard().await;
+}
+
+#[tokio::test(start_paused = true)]
+async fn wrong_tokens_slow_their_address_down_and_lock_nobody_out() {
+    let arena = open(settings(2));
+    for _ in 0..20 {
+        Guest::knock(&arena, json!({"token": "guess"})).await.closed_with("denied").await;
+    }
+    for (address, seconds) in [([127, 0, 0, 1], 2), ([10, 0, 0, 9], 0)] {
+        let (mut entrant, began) = (Guest::connect_from(&arena, address.into()), Instant::now());
+        entrant.say_hello(json!({"token": TOKEN})).await;
+        entrant.expect("welcome").await;
+        assert_eq!(began.elapsed(), Duration::from_secs(seconds));
+    }
+}
