@@ -9,6 +9,7 @@ pub mod cli;
 pub mod contest;
 pub mod fest;
 pub mod game;
+pub mod ladder;
 pub mod seat;
 pub mod store;
 pub mod tcp;

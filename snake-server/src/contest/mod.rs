@@ -3,6 +3,7 @@
 mod entrant;
 mod fest_file;
 mod file;
+mod handle;
 mod keys;
 mod ladder_file;
 mod problem;
@@ -12,6 +13,7 @@ mod token;
 
 pub use entrant::{BotLine, Division, Entrant, name_key};
 pub use fest_file::{FestFile, Format, Settings};
+pub use handle::{Handle, Presence, Refusal};
 pub use ladder_file::LadderFile;
 pub use problem::{FileError, Place, nearest};
 pub use text::read as read_text;

@@ -1,16 +1,12 @@
 //! The host's one interface to a running fest, which the terminal and the web console share.
 
-use std::sync::Arc;
-
 use serde::{Deserialize, Serialize};
 use snake_shared::GameId;
-use tokio::sync::{mpsc, oneshot, watch};
+use tokio::sync::oneshot;
 
 use super::view::{EntrantView, HostView, View};
-use crate::contest::{Division, Token};
-
-/// Requests that may wait for the fest at once. Further callers wait for room.
-const QUEUE: usize = 64;
+pub use crate::contest::Refusal;
+use crate::contest::{Division, Handle, Token};
 
 /// Something that the host wants done. None carries a command line: those come only from the host's file.
 ///
@@ -70,23 +66,6 @@ pub enum Command {
     },
 }
 
-/// Why nothing was done, in a sentence for the host.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{0}")]
-pub struct Refusal(pub String);
-
-impl From<String> for Refusal {
-    fn from(message: String) -> Self {
-        Self(message)
-    }
-}
-
-impl From<&str> for Refusal {
-    fn from(message: &str) -> Self {
-        Self(message.to_owned())
-    }
-}
-
 pub enum Request {
     Command(Command, oneshot::Sender<Result<String, Refusal>>),
     Host(oneshot::Sender<HostView>),
@@ -94,30 +73,9 @@ pub enum Request {
 }
 
 /// A running fest. Clones are cheap.
-#[derive(Clone)]
-pub struct Fest {
-    requests: mpsc::Sender<Request>,
-    view: watch::Receiver<Arc<View>>,
-}
+pub type Fest = Handle<Request, View>;
 
 impl Fest {
-    /// A handle, and the two ends that the fest itself holds.
-    pub fn new(view: View) -> (Self, mpsc::Receiver<Request>, watch::Sender<Arc<View>>) {
-        let (requests, inbox) = mpsc::channel(QUEUE);
-        let (publisher, view) = watch::channel(Arc::new(view));
-        (Self { requests, view }, inbox, publisher)
-    }
-
-    /// What anyone may see. It holds no secret.
-    pub fn view(&self) -> Arc<View> {
-        self.view.borrow().clone()
-    }
-
-    /// The newest view, as it changes.
-    pub fn watch(&self) -> watch::Receiver<Arc<View>> {
-        self.view.clone()
-    }
-
     /// Says what was done. By then it is stored, and the view shows it.
     pub async fn command(&self, command: Command) -> Result<String, Refusal> {
         self.ask(|reply| Request::Command(command, reply)).await?
@@ -132,15 +90,5 @@ impl Fest {
     pub async fn entrant_view(&self, token: &str) -> Option<EntrantView> {
         let token = Token::parse(token)?;
         self.ask(|reply| Request::Entrant(token, reply)).await.ok()?
-    }
-
-    async fn ask<T>(
-        &self,
-        request: impl FnOnce(oneshot::Sender<T>) -> Request,
-    ) -> Result<T, Refusal> {
-        let (reply, answer) = oneshot::channel();
-        // A request that cannot be sent drops `reply`, which ends the wait.
-        let _ = self.requests.send(request(reply)).await;
-        answer.await.map_err(|_| "the fest has stopped".into())
     }
 }

@@ -4,6 +4,7 @@ use serde::Serialize;
 use snake_shared::GameId;
 
 pub use super::bracket::{Status, TieBreak};
+pub use crate::contest::Presence;
 use crate::contest::{Division, Format};
 
 /// The whole fest, without its secrets.
@@ -158,18 +159,6 @@ pub struct EntrantView {
     pub failures: Vec<String>,
     /// The last lines that its bot printed, if the host runs it.
     pub log: Vec<String>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Presence {
-    /// The host runs its bot.
-    HostRun,
-    Away,
-    /// Connected, but has not sent `ready`.
-    Connected,
-    Ready,
-    Playing,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]

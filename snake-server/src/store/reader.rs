@@ -76,11 +76,16 @@ impl<'a> Reader<'a> {
         self.page(scope, ("<", "DESC"), before.unwrap_or(Seq(u64::MAX)), limit)
     }
 
-    /// The games stored after `after`, oldest first, void ones too. It holds a page at a time.
+    /// A page of the games stored after `after`, oldest first.
+    pub fn following(self, scope: Scope, after: Seq, limit: usize) -> Result<Vec<StoredGame>> {
+        self.page(scope, (">", "ASC"), after, limit)
+    }
+
+    /// All the games stored after `after`, oldest first, void ones too. It holds a page at a time.
     pub fn games(self, scope: Scope, after: Seq) -> impl Iterator<Item = Result<StoredGame>> + 'a {
         let mut next = Some(after);
         let pages = std::iter::from_fn(move || {
-            Some(match self.page(scope, (">", "ASC"), next.take()?, MAX_PAGE) {
+            Some(match self.following(scope, next.take()?, MAX_PAGE) {
                 Ok(page) => {
                     next = page.last().map(|game| game.seq);
                     page.into_iter().map(Ok).collect()
