@@ -1,17 +1,19 @@
 //! HTTP requests to one Battlesnake.
 
 use std::{
+    env, fs,
     io::ErrorKind,
-    sync::{Arc, Mutex, PoisonError},
+    sync::{Arc, LazyLock, Mutex, PoisonError},
     time::{Duration, Instant},
 };
 
+use rustls::CertificateError;
 use snake_client::shared::names;
 use ureq::{
     Agent, Body, RequestBuilder,
     config::Config,
     http::{Response, StatusCode, Uri},
-    tls::TlsConfig,
+    tls::{PemItem, RootCerts, TlsConfig, parse_pem},
     unversioned::{
         resolver::{DefaultResolver, ResolvedSocketAddrs, Resolver},
         transport::{DefaultConnector, NextTimeout},
@@ -29,6 +31,20 @@ const ADDRESS_LIFE: Duration = Duration::from_secs(60);
 const CONNECTIONS: usize = 64;
 /// The characters of a wrong reply that are quoted.
 const QUOTED: usize = 80;
+
+/// Mozilla's roots, or those in `SSL_CERT_FILE` for a host with an authority of its own.
+static ROOTS: LazyLock<RootCerts> = LazyLock::new(|| {
+    let Some(path) = env::var_os("SSL_CERT_FILE").filter(|path| !path.is_empty()) else {
+        return RootCerts::WebPki;
+    };
+    // A file that cannot be read trusts nobody, rather than those whom it was meant to replace.
+    let pem = fs::read(path).unwrap_or_default();
+    let certificates = parse_pem(&pem).filter_map(|item| match item {
+        Ok(PemItem::Certificate(certificate)) => Some(certificate),
+        _ => None,
+    });
+    certificates.into()
+});
 
 /// A Battlesnake's server. Clones share its kept-alive connections.
 #[derive(Clone, Debug)]
@@ -54,10 +70,9 @@ impl Endpoint {
             reason = "ring lacks only post-quantum key exchange, and builds quickly"
         )]
         let cryptography = Arc::new(rustls::crypto::ring::default_provider());
+        let tls = TlsConfig::builder().unversioned_rustls_crypto_provider(cryptography);
         let config = Agent::config_builder()
-            .tls_config(
-                TlsConfig::builder().unversioned_rustls_crypto_provider(cryptography).build(),
-            )
+            .tls_config(tls.root_certs(ROOTS.clone()).build())
             .user_agent(concat!("snake-fest/", env!("CARGO_PKG_VERSION")))
             // A proxy named in the environment would add its delay to every move, even on loopback.
             .proxy(None)
@@ -133,7 +148,13 @@ fn describe(error: ureq::Error) -> Failure {
                 "it dropped the connection".into()
             }
             ErrorKind::ConnectionRefused => "nothing is listening there".into(),
-            _ => names::printable(&error.to_string()),
+            _ => match error.get_ref().and_then(|cause| cause.downcast_ref()) {
+                Some(rustls::Error::InvalidCertificate(CertificateError::UnknownIssuer)) => {
+                    "its certificate's authority is unknown: SSL_CERT_FILE can name a file of them"
+                        .into()
+                }
+                _ => names::printable(&error.to_string()),
+            },
         },
         // Its text would repeat the query.
         ureq::Error::BadUri(_) => "its URL is not valid".into(),

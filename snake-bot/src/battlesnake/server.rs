@@ -113,7 +113,7 @@ async fn end(State(visits): State<Arc<Visits>>, body: Bytes) -> Result<(), Refus
         (false, _) => "lost",
     };
     // A closed pipe is no reason to stop playing.
-    _ = writeln!(io::stdout(), "game {}: {fate} at tick {turn}", quote(game.id.as_bytes()));
+    _ = writeln!(io::stdout(), "game {} of {turn} ticks: {fate}", quote(game.id.as_bytes()));
     Ok(())
 }
 
