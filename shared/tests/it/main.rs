@@ -1,8 +1,8 @@
-mod official;
 mod boards;
 mod drawings;
 mod endings;
 mod layouts;
+mod official;
 mod plain;
 mod properties;
 mod replays;

@@ -1,7 +1,7 @@
 //! What the terminal's key events mean.
 
 use crossterm::event::{KeyCode, KeyEvent, KeyEventKind, KeyModifiers};
-use snake_client::Direction;
+use snake_client::{Direction, Turn};
 
 /// How the arrow keys steer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,6 +30,16 @@ pub fn pressed(event: KeyEvent) -> Option<KeyCode> {
         KeyCode::Char(_) if control => None,
         KeyCode::Char(letter) => Some(KeyCode::Char(letter.to_ascii_lowercase())),
         code => Some(code),
+    }
+}
+
+impl Press {
+    pub fn applied_to(self, heading: Direction) -> Direction {
+        match self {
+            Self::Left => heading.turned(Turn::Left),
+            Self::Right => heading.turned(Turn::Right),
+            Self::Face(direction) => direction,
+        }
     }
 }
 

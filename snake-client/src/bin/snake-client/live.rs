@@ -7,26 +7,20 @@ use std::{
     time::{Duration, Instant},
 };
 
-use snake_client::{
-    Client, Controls, Error, Lobby, Notice, Outcome, Player, SnakeInterface, program::Identity,
-    shared::wire::DEFAULT_PIT,
-};
+use snake_client::{Client, Controls, Error, Lobby, Notice, Outcome, Player, SnakeInterface};
 
 use crate::{
     Failure,
-    keys::{Arrows, Press},
+    keys::Press,
     scene::Scene,
     screen::{Handle, Screen, lock},
     session::{Order, Role, Session},
     view::{self, Theme},
 };
 
-pub fn run(identity: &Identity, name: &str, role: Role, arrows: Arrows) -> Result<(), Failure> {
-    let failed = |error: Error| Failure::Failed(error.to_string());
-    let client = Client::connect(&identity.host, identity.options(name).human()).map_err(failed)?;
+pub fn run(client: Client, session: Session) -> Result<(), Failure> {
     let screen = Screen::open()?;
-    let pit = identity.pit.as_deref().unwrap_or(DEFAULT_PIT).into();
-    let session = Arc::new(Mutex::new(Session::new(role, arrows, client.name().into(), pit)));
+    let (role, session) = (session.role, Arc::new(Mutex::new(session)));
     let controls = client.controls();
 
     let feed = Feed { session: session.clone(), screen: screen.handle(), role };
@@ -34,14 +28,19 @@ pub fn run(identity: &Identity, name: &str, role: Role, arrows: Arrows) -> Resul
     let on_key = {
         let (session, controls) = (session.clone(), controls.clone());
         move |key| {
-            let order = lock(&session).key(key, Instant::now());
-            order.into_iter().for_each(|order| carry_out(order, &controls));
+            let (mut session, now) = (lock(&session), Instant::now());
+            let orders = [session.release_aim(now), session.key(key, now)];
+            orders.into_iter().flatten().for_each(|order| carry_out(order, &controls));
         }
     };
     let theme = Theme::from_environment();
     let shown = screen.run(on_key, |frame| {
-        view::session(frame, &lock(&session), theme, Instant::now());
-        Duration::MAX
+        let (mut session, now) = (lock(&session), Instant::now());
+        if let Some(order) = session.release_aim(now) {
+            carry_out(order, &controls);
+        }
+        view::session(frame, &session, theme, now);
+        session.countdown(now).unwrap_or(Duration::MAX)
     });
     controls.quit();
     shown?;
@@ -53,7 +52,7 @@ pub fn run(identity: &Identity, name: &str, role: Role, arrows: Arrows) -> Resul
     match network.join().unwrap_or(Error::Closed) {
         Error::Closed => {}
         Error::Shutdown(reason) => _ = writeln!(io::stderr(), "{reason}"),
-        error => return Err(failed(error)),
+        error => return Err(error.into()),
     }
     Ok(())
 }
@@ -115,7 +114,10 @@ impl Player for Feed {
 
     fn update_state(&mut self, snake: &mut dyn SnakeInterface) {
         let tick = snake.tick_time().unwrap_or_default();
-        let starts = snake.time_left().map(|left| Instant::now() + left.saturating_sub(tick));
+        // Time beyond a tick's own is a countdown: at the start, or after the host's pause.
+        let extra = snake.time_left().map(|left| left.saturating_sub(tick));
+        // A server that has stalled allows up to half a tick more, which is no countdown.
+        let starts = extra.filter(|&extra| extra > tick / 2).map(|extra| Instant::now() + extra);
         self.tell(|session| session.show(snake.pit(), starts));
     }
 

@@ -1,4 +1,4 @@
-//! The terminal game: play, watch or replay.
+//! The terminal game: play, watch or replay. It reaches a server through the public library alone.
 
 mod keys;
 mod live;
@@ -20,9 +20,12 @@ use std::{
 };
 
 use clap::Parser;
-use snake_client::{program::Identity, shared::names};
+use snake_client::{Client, Error, Options};
 
-use crate::{keys::Arrows, session::Role};
+use crate::{
+    keys::Arrows,
+    session::{Role, Session},
+};
 
 const AFTER_HELP: &str = "\
 Keys:
@@ -45,8 +48,18 @@ Set NO_COLOR to draw without colour.";
 #[derive(Parser)]
 #[command(version, after_help = AFTER_HELP)]
 struct Program {
-    #[command(flatten)]
-    identity: Identity,
+    /// The server
+    #[arg(value_name = "HOST[:PORT]", default_value = "127.0.0.1")]
+    host: String,
+    /// The name to play under [default: your login name]
+    #[arg(long)]
+    name: Option<String>,
+    /// The pit to join; those who name the same one play together [default: main]
+    #[arg(long)]
+    pit: Option<String>,
+    /// An entrant's token, for a fest or ladder; with --pit, to practise
+    #[arg(long)]
+    token: Option<String>,
     /// Make the arrows steer by the compass, as W, A, S and D do
     #[arg(long)]
     compass: bool,
@@ -74,29 +87,55 @@ impl From<io::Error> for Failure {
     }
 }
 
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        match &error {
+            Error::Refused { code, .. } if code == "bad_name" => Self::Usage(error.to_string()),
+            _ => Self::Failed(error.to_string()),
+        }
+    }
+}
+
 fn main() -> ExitCode {
-    let Program { identity, compass, watch, replay } = Program::parse();
-    let role = match (&identity.token, &identity.pit) {
-        _ if watch => Role::Spectator,
-        (Some(_), None) => Role::Entrant,
-        _ => Role::Guest,
-    };
-    let arrows = if compass { Arrows::Compass } else { Arrows::Relative };
-    let ending = match replay {
-        Some(path) => replay::run(&path),
-        None => live::run(&identity, &login_name(), role, arrows),
-    };
-    let (status, message) = match ending {
+    let (status, message) = match Program::parse().run() {
         Ok(()) => return ExitCode::SUCCESS,
         Err(Failure::Signal(number)) => return ExitCode::from(128 + number),
         Err(Failure::Failed(message)) => (1, message),
         Err(Failure::Usage(message)) => (2, message),
     };
-    _ = writeln!(io::stderr(), "error: {}", names::printable(&message));
+    _ = writeln!(io::stderr(), "error: {}", message.replace(char::is_control, "\u{FFFD}"));
     ExitCode::from(status)
 }
 
+impl Program {
+    fn run(self) -> Result<(), Failure> {
+        if let Some(path) = self.replay {
+            return replay::run(&path);
+        }
+        let role = match (&self.token, &self.pit) {
+            _ if self.watch => Role::Spectator,
+            (Some(_), None) => Role::Entrant,
+            _ => Role::Guest,
+        };
+        let pit = self.pit.as_deref().unwrap_or("main").trim().into();
+        let mut options = Options::new().human().name(self.name.unwrap_or_else(login_name));
+        if let Some(pit) = self.pit {
+            options = options.pit(pit);
+        }
+        if let Some(token) = self.token {
+            options = options.token(token);
+        }
+        let client = Client::connect(self.host, options)?;
+        let arrows = if self.compass { Arrows::Compass } else { Arrows::Relative };
+        let session = Session::new(role, arrows, client.name().into(), pit);
+        live::run(client, session)
+    }
+}
+
+/// As much of the login name as any server takes.
 fn login_name() -> String {
     let login = env::var("USER").or_else(|_| env::var("USERNAME")).unwrap_or_default();
-    names::check(&login).unwrap_or("player").into()
+    let plain = |character: &char| character.is_alphanumeric() || "._-".contains(*character);
+    let name: String = login.chars().filter(plain).take(24).collect();
+    if name.is_empty() { "player".into() } else { name }
 }

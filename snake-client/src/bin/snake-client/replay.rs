@@ -145,7 +145,14 @@ impl Viewer {
     }
 
     fn seek(&mut self, tick: i64) {
-        self.reel.seek(tick);
-        self.scene.show(self.reel.pit());
+        let tick = tick.clamp(0, self.last_tick().into());
+        if tick == self.tick() {
+            return;
+        }
+        // The tick before shows where a snake that dies on this one lay.
+        for tick in [tick - 1, tick] {
+            self.reel.seek(tick);
+            self.scene.show(self.reel.pit());
+        }
     }
 }

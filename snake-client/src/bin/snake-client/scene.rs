@@ -1,8 +1,10 @@
 //! One game as it is shown, whether live or replayed.
 
-use snake_client::{Coordinate, GameId, Outcome, Pit, Snake};
+use snake_client::{Cause, Coordinate, Death, Direction, GameId, Outcome, Pit, Placing, Snake};
 
-/// For how many ticks the view stays on the place where your snake died.
+use crate::keys::Press;
+
+/// For how many ticks a dead snake is still shown, and the view stays where yours died.
 const MOURNING: u32 = 15;
 
 pub struct Scene {
@@ -11,21 +13,49 @@ pub struct Scene {
     pub you: Option<usize>,
     /// The snake that the viewer has picked to follow.
     pub focus: Option<usize>,
+    /// The heading that you have chosen during a countdown.
+    pub aim: Option<Direction>,
     pub outcome: Option<Outcome>,
     names: Vec<String>,
-    last_seen: Vec<Coordinate>,
+    /// For each dead snake, where it last lay. Empty if its death was not seen.
+    remains: Vec<Vec<Coordinate>>,
 }
 
 impl Scene {
     pub fn new(game: GameId, pit: Pit, names: Vec<String>, you: Option<usize>) -> Self {
-        Self { game, pit, you, focus: None, outcome: None, names, last_seen: Vec::new() }
+        let remains = vec![Vec::new(); pit.snakes().len()];
+        Self { game, pit, you, focus: None, aim: None, outcome: None, names, remains }
     }
 
     pub fn show(&mut self, pit: &Pit) {
-        if let Some(own) = self.own().filter(|own| own.is_alive()) {
-            self.last_seen = own.body().collect();
+        // Only a broken server changes the number of snakes, and ids must stay in range.
+        if pit.snakes().len() != self.remains.len() {
+            return;
         }
+        for (before, remains) in self.pit.snakes().zip(&mut self.remains) {
+            let death = pit.snake(before.id()).death();
+            // A live snapshot may be skipped, and then the place of a death is known only roughly.
+            let seen =
+                |death: Death| Some(before.id()) == self.you || death.tick == self.pit.tick() + 1;
+            if before.is_alive() && death.is_some_and(seen) {
+                *remains = before.body().collect();
+            }
+        }
+        self.aim.take_if(|_| pit.tick() != self.pit.tick());
         self.pit.clone_from(pit);
+    }
+
+    /// Turns your snake on the spot, any way but backwards.
+    pub fn take_aim(&mut self, press: Press) {
+        let Some(own) = self.own() else { return };
+        let aim = press.applied_to(self.heading(own));
+        if aim != own.heading().opposite() {
+            self.aim = Some(aim);
+        }
+    }
+
+    pub fn heading(&self, snake: Snake<'_>) -> Direction {
+        self.aim.filter(|_| Some(snake.id()) == self.you).unwrap_or(snake.heading())
     }
 
     pub fn name(&self, id: usize) -> &str {
@@ -40,30 +70,48 @@ impl Scene {
         self.outcome.is_none() && self.own().is_some_and(Snake::is_alive)
     }
 
-    /// Where your snake lay, head first, for a while after it has died. Otherwise empty.
-    pub fn remains(&self) -> &[Coordinate] {
-        match self.own().and_then(Snake::death) {
-            Some(death) if self.pit.tick() <= death.tick.saturating_add(MOURNING) => {
-                &self.last_seen
-            }
-            _ => &[],
-        }
+    pub fn is_over(&self) -> bool {
+        self.outcome.is_some() || self.pit.is_over()
+    }
+
+    /// Where the snakes that have just died lay, head first. While you steer there are none, since
+    /// they would look like obstacles.
+    pub fn remains(&self) -> impl Iterator<Item = &[Coordinate]> {
+        let shown = !self.is_steering();
+        (1..=self.remains.len()).filter(move |_| shown).filter_map(|id| self.remains_of(id))
+    }
+
+    fn remains_of(&self, id: usize) -> Option<&[Coordinate]> {
+        let age = self.pit.tick().saturating_sub(self.pit.snake(id).death()?.tick);
+        Some(&*self.remains[id - 1]).filter(|cells| age <= MOURNING && !cells.is_empty())
     }
 
     /// The cell to keep in the middle, when the board is too large to show whole.
     pub fn centre(&self) -> Coordinate {
-        let head = |id: Option<usize>| self.pit.living().find(|s| Some(s.id()) == id)?.head();
-        head(self.focus)
-            .or(head(self.you))
-            .or(self.remains().first().copied())
-            .or(self.pit.living().find_map(Snake::head))
+        let head = |id: usize| self.pit.snake(id).head().or_else(|| Some(self.remains_of(id)?[0]));
+        let chosen = self.focus.into_iter().chain(self.you).find_map(head);
+        chosen
+            .or_else(|| self.pit.living().find_map(Snake::head))
+            .or_else(|| Some(self.remains().next()?[0]))
             .unwrap_or(Coordinate::new(self.pit.size().x / 2, self.pit.size().y / 2))
     }
 
-    /// The server's word counts once it is given: it may know rules that this version does not.
+    /// The server's word counts once it is given: the last ticks may have been missed while
+    /// reconnecting, and it may know rules that this version does not.
+    fn placing(&self, id: usize) -> Option<&Placing> {
+        self.outcome.as_ref()?.results.get(id - 1)
+    }
+
     pub fn rank(&self, id: usize) -> usize {
-        let placing = self.outcome.as_ref().and_then(|outcome| outcome.results.get(id - 1));
-        placing.map_or_else(|| self.pit.rank(id), |placing| placing.rank)
+        self.placing(id).map_or_else(|| self.pit.rank(id), |placing| placing.rank)
+    }
+
+    pub fn score(&self, id: usize) -> u32 {
+        self.placing(id).map_or(self.pit.snake(id).score(), |placing| placing.score)
+    }
+
+    pub fn death(&self, id: usize) -> Option<Death> {
+        self.placing(id).map_or(self.pit.snake(id).death(), |placing| placing.death)
     }
 
     /// Best first.
@@ -83,35 +131,51 @@ impl Scene {
         self.focus = place.and_then(|place| order.get(place + 1)).or(order.first()).copied();
     }
 
-    /// Such as "ran into Ada at tick 31", once the snake is dead.
-    pub fn fate(&self, snake: Snake<'_>) -> Option<String> {
-        let death = snake.death()?;
-        let how = death.describe(|id| self.names.get(id.checked_sub(1)?).map(String::as_str));
-        Some(format!("{how} at tick {}", death.tick))
+    /// Such as "ran into Ada".
+    pub fn describe(&self, death: Death) -> String {
+        death.describe(|id| self.names.get(id.checked_sub(1)?).map(String::as_str))
+    }
+
+    /// Why you died, in a sentence.
+    pub fn obituary(&self) -> Option<String> {
+        let death = self.death(self.you?)?;
+        let how = match death.cause {
+            Cause::Itself => "ran into yourself".into(),
+            _ => self.describe(death),
+        };
+        Some(format!("You {how} at tick {}.", death.tick))
     }
 
     /// Who won, and where you came, in a sentence or two.
     pub fn verdict(&self) -> String {
-        let standings = self.standings();
-        let first: Vec<_> = standings.iter().filter(|snake| self.rank(snake.id()) == 1).collect();
+        let ids = 1..=self.pit.snakes().len();
+        let fault = |id| self.placing(id)?.fault.as_deref();
+        if let Some(reason) = fault(1).filter(|_| !self.pit.is_over())
+            && ids.clone().all(|id| fault(id) == Some(reason))
+        {
+            return format!("No result: {reason}.");
+        }
+        let snakes = *ids.end();
+        let first: Vec<_> = ids.filter(|&id| self.rank(id) == 1).collect();
         let winner = match first[..] {
-            [only] if standings.len() == 1 => return format!("Game over, with {}.", apples(*only)),
-            [only] if Some(only.id()) == self.you => {
-                return format!("You won, with {}!", apples(*only));
+            [only] if snakes == 1 => return format!("Game over, with {}.", self.apples(only)),
+            [only] if Some(only) == self.you => {
+                return format!("You won, with {}!", self.apples(only));
             }
-            [only] => format!("{} won.", self.name(only.id())),
+            [only] => format!("{} won.", self.name(only)),
+            [one, other] => format!("{} and {} drew.", self.name(one), self.name(other)),
             _ => format!("A draw between {} snakes.", first.len()),
         };
-        let Some(own) = self.own() else { return winner };
-        let (place, snakes) = (ordinal(self.rank(own.id())), standings.len());
-        format!("{winner} You came {place} of {snakes}, with {}.", apples(own))
+        let Some(you) = self.you else { return winner };
+        let place = ordinal(self.rank(you));
+        format!("{winner} You came {place} of {snakes}, with {}.", self.apples(you))
     }
-}
 
-fn apples(snake: Snake<'_>) -> String {
-    match snake.score() {
-        1 => "1 apple".into(),
-        score => format!("{score} apples"),
+    fn apples(&self, id: usize) -> String {
+        match self.score(id) {
+            1 => "1 apple".into(),
+            score => format!("{score} apples"),
+        }
     }
 }
 

@@ -43,6 +43,8 @@ pub struct Session {
     pub lobby: Option<(Lobby, Instant)>,
     pub last_verdict: Option<String>,
     starts: Option<Instant>,
+    /// Whether the scene has an aim that the server has not been sent.
+    aim_held: bool,
     reconnecting: bool,
     news: Option<(String, Instant)>,
     /// Q lies beside W and A, so in play it takes a second press.
@@ -62,6 +64,7 @@ impl Session {
             lobby: None,
             last_verdict: None,
             starts: None,
+            aim_held: false,
             reconnecting: false,
             news: None,
             asked_to_quit: None,
@@ -71,13 +74,14 @@ impl Session {
 
     pub fn game_started(&mut self, scene: Scene) {
         (self.scene, self.lobby) = (Some(scene), None);
+        self.aim_held = false;
     }
 
     /// `starts` is when the countdown ends. A game that the player has left is ignored.
     pub fn show(&mut self, pit: &Pit, starts: Option<Instant>) {
         if let Some(scene) = &mut self.scene {
             scene.show(pit);
-            self.starts = starts.filter(|_| pit.tick() == 0);
+            self.starts = starts;
         }
     }
 
@@ -109,6 +113,11 @@ impl Session {
             KeyCode::Char('q') => self.asked_to_quit = Some(now),
             _ if steering => {
                 let press = self.arrows.press(key).filter(|_| !self.reconnecting)?;
+                if self.countdown(now).is_some() {
+                    self.scene.as_mut()?.take_aim(press);
+                    self.aim_held = true;
+                    return None;
+                }
                 return self.may_press(now).then_some(Order::Steer(press));
             }
             KeyCode::Enter | KeyCode::Char(' ') if self.role == Role::Guest => {
@@ -121,7 +130,17 @@ impl Session {
         None
     }
 
-    /// The time until the first move, while there is some.
+    /// Sends the aim once the countdown is over. Sent one by one, keys that were only being tried
+    /// out would wait in the server's queue, unseen, and spoil the first moves.
+    pub fn release_aim(&mut self, now: Instant) -> Option<Order> {
+        if self.countdown(now).is_some() || !std::mem::take(&mut self.aim_held) {
+            return None;
+        }
+        let scene = self.scene.as_ref().filter(|scene| scene.is_steering())?;
+        Some(Order::Steer(Press::Face(scene.aim?)))
+    }
+
+    /// The time until the next move, while there is a countdown.
     pub fn countdown(&self, now: Instant) -> Option<Duration> {
         self.starts?.checked_duration_since(now).filter(|left| !left.is_zero())
     }

@@ -62,7 +62,7 @@ fn cells(buffer: &mut Buffer, viewport: &Viewport, scene: &Scene, theme: Theme) 
         }
     }
     let vacant = |&(_, &cell): &(usize, &Coordinate)| scene.pit.snake_at(cell).is_none();
-    for (index, &cell) in scene.remains().iter().enumerate().filter(vacant) {
+    for (index, &cell) in scene.remains().flat_map(|body| body.iter().enumerate()).filter(vacant) {
         let filler = if theme == Theme::Plain { '░' } else { ' ' };
         paint(buffer, place(cell), filler, if index == 0 { "xx" } else { "" }, on(theme::REMAINS));
     }
@@ -71,7 +71,7 @@ fn cells(buffer: &mut Buffer, viewport: &Viewport, scene: &Scene, theme: Theme) 
     }
     for snake in scene.pit.living() {
         for (index, cell) in snake.body().enumerate() {
-            segment(buffer, place(cell), snake, index, scene.you, theme);
+            segment(buffer, place(cell), snake, index, scene, theme);
         }
     }
 }
@@ -81,12 +81,12 @@ fn segment(
     area: Rect,
     snake: Snake<'_>,
     index: usize,
-    you: Option<usize>,
+    scene: &Scene,
     theme: Theme,
 ) {
-    let (skin, letter) = (Skin::of(snake.id(), you), letter(snake.id()));
+    let (skin, letter) = (Skin::of(snake.id(), scene.you), letter(snake.id()));
     let on = |colour| Style::new().fg(theme::INK).bg(colour);
-    let arrows = String::from_iter([arrow(snake.heading()); 2]);
+    let arrows = String::from_iter([arrow(scene.heading(snake)); 2]);
     match theme {
         Theme::Colour if index == 0 => paint(buffer, area, ' ', &arrows, on(skin.head)),
         Theme::Colour => {
@@ -95,7 +95,7 @@ fn segment(
             paint(buffer, area, ' ', &mark, on(shade));
         }
         Theme::Plain if index == 0 => paint(buffer, area, ' ', &arrows, Style::new().reversed()),
-        Theme::Plain if Some(snake.id()) == you => paint(buffer, area, '█', "", Style::new()),
+        Theme::Plain if Some(snake.id()) == scene.you => paint(buffer, area, '█', "", Style::new()),
         Theme::Plain => paint(buffer, area, letter, "", Style::new()),
     }
 }

@@ -3,12 +3,14 @@
 //! Half a character can hold no glyph. So a head's arrow and letter go in empty characters next to
 //! it, and never hide a cell.
 
+use std::collections::HashSet;
+
 use ratatui::{
     buffer::Buffer,
     layout::Position,
     style::{Color, Style},
 };
-use snake_client::{Coordinate, Direction};
+use snake_client::{Coordinate, Direction, Pit};
 
 use super::{
     theme::{self, Skin, Theme, arrow, letter},
@@ -28,10 +30,12 @@ enum Half {
 
 pub fn draw(buffer: &mut Buffer, viewport: &Viewport, scene: &Scene, theme: Theme) {
     let (area, first) = (viewport.area, viewport.first);
+    let remains: HashSet<_> = scene.remains().flatten().copied().collect();
     for position in area.positions() {
         let (x, y) = (i32::from(position.x - area.x), i32::from(position.y - area.y));
         let upper = Coordinate::new(first.x + x, first.y + 2 * y);
-        let halves = [upper, upper.step(Direction::South)].map(|cell| half(scene, cell));
+        let halves =
+            [upper, upper.step(Direction::South)].map(|cell| half(&scene.pit, &remains, cell));
         let character = &mut buffer[position];
         match (theme, halves.map(|half| colour(half, scene.you))) {
             (Theme::Plain, _) => character.set_char(shape(halves, scene.you)),
@@ -47,14 +51,14 @@ pub fn draw(buffer: &mut Buffer, viewport: &Viewport, scene: &Scene, theme: Them
     };
     let heads = || scene.pit.living().filter_map(|snake| Some((snake, snake.head()?)));
     for (snake, head) in heads() {
-        let heading = snake.heading();
+        let heading = scene.heading(snake);
         mark(head, &[heading], arrow(heading), Skin::of(snake.id(), scene.you).stripe);
     }
     for (snake, head) in heads() {
         mark(head, &Direction::ALL, letter(snake.id()), Skin::of(snake.id(), scene.you).body);
     }
-    if let Some(&head) = scene.remains().first() {
-        mark(head, &Direction::ALL, 'x', theme::WALL);
+    for body in scene.remains() {
+        mark(body[0], &Direction::ALL, 'x', theme::WALL);
     }
 }
 
@@ -65,14 +69,13 @@ fn beside(viewport: &Viewport, cell: Coordinate, side: Direction) -> Option<Posi
     Some(Position::new(next.x as u16, next.y as u16)).filter(|&next| viewport.area.contains(next))
 }
 
-fn half(scene: &Scene, cell: Coordinate) -> Half {
-    let pit = &scene.pit;
+fn half(pit: &Pit, remains: &HashSet<Coordinate>, cell: Coordinate) -> Half {
     match pit.snake_at(cell) {
         Some(id) if pit.snake(id).head() == Some(cell) => Half::Head(id),
         Some(id) => Half::Body(id),
         None if pit.has_apple(cell) => Half::Apple,
         None if !pit.contains(cell) => Half::Wall,
-        None if scene.remains().contains(&cell) => Half::Remains,
+        None if remains.contains(&cell) => Half::Remains,
         None => Half::Floor,
     }
 }

@@ -28,7 +28,8 @@ use crate::{
 
 const QUIT: Hint = ("Esc", "quit");
 const FOLLOW: Hint = ("Tab", "follow a snake");
-const PROGRESS_BAR: u64 = 40;
+const LONGEST_BAR: u16 = 50;
+const BESIDE_THE_BAR: u16 = 17;
 
 pub fn session(frame: &mut Frame<'_>, session: &Session, theme: Theme, now: Instant) {
     let mut page = match &session.scene {
@@ -36,7 +37,7 @@ pub fn session(frame: &mut Frame<'_>, session: &Session, theme: Theme, now: Inst
         None => waiting::page(session),
     };
     if let Some(warning) = session.warning(now) {
-        page.status = Line::from(format!(" {warning} ").bold().reversed());
+        page.status = vec![format!(" {warning} ").bold().reversed().into()];
     }
     let Some(body) = page.draw(frame) else { return };
     match &session.scene {
@@ -55,16 +56,16 @@ pub fn replay(frame: &mut Frame<'_>, viewer: &Viewer, theme: Theme) {
         Motion::Playing => "playing",
         Motion::Rewinding => "rewinding",
     };
-    let done = u64::from(scene.pit.tick()) * PROGRESS_BAR / u64::from(last.max(1));
-    let status = match viewer.is_at_end() {
-        true => Line::from(scene.verdict().bold()),
-        false => Line::from(vec![
-            format!("{motion:>9} ").bold(),
-            "━".repeat(done as usize).into(),
-            "─".repeat((PROGRESS_BAR - done) as usize).dim(),
-            format!(" {:<9}", format!("{}×", viewer.speed())).into(),
-        ]),
-    };
+    let bar = u64::from(frame.area().width.saturating_sub(BESIDE_THE_BAR).min(LONGEST_BAR));
+    let done = u64::from(scene.pit.tick()) * bar / u64::from(last.max(1));
+    let progress = Line::from(vec![
+        format!("{motion:>9} ").bold(),
+        "━".repeat(done as usize).into(),
+        "─".repeat((bar - done) as usize).dim(),
+        format!(" {:<5}", format!("{}×", viewer.speed())).into(),
+    ]);
+    let mut status = vec![progress];
+    status.extend(viewer.is_at_end().then(|| scene.verdict().bold().into()));
     let hints = vec![
         ("Space", if viewer.motion == Motion::Paused { "play" } else { "pause" }),
         ("←→", "step"),
@@ -90,6 +91,9 @@ fn game_page<'a>(
     let mut hints = match session.role {
         _ if scene.is_steering() => steering_hints(session.arrows),
         Role::Guest => vec![("Enter", "play again"), FOLLOW],
+        Role::Entrant if scene.outcome.is_some() => {
+            vec![("Stay here:", "your next game starts by itself")]
+        }
         Role::Entrant | Role::Spectator => vec![FOLLOW],
     };
     hints.push(QUIT);
@@ -97,8 +101,8 @@ fn game_page<'a>(
         Role::Entrant => format!("game {}", scene.game),
         _ => format!("pit {} · game {}", session.pit_name, scene.game),
     };
-    let clock = match scene.outcome {
-        Some(_) => format!("ended at tick {}", scene.pit.tick()),
+    let clock = match &scene.outcome {
+        Some(outcome) => format!("ended at tick {}", outcome.ticks),
         None => format!("tick {} of {}", scene.pit.tick(), scene.pit.ends_at()),
     };
     Page { title, clock, status: status(session, scene, theme, countdown), hints }
@@ -109,34 +113,40 @@ fn status<'a>(
     scene: &Scene,
     theme: Theme,
     countdown: Option<Duration>,
-) -> Line<'a> {
+) -> Vec<Line<'a>> {
     let starting = countdown.map(|left| format!("Starting in {}…", seconds(left)));
+    let obituary = scene.obituary();
     if scene.outcome.is_some() {
-        let next = if session.role == Role::Entrant { " Ready for your next game." } else { "" };
-        return Line::from(vec![scene.verdict().bold(), next.into()]);
+        return obituary
+            .map(Line::from)
+            .into_iter()
+            .chain([scene.verdict().bold().into()])
+            .collect();
     }
     let Some(own) = scene.own() else {
-        return match (starting, &session.last_verdict) {
-            (Some(starting), Some(last)) => format!("Last game: {last} {starting}").into(),
-            (starting, _) => starting.unwrap_or_else(|| "Watching.".into()).into(),
-        };
+        let last = session.last_verdict.as_ref().filter(|_| starting.is_some());
+        let last = last.map(|verdict| format!("Last game: {verdict}").dim().into());
+        return [starting.unwrap_or("Watching.".into()).into()].into_iter().chain(last).collect();
     };
-    if let Some(fate) = scene.fate(own) {
-        let hope = scene.pit.rules().winner == Winner::Score && scene.rank(own.id()) == 1;
-        let hope = if hope { " Your score still leads." } else { "" };
-        let fate = fate.replacen("into itself", "into yourself", 1);
-        return Line::from(vec![format!("You {fate}.").bold(), hope.into()]);
+    let rank = scene.rank(own.id());
+    if let Some(obituary) = obituary {
+        let leads = scene.pit.rules().winner == Winner::Score && rank == 1;
+        let hope = leads.then(|| "Your score still leads.".into());
+        return [obituary.bold().into()].into_iter().chain(hope).collect();
     }
     let last_stand = scene.pit.snakes().len() > 1 && scene.pit.living().count() == 1;
     let rest: Span<'_> = match starting {
-        Some(starting) => format!(", heading {}. {starting}", own.heading()).bold(),
-        None if last_stand && !scene.pit.is_over() => {
-            let left = scene.pit.ends_at() - scene.pit.tick();
-            format!(", the last alive, with {left} ticks to catch up.").bold()
+        Some(starting) => format!(" heading {}. {starting}", scene.heading(own)).bold(),
+        None if last_stand && !scene.is_over() => {
+            let left = scene.pit.ends_at().saturating_sub(scene.pit.tick());
+            format!(" and the last alive, with {left} ticks to catch up.").bold()
         }
-        None => format!(" · score {} · rank {}", own.score(), scene.rank(own.id())).into(),
+        None => {
+            let health = own.health().map(|health| format!(" · health {health}"));
+            format!(" · score {} · rank {rank}{}", own.score(), health.unwrap_or_default()).into()
+        }
     };
-    Line::from(vec!["You are ".into(), theme.badge(own.id(), scene.you), rest])
+    vec![vec!["You are ".into(), theme.badge(own.id(), scene.you), rest].into()]
 }
 
 fn steering_hints(arrows: Arrows) -> Vec<Hint> {

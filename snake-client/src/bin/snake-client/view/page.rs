@@ -17,6 +17,9 @@ const LEAST_WIDTH: u16 = 24;
 const LEAST_HEIGHT: u16 = 8;
 /// A board that scrolls anyway keeps this many columns before the scoreboard gets any.
 const BOARD_FIRST: u16 = 42;
+/// The height at which the default board fits with two lines of status.
+const ROOMY: u16 = 21;
+const LONG_WORD: usize = 6;
 const GAP: u16 = 2;
 
 /// A key and what it does.
@@ -25,7 +28,8 @@ pub type Hint = (&'static str, &'static str);
 pub struct Page<'a> {
     pub title: String,
     pub clock: String,
-    pub status: Line<'a>,
+    /// One line or two.
+    pub status: Vec<Line<'a>>,
     /// The last is always shown. Those before it are dropped from the end until the line fits.
     pub hints: Vec<Hint>,
 }
@@ -39,7 +43,14 @@ impl Page<'_> {
             frame.render_widget(Paragraph::new(advice).wrap(Wrap { trim: true }), area);
             return None;
         }
-        let status_rows = if self.status.width() > area.width.into() { 2 } else { 1 };
+        // Words wrap early, so a line that is too long may take a row more than its length says.
+        let rows = |line: &Line<'_>| match line.width().div_ceil(area.width.into()) {
+            0 | 1 => 1,
+            _ => line.width().div_ceil(usize::from(area.width) - LONG_WORD),
+        };
+        let needed = self.status.iter().map(rows).sum::<usize>() as u16;
+        // Where there is room, the board does not move when a second line appears.
+        let status_rows = needed.max(1 + u16::from(area.height >= ROOMY)).min(area.height / 3);
         let rows = [1, area.height - 2 - status_rows, status_rows, 1];
         let [header, body, status, footer] = Layout::vertical(rows).areas(area);
 
@@ -77,7 +88,7 @@ pub fn stage(buffer: &mut Buffer, area: Rect, scene: &Scene, theme: Theme, count
     board::draw(buffer, &viewport, scene, theme);
     let frame = viewport.frame();
     if let Some(count) = count {
-        let count = Line::from(format!("  {count}  ").bold().reversed());
+        let count = Line::from(format!("  {count}  ").reset().bold().reversed());
         let width = Constraint::Length(count.width() as u16);
         count.render(Rect { height: 1, ..frame }.centered_horizontally(width), buffer);
     }

@@ -26,8 +26,7 @@ pub fn height(scene: &Scene) -> u16 {
 pub fn draw(buffer: &mut Buffer, area: Rect, scene: &Scene, theme: Theme) {
     let (width, rows) = (usize::from(area.width), usize::from(area.height) - 1);
     let standings = scene.standings();
-    let over = scene.outcome.is_some() || scene.pit.is_over();
-    let title = if over { "Results" } else { "Standings" };
+    let title = if scene.is_over() { "Results" } else { "Standings" };
     let gap = " ".repeat(width - title.len() - "apples  ".len());
     let mut lines = vec![Line::from(vec![" ".into(), title.bold(), gap.into(), "apples".dim()])];
 
@@ -46,7 +45,7 @@ pub fn draw(buffer: &mut Buffer, area: Rect, scene: &Scene, theme: Theme) {
         }
         lines.push(entry(scene, snake, width, theme));
         if roomy {
-            let detail = fit(&detail(scene, snake), width - INDENT);
+            let detail = detail(scene, snake, width - INDENT);
             lines.push(format!("{:INDENT$}{detail}", "").dim().into());
         }
     }
@@ -60,13 +59,14 @@ pub fn draw(buffer: &mut Buffer, area: Rect, scene: &Scene, theme: Theme) {
 
 fn entry(scene: &Scene, snake: Snake<'_>, width: usize, theme: Theme) -> Line<'static> {
     let (id, yours) = (snake.id(), Some(snake.id()) == scene.you);
-    let state = if snake.is_alive() { arrow(snake.heading()) } else { 'x' };
-    let score = format!(" {state} {:>3} ", snake.score());
+    let alive = scene.death(id).is_none();
+    let state = if alive { arrow(scene.heading(snake)) } else { 'x' };
+    let score = format!(" {state} {:>3} ", scene.score(id));
     let you = if yours { " (you)" } else { "" };
     let room = width - INDENT - score.width();
     let name = fit(scene.name(id), room.saturating_sub(you.len())) + you;
     let padding = " ".repeat(room.saturating_sub(name.width()));
-    let style = match (yours, snake.is_alive()) {
+    let style = match (yours, alive || scene.is_over()) {
         (true, _) => Style::new().bold(),
         (false, true) => Style::new(),
         (false, false) => Style::new().dim(),
@@ -79,9 +79,14 @@ fn entry(scene: &Scene, snake: Snake<'_>, width: usize, theme: Theme) -> Line<'s
     ])
 }
 
-fn detail(scene: &Scene, snake: Snake<'_>) -> String {
-    scene.fate(snake).unwrap_or_else(|| match snake.health() {
-        Some(health) => format!("length {} · health {health}", snake.length()),
-        None => format!("length {}", snake.length()),
-    })
+/// How a snake is doing or how it died, with as much as fits.
+fn detail(scene: &Scene, snake: Snake<'_>, width: usize) -> String {
+    let (first, more) = match (scene.death(snake.id()), snake.health()) {
+        (Some(death), _) => (scene.describe(death), format!(" at tick {}", death.tick)),
+        (None, Some(health)) => {
+            (format!("health {health}"), format!(" · length {}", snake.length()))
+        }
+        (None, None) => (format!("length {}", snake.length()), String::new()),
+    };
+    if first.width() + more.width() <= width { first + &more } else { fit(&first, width) }
 }

@@ -28,7 +28,7 @@ pub fn page(session: &Session) -> Page<'_> {
         Role::Guest | Role::Spectator => format!("pit {}", session.pit_name),
     };
     let last = session.last_verdict.as_ref().map(|verdict| format!("Last game: {verdict}"));
-    Page { title, clock: String::new(), status: last.unwrap_or_default().into(), hints }
+    Page { title, clock: String::new(), status: last.into_iter().map(Line::from).collect(), hints }
 }
 
 pub fn draw(buffer: &mut Buffer, area: Rect, session: &Session, theme: Theme, now: Instant) {
