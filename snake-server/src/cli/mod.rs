@@ -2,6 +2,7 @@
 
 mod check;
 mod failure;
+mod fest;
 mod hosting;
 mod matches;
 mod output;
@@ -9,6 +10,7 @@ mod replay;
 mod rules;
 mod serve;
 mod signal;
+mod venue;
 
 use std::{io::IsTerminal, process::ExitCode, time::Duration};
 
@@ -48,6 +50,8 @@ enum Command {
     Check(check::Flags),
     /// Summarise, verify or print a stored game, or ask a bot about it
     Replay(replay::Flags),
+    /// Host a tournament, from the draw to the podium
+    Fest(fest::Flags),
 }
 
 const EXAMPLES: &str = "\
@@ -78,6 +82,7 @@ async fn run(command: Command) -> Result<ExitCode, Failure> {
         Command::Serve(flags) => serve::run(flags).await,
         Command::Match(flags) => matches::run(flags).await,
         Command::Check(flags) => check::run(flags).await,
+        Command::Fest(flags) => fest::run(flags).await,
         Command::Replay(flags) => replay::run(flags).await,
     }
 }

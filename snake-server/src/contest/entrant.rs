@@ -6,8 +6,9 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 use snake_shared::names;
 
-use super::problem::{Place, Problems, suggest};
+use super::problem::{FileError, Place, Problems, suggest};
 use super::text::tidy;
+use crate::seat::BotSpec;
 
 const LONGEST_MEMBER: usize = 100;
 
@@ -70,6 +71,18 @@ pub struct Entrant {
 pub struct BotLine {
     pub text: String,
     pub place: Place,
+}
+
+impl BotLine {
+    /// Never fails for a line of a file that has loaded.
+    pub fn spec(&self) -> Result<BotSpec, FileError> {
+        BotSpec::parse(&self.text, self.place.folder()).map_err(|error| self.place.error(error))
+    }
+
+    /// The line as it may be stored and shown, which is without a URL's password and query.
+    pub fn shown(&self) -> String {
+        self.spec().map(|spec| spec.to_string()).unwrap_or_default()
+    }
 }
 
 /// Two names are the same name when their keys are equal.
@@ -169,6 +182,9 @@ fn enter(rows: &[&Row], problems: &mut Problems) -> Vec<Entrant> {
 fn bot_of(name: &str, rows: &[&Row], problems: &mut Problems) -> Option<BotLine> {
     let mut lines = rows.iter().filter_map(|row| row.bot.clone());
     let bot = lines.next()?;
+    if let Err(error) = bot.spec() {
+        problems.take(error);
+    }
     for other in lines.filter(|other| other.text != bot.text) {
         problems.add(
             &other.place,

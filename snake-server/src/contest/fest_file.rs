@@ -3,16 +3,19 @@
 use std::fmt;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
-use snake_shared::{Rules, Seed};
+use snake_shared::{Rules, Seed, wire::Pace};
 
 use super::entrant::{Division, Entrant, name_key};
 use super::file::{self, DEFAULT_ANSWER_MS, DEFAULT_SEATS, Kind, SEATS, TICK_MS};
 use super::keys::Keys;
 use super::problem::{FileError, suggest};
+use crate::game::Tempo;
 
-const MOST_ENTRANTS: usize = 500;
+/// In one division.
+pub const MOST_ENTRANTS: usize = 500;
 const DIVISION_KEYS: &[&str] = &[
     "format",
     "seats",
@@ -77,6 +80,18 @@ pub struct Settings {
     /// Seconds that a game waits for a missing entrant.
     pub grace: u32,
     pub rules: Rules,
+}
+
+impl Settings {
+    /// People play by the clock. Bots play in lockstep, so that the network decides nothing.
+    pub fn tempo(&self, division: Division) -> Tempo {
+        let (pace, min_tick_ms) = match division {
+            Division::Human => (Pace::Fixed, 0),
+            Division::Automated => (Pace::Lockstep, self.min_tick_ms),
+        };
+        let countdown = Duration::from_secs(self.countdown.into());
+        Tempo { pace, tick_ms: self.tick_ms, min_tick_ms, countdown }
+    }
 }
 
 /// A fest's file, checked, with its roster read and its defaults filled in.

@@ -1,5 +1,6 @@
 //! What a fest and a ladder share: the host's file, the roster, the entrants and their tokens.
 
+mod door;
 mod entrant;
 mod fest_file;
 mod file;
@@ -11,8 +12,9 @@ mod roster;
 mod text;
 mod token;
 
+pub use door::Door;
 pub use entrant::{BotLine, Division, Entrant, name_key};
-pub use fest_file::{FestFile, Format, Settings};
+pub use fest_file::{FestFile, Format, MOST_ENTRANTS, Settings};
 pub use handle::{Handle, Presence, Refusal};
 pub use ladder_file::LadderFile;
 pub use problem::{FileError, Place, nearest};

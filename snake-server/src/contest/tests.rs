@@ -113,6 +113,7 @@ fn a_mistake_in_the_roster_gets_its_line_and_a_way_out() {
         ("name,team\nLee, Cy,Vipers", 2, "past the header's last column"),
         ("name,division\n,human", 2, "no name"),
         ("name,team,bot\nA,T,random\nB,T,pathfinder", 3, "give a team one bot"),
+        ("name,bot\nA,random\nB,pathfnder", 3, "pathfinder"),
         ("name,division,bot\nA,human,random", 2, "\"both\""),
         ("name\nWolfeschlegelsteinhausenberger", 2, "24"),
         ("name,team\nA\u{1b}[2J,T", 2, "printable"),

@@ -11,6 +11,8 @@ use crate::contest::{Division, Format};
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct View {
     pub name: String,
+    /// Heats start by themselves.
+    pub auto: bool,
     pub rehearsal: bool,
     /// Why nothing is moving, if the fest is paused.
     pub paused: Option<String>,
@@ -100,6 +102,8 @@ pub struct GameView {
     pub play_off: bool,
     pub void: bool,
     pub winner: Option<String>,
+    /// What went wrong with its players, such as "Ada exited with status 1 at tick 12".
+    pub faults: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -139,8 +143,8 @@ pub struct HostView {
 pub struct HostEntrantView {
     #[serde(flatten)]
     pub entrant: EntrantView,
-    /// For its slip. `None` if the host runs its bot, and then nobody can connect as it.
-    pub token: Option<String>,
+    /// For its slip. If the host runs its bot, this signs in to its page and takes no seat.
+    pub token: String,
     /// The `bot` of the host's file.
     pub bot: Option<String>,
 }

@@ -13,6 +13,7 @@ mod standings;
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use serde::{Deserialize, Serialize};
 use snake_shared::GameId;
 
 pub use heat::{Heat, Log, MOST_PLAY_OFFS, Played, TieBreak};
@@ -29,7 +30,7 @@ use crate::contest::{Format, name_key};
 pub type Who = usize;
 
 /// What shapes the rounds.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Shape {
     pub format: Format,
     pub seats: usize,
@@ -168,6 +169,25 @@ impl Bracket {
 
     pub fn log(&self, id: HeatId) -> Option<&Log> {
         self.logs.get(&id)
+    }
+
+    /// Where a stored game stands, and whether it is void.
+    pub fn find_game(&self, id: GameId) -> Option<(Slot, bool)> {
+        self.logs.iter().rev().find_map(|(&heat, log)| {
+            let (&(game, take), _) = log.played.iter().find(|(_, played)| played.id == id)?;
+            Some((Slot { heat, game, take }, take != log.take(game)))
+        })
+    }
+
+    /// How many stored games are not void.
+    pub fn games_counted(&self) -> usize {
+        self.logs.values().flat_map(Log::games).filter(|&(.., void)| !void).count()
+    }
+
+    /// The heat that `who` has yet to finish, if it is drawn in one and has not forfeited it.
+    pub fn heat_of(&self, who: Who) -> Option<(HeatId, &Heat)> {
+        self.open_heats()
+            .find(|(_, heat)| heat.table.iter().any(|line| line.who == who && !line.absent))
     }
 
     /// The heats that are drawn and not over, which are all in the last round.

@@ -112,6 +112,19 @@ impl Bracket {
         Ok(Ruling::Withdraw { name, round: self.begun, leaves })
     }
 
+    /// Fails unless `who` could change its bot without spoiling a heat.
+    pub fn may_change_bot(&self, who: Who) -> Result<(), String> {
+        let has_games =
+            |(id, _)| self.log(id).is_some_and(|log| log.games().any(|(.., void)| !void));
+        if self.is_over() && self.begun > 0 {
+            Err(format!("{}'s division is over", self.name(who)))
+        } else if self.heat_of(who).is_some_and(has_games) {
+            Err(format!("{} is partway through a heat", self.name(who)))
+        } else {
+            Ok(())
+        }
+    }
+
     pub fn forfeit(&self, round: usize, missing: &[Who]) -> Ruling {
         Ruling::Forfeit {
             round,
@@ -121,7 +134,13 @@ impl Bracket {
 
     /// Voids one game of a heat, and the play-offs that followed from it.
     /// With no `game` it voids them all, and those who forfeited may play after all.
-    pub fn void(&self, id: HeatId, game: Option<usize>) -> Result<Ruling, String> {
+    /// `under_way` is the heat's game that is being played, and so is not stored yet.
+    pub fn void(
+        &self,
+        id: HeatId,
+        game: Option<usize>,
+        under_way: Option<usize>,
+    ) -> Result<Ruling, String> {
         let heat =
             self.heat(id).filter(|_| id.round < self.begun).ok_or("that heat has not begun")?;
         if id.round + 1 < self.begun {
@@ -130,12 +149,9 @@ impl Bracket {
                 id.round + 2
             ));
         }
-        // The game after those stored may be under way.
         let stored =
             self.log(id).and_then(|log| log.games().map(|(game, ..)| game + 1).max()).unwrap_or(0);
-        let end = stored
-            .max(heat.next.as_ref().map_or(0, |next| next.game + 1))
-            .max(game.map_or(0, |game| game + 1));
+        let end = stored.max(game.max(under_way).map_or(0, |game| game + 1));
         let is_spoiled =
             |&other: &usize| game.is_none_or(|game| other == game || other >= heat.games.max(game));
         let names = |wanted: &dyn Fn(Who) -> bool| {

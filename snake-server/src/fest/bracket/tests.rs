@@ -348,7 +348,7 @@ fn a_no_show_never_advances_and_can_be_pardoned() {
     day.play_round(by_number);
     let finalists = &day.bracket.rounds[1].heats[0].entrants;
     assert!(finalists.len() == 3 && finalists.contains(&heat[0]));
-    day.rule(day.bracket.void(FIRST, None));
+    day.rule(day.bracket.void(FIRST, None, None));
     assert_eq!(day.bracket.next_game(FIRST).unwrap().1, heat);
 }
 
@@ -356,7 +356,7 @@ fn a_no_show_never_advances_and_can_be_pardoned() {
 fn a_void_game_is_kept_and_played_again_until_the_next_round_begins() {
     let mut day = Day::new(Format::Knockout, 4, 2, 1);
     day.play_round(by_number);
-    day.rule(day.bracket.void(FIRST, Some(0)));
+    day.rule(day.bracket.void(FIRST, Some(0), None));
     assert_eq!((day.bracket.rounds.len(), day.bracket.next_game(FIRST).unwrap().0.take), (1, 1));
     day.play(FIRST, |who| who as u32);
     assert!(day.bracket.log(FIRST).unwrap().games().map(|(.., void)| void).eq([true, false]));
@@ -364,7 +364,7 @@ fn a_void_game_is_kept_and_played_again_until_the_next_round_begins() {
         day.bracket.rounds[1].heats[0].entrants.contains(day.first_heat().iter().max().unwrap())
     );
     day.bracket.begin(1);
-    assert!(day.bracket.void(FIRST, Some(0)).unwrap_err().contains("the result stands"));
+    assert!(day.bracket.void(FIRST, Some(0), None).unwrap_err().contains("the result stands"));
 }
 
 #[test]
@@ -421,8 +421,8 @@ proptest! {
             match (event, open.get(dice % open.len().max(1))) {
                 (0, _) => day.rule(bracket.enter(&format!("e{}", dice % 14))),
                 (1, _) => day.rule(bracket.withdraw(dice % bracket.entries.len())),
-                (2, _) => day.rule(bracket.void(latest, None)),
-                (3, _) => day.rule(bracket.void(latest, Some(dice / 2 % 4))),
+                (2, _) => day.rule(bracket.void(latest, None, None)),
+                (3, _) => day.rule(bracket.void(latest, Some(dice / 2 % 4), None)),
                 (4, Some(&heat)) => day.rule(Ok(bracket.forfeit(heat.round, &bracket.next_game(heat).unwrap().1[..1 + dice / 8 % 2]))),
                 (_, Some(&heat)) => day.play(heat, |who| (dice >> (2 * who) & 3 == 0).into()),
                 (_, None) => {}

@@ -68,6 +68,11 @@ impl Exam {
         verdict
     }
 
+    /// How many trials there are, and so how many game ids a sitting takes.
+    pub fn trials(&self) -> usize {
+        self.subjects().count()
+    }
+
     fn subjects(&self) -> impl Iterator<Item = Subject<'_>> {
         let conduct =
             [Subject::Handshake, Subject::Punctuality, Subject::SecondGame, Subject::Stall];

@@ -1,0 +1,188 @@
+use std::{path::PathBuf, process::ExitCode, sync::Arc};
+
+use serde_json::json;
+
+use super::{
+    Failure, HostingFlags, Interrupt,
+    output::{print, warn},
+    venue::{Venue, typed_lines},
+};
+use crate::{
+    arena::Arena,
+    contest::{Door, TokenKey},
+    fest::{
+        self, Driver, Fest, History, Mode, OpenError, Programme, View,
+        terminal::{Terminal, sheets},
+    },
+    store::{Store, StoreError},
+};
+
+#[derive(Debug, clap::Args)]
+#[command(after_help = "\
+Examples:
+  snake-server fest fest.toml --plan            the heats, and how long they can take
+  snake-server fest fest.toml --rehearse        play it through with house bots
+  snake-server fest fest.toml --bind 0.0.0.0    host it for the room; then type `help`
+  snake-server fest bots.toml --auto --json     run it unattended
+
+The smallest file:
+  name = \"First Fest\"
+  [[entrant]]
+  name = \"Ada\"
+  bot = \"pathfinder\"
+  [[entrant]]
+  name = \"Bo\"
+  bot = \"greedy\"
+
+However it was stopped, the same command goes on from where it was.")]
+pub struct Flags {
+    /// The fest's TOML file
+    file: PathBuf,
+    /// Wait for no host, play host-run bots at full speed, print the standings and exit
+    #[arg(long)]
+    auto: bool,
+    /// Print the heats and how long they can take, and play nothing
+    #[arg(long, conflicts_with_all = ["rehearse", "json"])]
+    plan: bool,
+    /// Play it through at full speed with house bots in every seat, and store nothing
+    #[arg(long)]
+    rehearse: bool,
+    /// Print the standings as JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    hosting: HostingFlags,
+}
+
+impl From<OpenError> for Failure {
+    fn from(error: OpenError) -> Self {
+        match error {
+            OpenError::Store(error) => error.into(),
+            changed @ OpenError::Changed { .. } => Self::usage(changed),
+        }
+    }
+}
+
+pub async fn run(flags: Flags) -> Result<ExitCode, Failure> {
+    let mode = match flags {
+        Flags { rehearse: true, .. } => Mode::Rehearsal,
+        Flags { auto: true, .. } => Mode::Auto,
+        _ => Mode::Hosted,
+    };
+    let programme = Programme::load(&flags.file, mode)?;
+    warn(programme.warning());
+    if flags.plan {
+        print(format!("{}\n", fest::plan(&programme.file)))?;
+        return Ok(ExitCode::SUCCESS);
+    }
+    let mut interrupt = Interrupt::catch()?;
+    let view = match mode {
+        Mode::Rehearsal => rehearse(programme, &mut interrupt).await?,
+        _ => host(programme, &flags.hosting, &mut interrupt).await?,
+    };
+    if !view.over && mode != Mode::Rehearsal {
+        eprintln!("Stopped. The same command goes on from here.");
+    }
+    if !view.over && view.auto {
+        return Err(Failure::failed("the fest was interrupted before its end"));
+    }
+    print(if flags.json { as_json(&view) } else { sheets::standings(&view) })?;
+    Ok(ExitCode::SUCCESS)
+}
+
+async fn host(
+    programme: Programme,
+    flags: &HostingFlags,
+    interrupt: &mut Interrupt,
+) -> Result<View, Failure> {
+    let Venue { ports, store, door } = Venue::book(flags, &programme.file.name)?;
+    let practice = programme.practice();
+    let (driver, fest) = match Driver::open(programme, store.clone(), door.clone()).await {
+        Ok(opened) => opened,
+        Err(error) => {
+            store.close().await;
+            return Err(error.into());
+        }
+    };
+    let hosting = ports.open(practice, store, Some(door))?;
+    eprintln!("{}\n", hosting.banner());
+    let attended = tokio::select! {
+        faults = driver.try_bots() => {
+            faults.iter().for_each(|fault| eprintln!("warning: {fault}"));
+            attend(driver, &fest, &hosting.arena, interrupt).await
+        }
+        () = interrupt.wait() => Ok(()),
+    };
+    hosting.close().await;
+    attended.map(|()| View::clone(&fest.view()))
+}
+
+async fn rehearse(programme: Programme, interrupt: &mut Interrupt) -> Result<View, Failure> {
+    let (store, file) = (Store::in_memory()?, programme.file.clone());
+    let arena = Arena::open(programme.practice(), store.clone());
+    let door = Door::new(&file.name, TokenKey::random());
+    let (driver, fest) = Driver::open(programme, store.clone(), door).await?;
+    eprintln!("A rehearsal: house bots take every seat, and nothing is stored.\n");
+    attend(driver, &fest, &arena, interrupt).await?;
+    let timing = store.read(move |db| {
+        let contest = db.contest(&file.name)?.ok_or(StoreError::Closed)?;
+        Ok(fest::timing(&file, &History::read(db, &contest)?))
+    });
+    let view = fest.view();
+    if view.over {
+        eprintln!("{}", timing.await?);
+    }
+    Ok(View::clone(&view))
+}
+
+/// Runs the fest at the terminal until it is told to stop or, with no host, is over. Then closes the arena.
+async fn attend(
+    driver: Driver,
+    fest: &Fest,
+    arena: &Arc<Arena>,
+    interrupt: &mut Interrupt,
+) -> Result<(), Failure> {
+    let (mut terminal, mut views) = (Terminal::new(fest.clone()), fest.watch());
+    let running = tokio::spawn(driver.run(arena.clone()));
+    let conversation = async {
+        let auto = fest.view().auto;
+        // An unattended fest leaves its input alone, so that it can run in the background or in a script.
+        let mut lines = (!auto).then(typed_lines);
+        eprint!("{}", terminal.greeting().await.unwrap_or_default());
+        while !(auto && views.borrow_and_update().over) {
+            tokio::select! {
+                changed = views.changed() => if changed.is_err() { break },
+                Some(line) = async { lines.as_mut()?.recv().await } => match terminal.obey(&line).await {
+                    Some(reply) => eprint!("{reply}"),
+                    None => break,
+                },
+            }
+            eprint!("{}", terminal.news().await);
+        }
+    };
+    tokio::select! {
+        () = conversation => {}
+        () = interrupt.wait() => {}
+    }
+    arena.close().await;
+    let outcome = running.await.map_err(Failure::failed)?;
+    eprintln!("{}", terminal.news().await);
+    outcome.map_err(Failure::failed)
+}
+
+/// `standings` has each division's in turn, best first.
+fn as_json(view: &View) -> String {
+    let standings: Vec<_> = view.divisions.iter().flat_map(|it| &it.standings).collect();
+    let champions = view.divisions.iter().filter_map(|division| {
+        let champion = division.podium.first().filter(|first| first.rank == 1)?;
+        Some((division.division.to_string(), json!(champion.name)))
+    });
+    let report = json!({
+        "name": view.name,
+        "over": view.over,
+        "games": view.games,
+        "champions": serde_json::Map::from_iter(champions),
+        "standings": standings,
+    });
+    format!("{report:#}\n")
+}

@@ -1,0 +1,241 @@
+//! Views as text: rounds, tables, podiums and the host's lists.
+
+use snake_shared::names::printable;
+
+use crate::contest::{Format, name_key};
+use crate::fest::view::{
+    DivisionView, EntrantView, HeatState, HeatView, HostView, Presence, Qualification, RoundView,
+    StandingView, Status, TieBreak, View,
+};
+use crate::workbench::text::{Table, quoted_log};
+
+/// Each division's current round.
+pub fn status(view: &View) -> String {
+    let paused = view.paused.iter().map(|why| format!("Paused: {why}\n"));
+    let divisions = view.divisions.iter().map(|division| match division.rounds.last() {
+        Some(current) if !division.over => round(division, current),
+        _ => podium(division),
+    });
+    paused.chain(divisions).collect::<Vec<_>>().join("\n")
+}
+
+pub fn heading(division: &DivisionView, round: &RoundView) -> String {
+    let of = if round.title.starts_with("Round") {
+        format!(" of {}", division.rounds_expected)
+    } else {
+        String::new()
+    };
+    format!("The {} division: {}{of}\n", division.division, round.title)
+}
+
+pub fn round(division: &DivisionView, round: &RoundView) -> String {
+    let mut text = heading(division, round);
+    for heat in &round.heats {
+        let names: Vec<&str> = heat.entrants.iter().map(|line| line.name.as_str()).collect();
+        text += &format!(
+            "  heat {}: {} ({})\n",
+            heat.number,
+            names.join(", "),
+            progress(division, round, heat)
+        );
+    }
+    if !round.byes.is_empty() {
+        text += &format!("  bye: {}\n", round.byes.join(", "));
+    }
+    text
+}
+
+fn progress(division: &DivisionView, round: &RoundView, heat: &HeatView) -> String {
+    let game = match heat.game_number.unwrap_or_default() {
+        number if number > division.games_in_heat || round.title == "Play-off" => {
+            "a play-off".to_owned()
+        }
+        number => format!("game {number} of {}", division.games_in_heat),
+    };
+    let missing = heat.missing.join(", ");
+    let state = match (heat.state, heat.live, heat.forfeit_in) {
+        (_, Some(id), _) => format!("playing {game}, #{id}"),
+        (HeatState::Over, ..) => "over".into(),
+        (HeatState::Called, _, Some(seconds)) => format!("waiting {seconds} s more for {missing}"),
+        (HeatState::Called, ..) => "about to play".into(),
+        _ if missing.is_empty() => "ready to start".into(),
+        _ if heat.missing.len() == heat.entrants.len() => "all missing".into(),
+        _ => format!("missing {missing}"),
+    };
+    let played: Vec<String> = heat
+        .games
+        .iter()
+        .map(|game| format!("#{}{}", game.id, if game.void { " void" } else { "" }))
+        .collect();
+    if played.is_empty() { state } else { format!("{state}; played {}", played.join(", ")) }
+}
+
+pub fn heat_table(heat: &HeatView) -> String {
+    let mut table =
+        Table::new(["place", "entrant", "points", "margin", ""].map(String::from), &[1, 4]);
+    for line in &heat.entrants {
+        let notes = [
+            line.advances.then_some("goes through"),
+            line.absent.then_some("forfeited"),
+            line.tie_break.map(tie_break),
+        ];
+        table.push(vec![
+            line.place.to_string(),
+            line.name.clone(),
+            format!("{:.1}", line.points),
+            format!("{:+.1}", line.margin),
+            joined(notes),
+        ]);
+    }
+    table.to_string()
+}
+
+/// Every division's standings.
+pub fn standings(view: &View) -> String {
+    let sheets = view.divisions.iter().map(|division| {
+        let points = match division.format {
+            Format::RoundRobin => "mean points",
+            Format::Swiss => "points",
+            Format::Knockout => "last heat",
+        };
+        let head = ["rank", "entrant", points, "margin", "games", "wins", "mean score", ""];
+        let mut table = Table::new(head.map(String::from), &[1, 7]);
+        for it in &division.standings {
+            table.push(vec![
+                it.rank.to_string(),
+                it.name.clone(),
+                format!("{:.1}", it.points),
+                format!("{:+.1}", it.margin),
+                it.games.to_string(),
+                it.wins.to_string(),
+                format!("{:.1}", it.mean_score),
+                joined([status_of(it), it.tie_break.map(tie_break)]),
+            ]);
+        }
+        format!("{}: the {} division\n{table}", view.name, division.division)
+    });
+    sheets.collect::<Vec<_>>().join("\n")
+}
+
+pub fn podium(division: &DivisionView) -> String {
+    let mut text = format!("The {} division is over\n", division.division);
+    for it in &division.podium {
+        let place = ["Champion", "Second", "Third"].get(it.rank - 1).unwrap_or(&"");
+        let members = if it.members.is_empty() {
+            String::new()
+        } else {
+            format!(" ({})", it.members.join(", "))
+        };
+        let how = it.tie_break.map(|how| format!(", {}", tie_break(how))).unwrap_or_default();
+        text += &format!("  {place}: {}{members}{how}\n", it.name);
+    }
+    if division.podium.first().is_none_or(|first| first.rank > 1) {
+        text += "  Nobody came to win it.\n";
+    }
+    text
+}
+
+pub fn who(host: &HostView) -> String {
+    let mut table = Table::new(
+        ["division", "entrant", "connection", "late in last game", ""].map(String::from),
+        &[0, 1, 2, 4],
+    );
+    for it in host.entrants.iter().map(|it| &it.entrant) {
+        let presence = match it.presence {
+            Presence::HostRun => "run by the host",
+            Presence::Away => "not connected",
+            Presence::Connected => "connected, not ready",
+            Presence::Ready => "ready",
+            Presence::Playing => "playing",
+        };
+        let late = if it.ticks == 0 {
+            String::new()
+        } else {
+            format!("{} of {} ticks", it.late, it.ticks)
+        };
+        let notes = joined([status_of(&it.standing), it.standing.qualification.map(qualification)]);
+        table.push(vec![
+            it.standing.division.to_string(),
+            it.standing.name.clone(),
+            presence.into(),
+            late,
+            notes,
+        ]);
+    }
+    table.to_string()
+}
+
+pub fn tokens(host: &HostView) -> String {
+    let mut table = Table::new(
+        ["division", "entrant", "token", "for", "team"].map(String::from),
+        &[0, 1, 2, 3, 4],
+    );
+    for it in &host.entrants {
+        let (entrant, purpose) =
+            (&it.entrant.standing, if it.bot.is_some() { "its page" } else { "playing" });
+        table.push(vec![
+            entrant.division.to_string(),
+            entrant.name.clone(),
+            it.token.clone(),
+            purpose.into(),
+            entrant.members.join(", "),
+        ]);
+    }
+    table.to_string()
+}
+
+/// What an entrant failed in qualification.
+pub fn failures(host: &HostView, name: &str) -> String {
+    let failures = called(host, name).flat_map(|it| &it.failures);
+    failures.map(|failure| format!("  failed {}\n", printable(failure))).collect()
+}
+
+pub fn log(host: &HostView, name: &str) -> String {
+    let text = failures(host, name)
+        + &called(host, name).map(|it| quoted_log(&it.log)).collect::<String>();
+    match called(host, name).next() {
+        None => format!("No entrant is called {name:?}: `who` lists them.\n"),
+        Some(it) if text.is_empty() => format!("{} has printed nothing here.\n", it.standing.name),
+        Some(_) => text,
+    }
+}
+
+fn called<'a>(host: &'a HostView, name: &str) -> impl Iterator<Item = &'a EntrantView> + use<'a> {
+    let key = name_key(name);
+    host.entrants.iter().map(|it| &it.entrant).filter(move |it| name_key(&it.standing.name) == key)
+}
+
+pub fn qualification(qualification: Qualification) -> &'static str {
+    match qualification {
+        Qualification::Untested => "not tested yet",
+        Qualification::Testing => "being tested",
+        Qualification::Passed => "qualified",
+        Qualification::Failed => "did not qualify",
+    }
+}
+
+fn status_of(standing: &StandingView) -> Option<&'static str> {
+    match standing.status {
+        Status::In => None,
+        Status::KnockedOut => Some("knocked out"),
+        Status::Forfeited => Some("forfeited"),
+        Status::Withdrawn
+            if standing.qualification.is_some_and(|it| it != Qualification::Passed) =>
+        {
+            Some("not qualified")
+        }
+        Status::Withdrawn => Some("withdrawn"),
+    }
+}
+
+fn tie_break(how: TieBreak) -> &'static str {
+    match how {
+        TieBreak::Margin => "on the margin in apples",
+        TieBreak::PlayOff => "after a play-off",
+        TieBreak::Draw => "by a seeded draw",
+    }
+}
+
+fn joined<const N: usize>(notes: [Option<&str>; N]) -> String {
+    notes.into_iter().flatten().collect::<Vec<_>>().join(", ")
+}

@@ -1,0 +1,164 @@
+//! What the host types.
+
+use snake_shared::GameId;
+
+use crate::contest::{Division, name_key, nearest};
+use crate::fest::{Command, View};
+
+pub const HELP: &str = "\
+start [HEAT|all]   start the next heat, a given one, or the whole round
+status             the current round, and who is missing (or just press Enter)
+table              the standings
+who                who is connected, and how late their turns are
+tokens             every entrant's token: mind the projector
+log NAME           what a bot printed, and why it did not qualify
+pause, resume      stop and restart every game and grace period
+forfeit [HEAT]     stop waiting for those who are missing
+replay GAME        void a game, finished or under way, and play it again
+replay heat HEAT   void a whole heat, forfeits included
+withdraw NAME      take an entrant out
+add NAME           enter a latecomer from the next round
+replace NAME       take an entrant's bot from the file again
+check NAME         run an entrant's qualification again
+reissue NAME       give an entrant a new token
+quit               stop; the same command line goes on from here
+Where it matters, put the division first: start human 2, withdraw automated Vipers";
+
+const VERBS: &[&str] = &[
+    "start", "status", "table", "who", "tokens", "log", "pause", "resume", "forfeit", "replay",
+    "withdraw", "add", "replace", "check", "reissue", "help", "quit",
+];
+
+#[derive(Debug, PartialEq, Eq)]
+pub enum Typed {
+    Command(Command),
+    Status,
+    Table,
+    Who,
+    Tokens,
+    Log(String),
+    Help,
+    Quit,
+}
+
+pub fn parse(line: &str, view: &View) -> Result<Typed, String> {
+    let (verb, rest) = first_word(line);
+    let verb = verb.to_lowercase();
+    let is_entrant = |text: &str| {
+        view.divisions
+            .iter()
+            .flat_map(|it| &it.standings)
+            .any(|it| name_key(&it.name) == name_key(text))
+    };
+    let (word, after) = first_word(rest);
+    let named =
+        Division::ALL.into_iter().find(|division| division.as_str().eq_ignore_ascii_case(word));
+    // An entrant may well be called "Human League".
+    let takes_name =
+        ["log", "withdraw", "add", "replace", "check", "reissue"].contains(&verb.as_str());
+    let division = named.filter(|_| !(takes_name && is_entrant(rest)));
+    let rest = if division.is_some() { after } else { rest };
+
+    let name = || match rest
+        .strip_prefix('"')
+        .and_then(|rest| rest.strip_suffix('"'))
+        .filter(|_| !is_entrant(rest))
+    {
+        _ if rest.is_empty() => Err(format!("{verb} needs a name, as in: {verb} Vipers")),
+        unquoted => Ok(unquoted.unwrap_or(rest).to_owned()),
+    };
+    let heat_text = rest.to_lowercase();
+    let names_heat = heat_text.starts_with("heat");
+    let heat = || match heat_text.trim_start_matches("heat").trim() {
+        "" => Ok(None),
+        text => text
+            .parse()
+            .map(Some)
+            .map_err(|_| format!("{text:?} is not a heat's number: `status` lists the heats")),
+    };
+    let bare = |typed| match rest.is_empty() && division.is_none() {
+        true => Ok(typed),
+        false => Err(format!("{verb} is for the whole fest, and takes nothing after it")),
+    };
+    let command = match verb.as_str() {
+        "" | "status" => return Ok(Typed::Status),
+        "table" | "standings" => return Ok(Typed::Table),
+        "who" => return Ok(Typed::Who),
+        "tokens" => return bare(Typed::Tokens),
+        "help" | "?" => return Ok(Typed::Help),
+        "quit" | "exit" => return bare(Typed::Quit),
+        "log" => return name().map(Typed::Log),
+        "pause" => return bare(Typed::Command(Command::Pause)),
+        "resume" => return bare(Typed::Command(Command::Resume)),
+        "start" if heat_text == "all" => Command::StartRound { division, round: None },
+        "start" => Command::Start { division, round: None, heat: heat()? },
+        "forfeit" => Command::Forfeit { division, heat: heat()? },
+        "replay" if names_heat => Command::ReplayHeat {
+            division,
+            round: None,
+            heat: heat()?.ok_or("say which heat, as in: replay heat 2")?,
+        },
+        "replay" => {
+            let id = heat_text.trim_start_matches("game").trim().trim_start_matches('#').parse();
+            Command::Replay {
+                game: GameId(
+                    id.map_err(|_| "say which game or heat, as in: replay 12, or: replay heat 2")?,
+                ),
+            }
+        }
+        "withdraw" => Command::Withdraw { division, name: name()? },
+        "add" => Command::Add { division, name: name()? },
+        "replace" => Command::ReplaceBot { name: name()? },
+        "check" => Command::Check { name: name()? },
+        "reissue" => Command::Reissue { division, name: name()? },
+        _ => {
+            let help = nearest(&verb, VERBS.iter().copied())
+                .map_or("type `help`".into(), |verb| format!("did you mean `{verb}`?"));
+            return Err(format!("unknown command {verb:?}: {help}"));
+        }
+    };
+    Ok(Typed::Command(command))
+}
+
+fn first_word(text: &str) -> (&str, &str) {
+    let (word, rest) = text.trim().split_once(char::is_whitespace).unwrap_or((text.trim(), ""));
+    (word, rest.trim())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_line_becomes_the_command_that_it_says() {
+        let (human, name) = (Some(Division::Human), "Boa Bunch".to_owned());
+        for (line, command) in [
+            ("start", Command::Start { division: None, round: None, heat: None }),
+            (
+                " START Human heat 2\r",
+                Command::Start { division: human, round: None, heat: Some(2) },
+            ),
+            ("start human all", Command::StartRound { division: human, round: None }),
+            ("replay #12", Command::Replay { game: GameId(12) }),
+            ("replay human heat 2", Command::ReplayHeat { division: human, round: None, heat: 2 }),
+            ("withdraw human Boa Bunch", Command::Withdraw { division: human, name }),
+            ("add \"Human League\"", Command::Add { division: None, name: "Human League".into() }),
+        ] {
+            assert_eq!(parse(line, &View::default()), Ok(Typed::Command(command)));
+        }
+    }
+
+    #[test]
+    fn a_line_that_is_no_command_says_what_would_be() {
+        for (line, help) in [
+            ("strat", "`start`"),
+            ("start two", "heat's number"),
+            ("withdraw", "needs a name"),
+            ("pause human", "whole fest"),
+            ("replay", "replay 12"),
+        ] {
+            let error = parse(line, &View::default()).unwrap_err();
+            assert!(error.contains(help), "{error}");
+        }
+    }
+}

@@ -1,0 +1,37 @@
+//! Numbers and names, as a sentence has them.
+
+use std::time::Duration;
+
+/// Names past this many are counted and not listed.
+const MOST_NAMED: usize = 8;
+
+/// Such as "1 heat" or "3 heats".
+pub fn count(number: usize, noun: &str) -> String {
+    crate::workbench::text::count(number as u64, noun)
+}
+
+/// Such as "Ada, Bo and Cy".
+pub fn list(names: &[impl AsRef<str>]) -> String {
+    let names: Vec<&str> = names.iter().map(AsRef::as_ref).collect();
+    match names.split_last() {
+        _ if names.len() > MOST_NAMED + 1 => {
+            format!("{} and {} more", names[..MOST_NAMED].join(", "), names.len() - MOST_NAMED)
+        }
+        Some((last, rest @ [_, ..])) => format!("{} and {last}", rest.join(", ")),
+        _ => names.concat(),
+    }
+}
+
+/// Rounded up, and only as exact as a timetable needs.
+pub fn span(time: Duration) -> String {
+    let seconds = time.as_millis().div_ceil(1000);
+    let minutes = seconds.div_ceil(60);
+    match seconds {
+        0..60 => format!("{seconds} s"),
+        60..600 if !seconds.is_multiple_of(60) => {
+            format!("{} min {} s", seconds / 60, seconds % 60)
+        }
+        _ if minutes < 60 => format!("{minutes} min"),
+        _ => format!("{} h {:02} min", minutes / 60, minutes % 60),
+    }
+}
