@@ -4,18 +4,21 @@
 
 use std::{
     env,
-    io::{self, BufRead, Write},
-    process::{self, Command},
+    io::{self, BufRead, Read, Write},
+    net::TcpStream,
+    process::{self, Command, Stdio},
     thread,
     time::Duration,
 };
 
+use anyhow::Context;
 use clap::Parser;
+use serde_json::{Value, json};
 use snake_bot::Strategy;
 use snake_client::hosted::Hosted;
 use snake_shared::{
     Rules,
-    wire::{Answering, ClientMessage, Encoding, Frame, Hello, PROTOCOL, ServerMessage},
+    wire::{Frame, ServerMessage},
 };
 
 #[derive(Parser)]
@@ -62,6 +65,9 @@ struct Faults {
     /// Start a child that runs for minutes, and stay on after the input ends
     #[arg(long)]
     linger: bool,
+    /// Hold a connection to this address for as long as it lives, as does that child
+    #[arg(long)]
+    lifeline: Option<String>,
     /// Be that child
     #[arg(long)]
     idle: bool,
@@ -69,20 +75,30 @@ struct Faults {
 
 fn main() -> anyhow::Result<()> {
     let faults = Faults::parse();
+    let _lifeline = faults.lifeline.as_ref().map(TcpStream::connect).transpose()?;
     if faults.idle {
+        println!("idling");
         idle();
     }
-    eprintln!("pid {}", process::id());
+    eprintln!("launched");
     if faults.linger {
-        eprintln!("pid {}", Command::new(env::current_exe()?).arg("--idle").spawn()?.id());
+        let lifeline = faults.lifeline.iter().flat_map(|address| ["--lifeline", address]);
+        let mut child = Command::new(env::current_exe()?);
+        let child = child.arg("--idle").args(lifeline).stdout(Stdio::piped()).spawn()?;
+        // A byte from it shows that it is up.
+        child.stdout.context("no pipe")?.read_exact(&mut [0])?;
     }
+    faults.chat()?;
     thread::sleep(Duration::from_millis(faults.start_ms));
-    send(&ClientMessage::Hello(Hello { protocol: PROTOCOL, ..Hello::default() }))?;
+    send(&json!({"type": "hello", "protocol": 1}))?;
     if faults.flood {
         thread::spawn(|| while io::stdout().write_all(b"flood\n").is_ok() {});
         thread::spawn(|| while io::stderr().write_all(&[b'x'; 4096]).is_ok() {});
     }
     faults.play()?;
+    if faults.chatter {
+        print!("goodbye, with no line end");
+    }
     if faults.linger {
         idle();
     }
@@ -97,7 +113,7 @@ impl Faults {
                 Some(ServerMessage::Snapshot(snapshot)) => snapshot,
                 Some(ServerMessage::End(_)) if self.one_game => return Ok(()),
                 Some(ServerMessage::Welcome(_) | ServerMessage::End(_)) => {
-                    send(&ClientMessage::Ready { pit: None })?;
+                    send(&json!({"type": "ready"}))?;
                     continue;
                 }
                 Some(ServerMessage::Start(start)) => {
@@ -112,14 +128,14 @@ impl Faults {
             let playing = pit.snake(id).is_alive() && !pit.is_over() && !self.mute;
             let Some(player) = player.as_mut().filter(|_| playing) else { continue };
             self.misbehave(game.0, tick)?;
-            let answering = (!self.press).then_some(Answering { game, tick });
-            let turn = ClientMessage::Turn { to: player.answer(&pit, None), answering };
-            match &self.always {
-                Some(to) => {
-                    println!(r#"{{"type":"turn","to":"{to}","game":{game},"tick":{tick}}}"#)
-                }
-                None if self.late_at == Some(tick) => held = Some(turn),
-                None => send(&turn)?,
+            let to = self.always.as_deref().unwrap_or_else(|| player.answer(&pit, None).name());
+            let turn = match self.press {
+                true => json!({"type": "turn", "to": to}),
+                false => json!({"type": "turn", "to": to, "game": game, "tick": tick}),
+            };
+            match self.late_at {
+                Some(late) if late == tick => held = Some(turn),
+                _ => send(&turn)?,
             }
         }
         Ok(())
@@ -135,23 +151,27 @@ impl Faults {
             idle();
         }
         if self.narrate {
-            eprintln!("in game {game} at tick {tick}");
+            eprintln!("game {game} tick {tick}");
         }
-        if self.chatter {
-            let mut out = io::stdout().lock();
-            out.write_all(b"plain\n42\n{\"debug\": 1}\n{'type': 'x'}\n\xff\xfe\n\x1b[2Jescape\n")?;
-            write!(out, "{}\nno line end", "long".repeat(5_000))?;
-        }
+        self.chat()?;
         io::stderr().write_all("shout. \n".repeat(self.shout_kib * 128).as_bytes())?;
         thread::sleep(Duration::from_millis(self.think_ms));
         Ok(())
     }
+
+    fn chat(&self) -> io::Result<()> {
+        if self.chatter {
+            let mut out = io::stdout().lock();
+            out.write_all(b"plain\n42\n{\"turn\": 1}\n{'type': 'x'}\n\xff\xfe\n\x1b[2Jescape\n")?;
+            write!(out, "{}\nno line end", "long".repeat(5_000))?;
+        }
+        Ok(())
+    }
 }
 
-fn send(message: &ClientMessage) -> io::Result<()> {
-    let mut line = Vec::new();
-    message.encode(Encoding::Json, &mut line);
-    io::stdout().write_all(&line)
+/// In one write, so that a flood cannot break into it.
+fn send(message: &Value) -> io::Result<()> {
+    io::stdout().write_all(format!("{message}\n").as_bytes())
 }
 
 /// Outlasts any test, and still ends if a failing one leaves it behind.

@@ -41,9 +41,10 @@ impl Reader {
         Self::new(None, MAX_CLIENT_MESSAGE)
     }
 
-    /// Reads a client that can only write lines, as a bot on standard output does.
+    /// Reads a client that can only write lines, as a bot on standard output does. Its stray
+    /// prints are among them, and can be as long as the snapshot that it is debugging.
     pub fn of_lines() -> Self {
-        Self::new(Some(Encoding::Json), MAX_CLIENT_MESSAGE)
+        Self::new(Some(Encoding::Json), MAX_SERVER_MESSAGE / 4)
     }
 
     /// Reads a server.

@@ -8,7 +8,7 @@ use tokio::signal::windows::{CtrlC as Signal, ctrl_c};
 
 use super::Failure;
 
-/// Ctrl-C, and on Unix a request to terminate.
+/// Ctrl-C, and on Unix a request to terminate or the terminal closing.
 ///
 /// From the moment that one is made, these no longer end the process, so make it before starting
 /// anything that needs cleaning up.
@@ -17,7 +17,12 @@ pub struct Interrupt(Vec<Signal>);
 impl Interrupt {
     pub fn catch() -> Result<Self, Failure> {
         #[cfg(unix)]
-        let signals = [SignalKind::interrupt(), SignalKind::terminate()].map(signal);
+        let signals = {
+            // A closing terminal does not reach bots in groups of their own. With no terminal, as
+            // under nohup, a hang-up is left to do what it did.
+            let hangup = io::IsTerminal::is_terminal(&io::stderr()).then(SignalKind::hangup);
+            [SignalKind::interrupt(), SignalKind::terminate()].into_iter().chain(hangup).map(signal)
+        };
         #[cfg(windows)]
         let signals = [ctrl_c()];
         let signals: io::Result<_> = signals.into_iter().collect();

@@ -29,6 +29,8 @@ const MOST_PIECES: u32 = 16;
 const BETWEEN_PIECES: Duration = Duration::from_millis(250);
 /// How long a closing connection gets to read its last messages.
 const LINGER: Duration = Duration::from_secs(2);
+/// How long a program is listened to once its input has ended.
+const LAST_WORDS: Duration = Duration::from_millis(500);
 /// How much is read from a closing connection, in the hope of seeing it hang up first.
 const LINGER_BYTES: u64 = 256 << 10;
 
@@ -84,10 +86,21 @@ pub async fn converse<R: Reception>(
         window: (now(), 0),
         answered: None,
     };
+    let writing = async {
+        outbox.run().await;
+        if R::HOST_RUN {
+            let end_its_input = async {
+                outbox.finish().await;
+                outbox.release();
+                pending::<()>().await;
+            };
+            _ = Box::pin(timeout(LAST_WORDS, end_its_input)).await;
+        }
+    };
     tokio::select! {
         biased;
         () = talk.listen(&mut input, patience, impatience) => {}
-        () = outbox.run() => {}
+        () = writing => {}
     }
     talk.part();
     // Closing a socket that has unread input resets it, which can destroy the error just sent.
@@ -143,13 +156,16 @@ impl<R: Reception> Conversation<R> {
                 () = watching => self.watching = None,
                 read = input.read(&mut chunk) => match read {
                     Ok(count @ 1..) => reader.push(&chunk[..count]),
+                    _ if R::HOST_RUN => {
+                        return self.reception.note(&String::from_utf8_lossy(reader.unfinished()));
+                    }
                     _ => return,
                 },
             }
             while let Some(heard) = self.next_message(&mut reader) {
                 pieces = 0;
                 // A displaced connection must not steer, even with turns that had already arrived.
-                if self.outbox.is_closed() {
+                if !R::HOST_RUN && self.outbox.is_closed() {
                     return;
                 }
                 self.outbox.set_encoding(reader.encoding());
@@ -196,8 +212,9 @@ impl<R: Reception> Conversation<R> {
             return Ok(Some(message));
         }
         self.reception.note(&line);
-        let meant_as_one = line.starts_with('{')
-            && ["\"turn\"", "\"hello\"", "\"ready\""].iter().any(|kind| line.contains(kind));
+        let is_of = |kind| line.replace(' ', "").contains(&format!(r#""type":"{kind}""#));
+        let meant_as_one =
+            line.starts_with('{') && ["turn", "hello", "ready"].into_iter().any(is_of);
         if meant_as_one { Err(error) } else { Ok(None) }
     }
 

@@ -118,7 +118,9 @@ impl Process {
                 }
             }
         }
-        Err(format!("{} before it was ready", self.vitals.how_it_ended()))
+        let when =
+            if self.has_played { "and asked for no other game" } else { "before it was ready" };
+        Err(format!("{} {when}", self.vitals.how_it_ended()))
     }
 
     pub fn seat(&mut self) -> Box<dyn Seat> {

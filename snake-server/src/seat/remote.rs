@@ -25,6 +25,8 @@ pub(super) struct Seating {
     asked: u32,
     /// The newest tick that it has answered, in time or not.
     answered: Option<u32>,
+    /// The newest tick that had been sent when its last answer came.
+    heard_at: u32,
     pressed: bool,
     playing: bool,
 }
@@ -43,7 +45,7 @@ impl Seating {
         if self.playing && tick == self.shown && self.answered < Some(tick) {
             self.hand.send(Input::Answer { tick, to });
         }
-        self.answered = self.answered.max(Some(tick));
+        (self.answered, self.heard_at) = (self.answered.max(Some(tick)), self.shown);
         Ok(())
     }
 
@@ -58,10 +60,12 @@ impl Seating {
         match self.answered {
             _ if self.pressed => None,
             None => Some("never answered: does it flush its output after each line?".into()),
-            Some(tick) if tick + SILENT_TICKS <= self.asked => {
-                Some(format!("stopped answering at tick {}", tick + 1))
-            }
-            Some(_) => None,
+            Some(tick) if tick + SILENT_TICKS > self.asked => None,
+            Some(tick) if self.heard_at >= tick + SILENT_TICKS => Some(format!(
+                "fell {} ticks behind: it must think faster, and answer only the newest snapshot",
+                self.heard_at - tick
+            )),
+            Some(tick) => Some(format!("stopped answering at tick {}", tick + 1)),
         }
     }
 }
@@ -122,6 +126,7 @@ impl Seat for RemoteSeat {
                 shown: 0,
                 asked: 0,
                 answered: None,
+                heard_at: 0,
                 pressed: false,
                 playing: true,
             };

@@ -2,3 +2,4 @@ mod battlesnake;
 mod library;
 mod protocol;
 mod serve;
+mod workbench;

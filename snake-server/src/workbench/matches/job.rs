@@ -39,8 +39,13 @@ impl Job<'_> {
         self.ledger.start_line.wait().await;
         while let Some(index) = self.ledger.next_game().await {
             let mut contenders = Vec::with_capacity(self.bots.len());
-            for bot in self.schedule.seating(index) {
-                contenders.push(self.bots[bot].contender().await);
+            for number in self.schedule.seating(index) {
+                let bot = &mut self.bots[number];
+                let restarts = bot.restarts();
+                contenders.push(bot.contender().await);
+                if bot.restarts() > restarts {
+                    self.ledger.restarted(number, bot.log());
+                }
             }
             let (id, seed) = (self.schedule.id(index), self.schedule.seed(index));
             let (rules, tempo) = (self.plan.rules, Tempo::headless(self.plan.tick_ms));

@@ -14,11 +14,13 @@ use tokio_util::sync::CancellationToken;
 use super::{Plan, Schedule, folders::save_replay, tally::Tally};
 use crate::{
     game::{Finished, LiveGame},
+    seat::BotLog,
     workbench::stats::Finding,
 };
 
 /// How far, for each job, play may run ahead of the oldest unfinished game. This bounds memory.
 const LEAD: usize = 64;
+const LINES_WITH_A_RESTART: usize = 12;
 const REDRAW: Duration = Duration::from_millis(100);
 
 pub(super) struct Ledger<'a> {
@@ -99,6 +101,16 @@ impl<'a> Ledger<'a> {
                 self.closing.notify_one();
             }
             self.lead.add_permits(1);
+        }
+    }
+
+    /// Notes that a bot's process has been started again. One that crashes once its snake is dead
+    /// is at fault in no game, and its author still wants to know.
+    pub fn restarted(&self, bot: usize, log: &BotLog) {
+        let (count, first) = &mut self.state.lock().tally.bots[bot].restarts;
+        *count += 1;
+        if *count == 1 {
+            *first = log.last(LINES_WITH_A_RESTART);
         }
     }
 

@@ -8,7 +8,7 @@ use snake_shared::{Cause, GameId, Rules};
 use super::{
     Plan,
     folders::replay_path,
-    tally::{Record, Tally},
+    tally::{Fault, Record, Tally},
 };
 use crate::workbench::{
     stats::{Finding, Sprt},
@@ -26,7 +26,7 @@ pub struct Report {
 }
 
 impl Report {
-    /// Everything that depends on the machine's speed is under `timing`, so the rest can be compared.
+    /// Everything that depends on the machine or the jobs is under `timing`, so the rest can be compared.
     pub fn json(&self) -> Value {
         let tally = &self.tally;
         let standing = |(rank, bot): (usize, &Record)| {
@@ -45,9 +45,9 @@ impl Report {
                 "first_fault": bot.first_fault,
             })
         };
-        let thinking = |(_, bot): (usize, &Record)| {
+        let timing = |(_, bot): (usize, &Record)| {
             let at = |quantile| bot.thinking_at(quantile).map(|micros| micros as f64 / 1e3);
-            json!({"name": bot.name, "p50_ms": at(0.5), "p99_ms": at(0.99)})
+            json!({"name": bot.name, "p50_ms": at(0.5), "p99_ms": at(0.99), "restarts": bot.restarts.0})
         };
         // JSON has no infinity, so an end that the games do not bound becomes null.
         let elo = tally.pairs.elo().map(|elo| {
@@ -79,7 +79,7 @@ impl Report {
             "sprt": sprt,
             "timing": {
                 "seconds": self.elapsed.as_secs_f64(),
-                "thinking": Value::from_iter(tally.standings().into_iter().map(thinking)),
+                "bots": Value::from_iter(tally.standings().into_iter().map(timing)),
             },
         })
     }
@@ -165,16 +165,21 @@ impl fmt::Display for Report {
         write!(f, "\n{}", self.table())?;
         self.compare(f)?;
         self.point_to_replays(f)?;
-        for bot in &tally.bots {
-            let Some(first) = &bot.first_fault else { continue };
-            let (name, games) = (&bot.name, count(bot.faults, "game"));
-            writeln!(
-                f,
-                "\n{name} had trouble in {games}. In game {}: {}",
-                first.game, first.fault
-            )?;
-            f.write_str(&quoted_log(&first.log))?;
+        tally.bots.iter().try_for_each(|bot| trouble(bot, f))
+    }
+}
+
+fn trouble(bot: &Record, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+    let name = &bot.name;
+    match (&bot.first_fault, &bot.restarts) {
+        (Some(Fault { game, fault, log }), _) => {
+            let (games, log) = (count(bot.faults, "game"), quoted_log(log));
+            write!(f, "\n{name} had trouble in {games}. In game {game} it {fault}\n{log}")
         }
-        Ok(())
+        (None, (0, _)) => Ok(()),
+        (None, (times, log)) => {
+            let (times, log) = (count(*times, "time"), quoted_log(log));
+            write!(f, "\n{name} was started again {times} between games. The first time:\n{log}")
+        }
     }
 }

@@ -39,6 +39,8 @@ pub struct Record {
     /// The games in which it was at fault.
     pub faults: u64,
     pub first_fault: Option<Fault>,
+    /// How often its process had to be started again, and its last output the first time.
+    pub restarts: (u64, Vec<String>),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
@@ -130,6 +132,7 @@ impl Record {
             first_loss: None,
             faults: 0,
             first_fault: None,
+            restarts: (0, Vec::new()),
         }
     }
 
