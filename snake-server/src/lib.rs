@@ -13,4 +13,5 @@ pub mod ladder;
 pub mod seat;
 pub mod store;
 pub mod tcp;
+pub mod web;
 pub mod workbench;

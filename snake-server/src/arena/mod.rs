@@ -41,7 +41,7 @@ use self::{
 };
 use crate::{
     game::{Abandoned, LiveGame, Meter, Played, Runner, Setup},
-    seat::{Outbox, Peer, converse},
+    seat::{Client, Outbox, Peer, converse},
     store::Store,
 };
 
@@ -175,6 +175,17 @@ impl Arena {
     /// How many connections are open.
     pub fn connections(&self) -> usize {
         self.turnstile.open()
+    }
+
+    /// Who is connected, at most `limit` of them: entrants, then those who play, each by name.
+    pub fn clients(&self, limit: usize) -> Vec<Client> {
+        let peers = self.sessions.lock().peers();
+        let mut clients = Vec::from_iter(peers.iter().filter_map(|peer| peer.client()));
+        clients.sort_by_cached_key(|client| {
+            (!client.entrant, client.playing.is_none(), client.name.clone())
+        });
+        clients.truncate(limit);
+        clients
     }
 
     /// Checks a secret that came from `from`, after a delay if guesses from there have been wrong.

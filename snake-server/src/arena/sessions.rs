@@ -34,6 +34,12 @@ impl Sessions {
         self.peers.get(key).filter(|peer| peer.resume_key() == key).cloned()
     }
 
+    pub fn peers(&self) -> Vec<Arc<Peer>> {
+        // A peer whose key was revoked is still held under the old one.
+        let current = self.peers.iter().filter(|(key, peer)| peer.resume_key() == **key);
+        current.map(|(_, peer)| peer.clone()).collect()
+    }
+
     /// Forgets those that left too long ago, and the earliest to leave if too many have.
     pub fn sweep(&mut self) {
         let (now, mut left) =

@@ -2,7 +2,7 @@
 
 use std::{
     io,
-    net::{IpAddr, Ipv4Addr, SocketAddr},
+    net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr},
     path::PathBuf,
     sync::Arc,
 };
@@ -14,11 +14,12 @@ use super::Failure;
 use crate::{
     arena::{Arena, Gate, Limits, Settings},
     store::Store,
-    tcp,
+    tcp, web,
 };
 
-/// Descriptors kept from guests, for the store, bots' pipes, web pages and entrants.
+/// Descriptors kept from guests, for the store, bots' pipes and entrants.
 const RESERVED_DESCRIPTORS: u64 = 1024;
+const WEB_CONNECTIONS: usize = 2048;
 
 #[derive(Clone, Debug, clap::Args)]
 #[command(next_help_heading = "Hosting")]
@@ -26,12 +27,24 @@ pub struct HostingFlags {
     /// The game port; 0 is any free port
     #[arg(long, default_value_t = DEFAULT_PORT)]
     pub port: u16,
+    /// The web arena's port; 0 is any free port [default: 7778, or 0 with --port 0]
+    #[arg(long, value_name = "PORT")]
+    pub web_port: Option<u16>,
     /// The address to listen on; 0.0.0.0 lets the whole network in
     #[arg(long, value_name = "ADDRESS", default_value = "127.0.0.1", value_parser = address)]
     pub bind: IpAddr,
     /// The database of games, created on first use
     #[arg(long, value_name = "FILE", default_value = "snakefest.db")]
     pub db: PathBuf,
+    /// Another name or address by which browsers reach this server, as behind a proxy; repeatable
+    #[arg(long, value_name = "NAME", value_parser = web_name)]
+    pub web_name: Vec<String>,
+    /// Let other computers use the host's console, given its secret
+    #[arg(long)]
+    pub remote_console: bool,
+    /// The most HTTP connections at once; a WebSocket counts as a game connection
+    #[arg(long, value_name = "N", default_value_t = WEB_CONNECTIONS)]
+    pub max_web_connections: usize,
     /// The most connections at once, not counting entrants
     #[arg(long, value_name = "N", default_value_t = Limits::DEFAULT.connections)]
     pub max_connections: usize,
@@ -46,6 +59,8 @@ pub struct HostingFlags {
 /// Ports that are held and not yet answered, so that a busy one fails before anything is written.
 pub struct Ports {
     game: TcpListener,
+    web: TcpListener,
+    options: web::Options,
     limits: Limits,
 }
 
@@ -54,33 +69,54 @@ pub struct Hosting {
     pub arena: Arc<Arena>,
     /// The game port's address, as bound.
     pub game: SocketAddr,
+    /// The web port's address, as bound.
+    pub web: SocketAddr,
+    site: Arc<web::Site>,
 }
 
 impl HostingFlags {
     pub fn bind(&self) -> Result<Ports, Failure> {
         let game = listen(SocketAddr::new(self.bind, self.port), "--port")?;
+        let web_port = self.web_port.unwrap_or(if self.port == 0 { 0 } else { web::DEFAULT_PORT });
+        if web_port == self.port && web_port != 0 {
+            let message = format!("--port and --web-port are both {web_port}: change one of them");
+            return Err(Failure::usage(message));
+        }
+        let web = listen(SocketAddr::new(self.bind, web_port), "--web-port")?;
+        let (connections, web_connections) = self.connections();
+        let options = web::Options {
+            web: web.local_addr().map_err(Failure::failed)?,
+            game_port: game.local_addr().map_err(Failure::failed)?.port(),
+            names: self.web_name.clone(),
+            remote_console: self.remote_console,
+            connections: web_connections,
+        };
         let limits = Limits {
-            connections: self.connections(),
+            connections,
             connections_per_address: self.max_per_address,
             games: self.max_games,
         };
-        Ok(Ports { game, limits })
+        Ok(Ports { game, web, options, limits })
     }
 
     /// Raises the limit on open files as far as is needed and allowed, and stays within it.
-    fn connections(&self) -> usize {
-        let wanted = (self.max_connections as u64).saturating_add(RESERVED_DESCRIPTORS);
+    /// Returns the most game connections, and the most HTTP connections.
+    fn connections(&self) -> (usize, usize) {
+        let wanted = (self.max_connections.saturating_add(self.max_web_connections) as u64)
+            .saturating_add(RESERVED_DESCRIPTORS);
         let allowed = rlimit::increase_nofile_limit(wanted).unwrap_or(wanted);
         if allowed >= wanted {
-            return self.max_connections;
+            return (self.max_connections, self.max_web_connections);
         }
         let room = (allowed - RESERVED_DESCRIPTORS.min(allowed / 4)) as usize;
+        let web = self.max_web_connections.min(room / 4);
+        let room = room - web;
         if room < self.max_connections {
             eprintln!(
                 "note: this process may open {allowed} files, so it takes {room} connections; see `ulimit -n`"
             );
         }
-        room.min(self.max_connections)
+        (room.min(self.max_connections), web)
     }
 }
 
@@ -96,24 +132,36 @@ impl Ports {
         let arena = Arena::open(Settings { limits: self.limits, ..settings }, store);
         gate.into_iter().for_each(|gate| arena.set_gate(gate));
         arena.spawn(tcp::accept(self.game, arena.clone()));
-        Ok(Hosting { arena, game })
+        let (web, site) = (self.options.web, web::Site::new(arena.clone(), self.options));
+        arena.spawn(web::accept(self.web, site.clone()));
+        Ok(Hosting { arena, game, web, site })
     }
 }
 
 impl Hosting {
     /// The address that players should use: on the network if the server is open to it.
     pub fn host(&self) -> IpAddr {
-        let bound = self.game.ip();
-        if !bound.is_unspecified() {
-            return bound;
-        }
-        let interfaces = if_addrs::get_if_addrs().unwrap_or_default();
-        let usable = interfaces
-            .iter()
-            .filter(|interface| !interface.is_loopback() && !interface.is_link_local());
-        let best =
-            usable.min_by_key(|interface| (interface.ip().is_ipv6(), !interface.is_oper_up()));
-        best.map_or(Ipv4Addr::LOCALHOST.into(), |interface| interface.ip())
+        tcp::reachable(self.game.ip())
+    }
+
+    /// The web arena's address for players, with no path.
+    pub fn web_url(&self) -> String {
+        format!("http://{}", SocketAddr::new(self.host(), self.web.port()))
+    }
+
+    /// The link that opens the host's console on this computer. It holds the secret.
+    pub fn console_url(&self) -> String {
+        let own = match self.web.ip() {
+            IpAddr::V4(any) if any.is_unspecified() => Ipv4Addr::LOCALHOST.into(),
+            IpAddr::V6(any) if any.is_unspecified() => Ipv6Addr::LOCALHOST.into(),
+            bound => bound,
+        };
+        format!("http://{}/host#{}", SocketAddr::new(own, self.web.port()), self.site.secret())
+    }
+
+    /// Gives the web arena a contest's pages, sign-in and controls.
+    pub fn present(&self, contest: web::Contest) {
+        self.site.present(contest);
     }
 
     /// Where the server listens and how to join, for standard error.
@@ -121,6 +169,8 @@ impl Hosting {
         let join = SocketAddr::new(self.host(), self.game.port());
         let mut lines = vec![
             format!("Snake Fest is listening on {}", self.game),
+            format!("  Arena:      {}", self.web_url()),
+            format!("  Console:    {}", self.console_url()),
             format!("  Play:       snake-client {join}"),
             format!("  Add a bot:  snake-bot {join}"),
         ];
@@ -160,6 +210,16 @@ fn listen(address: SocketAddr, flag: &str) -> Result<TcpListener, Failure> {
             _ => format!("cannot listen on {address} ({flag}): {error}"),
         })
     })
+}
+
+fn web_name(text: &str) -> Result<String, &'static str> {
+    let name = text.trim_matches(['[', ']']).trim_end_matches('.').to_ascii_lowercase();
+    let plain = |c: char| c.is_ascii_alphanumeric() || "-_.".contains(c);
+    match name.parse::<IpAddr>() {
+        Ok(address) => Ok(address.to_string()),
+        _ if !name.is_empty() && name.chars().all(plain) => Ok(name),
+        _ => Err("give a name with no scheme, port or path, such as snakes.example.org"),
+    }
 }
 
 fn address(text: &str) -> Result<IpAddr, &'static str> {

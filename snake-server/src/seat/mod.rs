@@ -20,5 +20,5 @@ pub use hosted::HostedSeat;
 pub use log::BotLog;
 pub use outbox::Outbox;
 pub(crate) use peer::RESUME_WINDOW;
-pub use peer::{Peer, Role, Status};
+pub use peer::{Client, Peer, Punctuality, Role, Status};
 pub use spec::{BotError, BotSpec};

@@ -6,6 +6,7 @@ use std::{
 };
 
 use parking_lot::{Mutex, MutexGuard};
+use serde::Serialize;
 use snake_shared::{
     GameId, Outcome,
     wire::{Answering, ErrorCode, PROTOCOL, Refusal, ServerMessage, Steer, Welcome},
@@ -40,6 +41,27 @@ pub struct Status {
     pub playing: Option<GameId>,
 }
 
+/// How promptly a program has answered in its latest game. A person's presses are never late.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+pub struct Punctuality {
+    /// The ticks that it was asked to answer, and those of them that it did not answer in time.
+    pub ticks: u32,
+    pub late: u32,
+    /// The most ticks by which an answer has come too late.
+    pub most_behind: u32,
+}
+
+/// A connected peer, as the host's console lists it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Client {
+    pub name: String,
+    pub entrant: bool,
+    pub human: bool,
+    pub playing: Option<GameId>,
+    #[serde(flatten)]
+    pub punctuality: Punctuality,
+}
+
 pub struct Peer {
     role: Role,
     state: Mutex<State>,
@@ -63,6 +85,7 @@ pub(super) struct State {
     pub free_messages: u32,
     /// When it last had a connection or a seat.
     pub last_seen: Instant,
+    pub punctuality: Punctuality,
 }
 
 impl Peer {
@@ -79,6 +102,7 @@ impl Peer {
             newest_game: GameId(0),
             free_messages: 0,
             last_seen: now(),
+            punctuality: Punctuality::default(),
         };
         Arc::new(Self { role, state: Mutex::new(state), status: watch::Sender::default() })
     }
@@ -93,6 +117,18 @@ impl Peer {
 
     pub fn status(&self) -> Status {
         *self.status.borrow()
+    }
+
+    /// `None` unless it is connected.
+    pub fn client(&self) -> Option<Client> {
+        let state = self.lock();
+        state.outbox.is_some().then(|| Client {
+            name: state.name.clone(),
+            entrant: self.role != Role::Guest,
+            human: state.human,
+            playing: state.seating.as_ref().map(|seating| seating.start.game),
+            punctuality: state.punctuality,
+        })
     }
 
     /// Follows the status as it changes.
@@ -227,6 +263,8 @@ impl Peer {
                 refuse("this client has no snake to turn: send ready first".into())
             }
             (Some(Answering { game, tick }), Some(seating)) if game == seating.start.game => {
+                let most_behind = &mut state.punctuality.most_behind;
+                *most_behind = seating.behind(tick).max(*most_behind);
                 seating.answer(tick, to).or_else(refuse)
             }
             (None, Some(seating)) => {

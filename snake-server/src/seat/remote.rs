@@ -49,6 +49,11 @@ impl Seating {
         Ok(())
     }
 
+    /// By how many ticks a first answer to `tick` is too late.
+    pub fn behind(&self, tick: u32) -> u32 {
+        if self.answered < Some(tick) { self.shown.saturating_sub(tick) } else { 0 }
+    }
+
     pub fn press(&mut self, to: Steer) {
         self.pressed = true;
         if self.playing {
@@ -115,6 +120,7 @@ impl Seat for RemoteSeat {
             state.free_messages += 1;
             state.newest_game = state.newest_game.max(start.game);
             (state.last_end, state.ready) = (None, false);
+            state.punctuality = Default::default();
             match &state.outbox {
                 Some(outbox) => outbox.send(&ServerMessage::Start(start.clone())),
                 None if self.vitals.is_some() => hand.send(Input::Presence(Presence::Gone)),
@@ -143,6 +149,8 @@ impl Seat for RemoteSeat {
         if seating.playing {
             self.absent_from = (!connected).then(|| self.absent_from.unwrap_or(seating.shown));
         }
+        let (asked, late) =
+            (seating.playing && pit.tick() > seating.shown, seating.answered < Some(seating.shown));
         seating.shown = pit.tick();
         seating.playing = pit.snake(self.id).is_alive() && !pit.is_over();
         if seating.playing {
@@ -150,6 +158,10 @@ impl Seat for RemoteSeat {
         }
         if let Some(vitals) = &self.vitals {
             vitals.log.mark(seating.start.game, pit.tick());
+        }
+        if asked && !state.human {
+            state.punctuality.ticks += 1;
+            state.punctuality.late += u32::from(late);
         }
         state.free_messages = (state.free_messages + 1).min(MOST_FREE_MESSAGES);
         state.outbox.as_ref()?.show(scene);

@@ -1,0 +1,182 @@
+/**
+ * Draws snakes and apples. One unit is a cell, and whole coordinates are cells' centres.
+ *
+ * @import {Cell, Direction} from "../protocol.js"
+ *
+ * @typedef {object} Pose A snake lies along `path`, from the distance `from` to the distance `to`.
+ * @property {number} id
+ * @property {Cell[]} path
+ * @property {number} from
+ * @property {number} to
+ * @property {number} angle Where its head points.
+ * @property {boolean} [tongue]
+ */
+
+import { h } from "../dom.js";
+import { skinOf } from "./skins.js";
+
+export const INK = "#0a1411";
+export const APPLE = "#ff5d52";
+/** @type {Record<Direction, number>} */
+export const ANGLES = { east: 0, south: Math.PI / 2, west: Math.PI, north: -Math.PI / 2 };
+
+const GIRTH = 0.8;
+/** The cells over which a tail thins. */
+const TAPER = 3;
+
+/**
+ * @param {Cell[]} path
+ * @param {number} distance
+ * @returns {Cell}
+ */
+export function pointAt(path, distance) {
+  const index = Math.floor(distance);
+  const [x, y] = path[index] ?? [0, 0];
+  const [nextX, nextY] = path[index + 1] ?? [x, y];
+  return [x + (nextX - x) * (distance - index), y + (nextY - y) * (distance - index)];
+}
+
+/**
+ * @param {CanvasRenderingContext2D} pen
+ * @param {Pose} pose
+ * @param {boolean} detailed Whether cells are large enough for markings to show.
+ */
+export function drawSnake(pen, pose, detailed) {
+  const { colour, marking } = skinOf(pose.id);
+  pen.lineCap = pen.lineJoin = "round";
+  pen.translate(0, 0.14);
+  drawBody(pen, pose, "#07120e");
+  pen.translate(0, -0.14);
+  drawBody(pen, pose, colour);
+
+  pen.fillStyle = `${INK}80`;
+  pen.beginPath();
+  for (let at = pose.from + 1; detailed && at < pose.to - 0.2; at++) {
+    const [aheadX, aheadY] = pointAt(pose.path, at - 0.3);
+    const [behindX, behindY] = pointAt(pose.path, Math.min(at + 0.3, pose.to));
+    const scale = girthAt(pose, at) / GIRTH;
+    pen.save();
+    pen.translate(...pointAt(pose.path, at));
+    pen.rotate(Math.atan2(aheadY - behindY, aheadX - behindX));
+    pen.scale(scale, scale);
+    marking(pen);
+    pen.restore();
+  }
+  pen.fill();
+  drawHead(pen, pose, colour);
+}
+
+/**
+ * @param {CanvasRenderingContext2D} pen
+ * @param {Cell} cell
+ * @param {number} size 1 when fully grown.
+ */
+export function drawApple(pen, cell, size) {
+  pen.save();
+  pen.translate(...cell);
+  pen.scale(size, size);
+  oval(pen, `${APPLE}1c`, 0, 0.04, 0.85);
+  oval(pen, APPLE, -0.13, 0.07, 0.33, 0.39);
+  oval(pen, APPLE, 0.13, 0.07, 0.33, 0.39);
+  oval(pen, "#ffffff80", -0.22, -0.06, 0.07, 0.12, 0.5);
+  oval(pen, "#b9f25a", 0.15, -0.41, 0.2, 0.1, -0.6);
+  pen.restore();
+}
+
+/** The seats whose pictures are in the style sheet. @type {Set<number>} */
+const portraits = new Set();
+
+/** A small picture of a seat's snake, to put beside its name. @param {number} id */
+export function portrait(id) {
+  if (!portraits.has(id)) {
+    const canvas = h("canvas", { width: 200, height: 64 });
+    const pen = penOf(canvas);
+    pen.setTransform(48, 0, 0, 48, 20, 30);
+    const path = Array.from({ length: 9 }, (_, at) => /** @type {Cell} */ ([3 - at, 0]));
+    drawSnake(pen, { id, path, from: 0, to: 8, angle: 0 }, true);
+    const sheet = document.styleSheets[0];
+    const rule = `.seat-${id} { background-image: url(${canvas.toDataURL()}) }`;
+    sheet?.insertRule(rule, sheet.cssRules.length);
+    portraits.add(id);
+  }
+  return h("span", `portrait seat-${id}`);
+}
+
+/** @param {HTMLCanvasElement} canvas */
+export function penOf(canvas) {
+  const pen = canvas.getContext("2d");
+  if (!pen) throw new Error("this browser cannot draw on a canvas");
+  return pen;
+}
+
+/**
+ * @param {CanvasRenderingContext2D} pen
+ * @param {string} colour
+ * @param {number} x
+ * @param {number} y
+ * @param {number} width Half of it, as is `height`.
+ */
+export function oval(pen, colour, x, y, width, height = width, tilt = 0) {
+  pen.fillStyle = colour;
+  pen.beginPath();
+  pen.ellipse(x, y, width, height, tilt, 0, 2 * Math.PI);
+  pen.fill();
+}
+
+/**
+ * @param {Pose} pose
+ * @param {number} distance
+ */
+function girthAt({ to }, distance) {
+  const thinned = Math.max(0, 1 - (to - distance) / TAPER);
+  return GIRTH * (1 - 0.42 * thinned * thinned);
+}
+
+/**
+ * @param {CanvasRenderingContext2D} pen
+ * @param {Pose} pose
+ * @param {string} colour
+ */
+function drawBody(pen, pose, colour) {
+  const { path, from, to } = pose;
+  const waist = Math.max(from, to - TAPER);
+  pen.strokeStyle = colour;
+  pen.lineWidth = girthAt(pose, waist);
+  pen.beginPath();
+  pen.moveTo(...pointAt(path, from));
+  for (let at = Math.ceil(from); at < waist; at++) pen.lineTo(...pointAt(path, at));
+  pen.lineTo(...pointAt(path, waist));
+  pen.stroke();
+  // Pieces end on quarters of a cell, so that none cuts a corner.
+  for (let at = waist; at < to; ) {
+    const end = Math.min(to, Math.floor(at * 4 + 1) / 4);
+    pen.lineWidth = girthAt(pose, end);
+    pen.beginPath();
+    pen.moveTo(...pointAt(path, at));
+    pen.lineTo(...pointAt(path, end));
+    pen.stroke();
+    at = end;
+  }
+}
+
+/**
+ * @param {CanvasRenderingContext2D} pen
+ * @param {Pose} pose
+ * @param {string} colour
+ */
+function drawHead(pen, { path, from, angle, tongue }, colour) {
+  pen.save();
+  pen.translate(...pointAt(path, from));
+  pen.rotate(angle);
+  if (tongue) {
+    pen.strokeStyle = APPLE;
+    pen.lineWidth = 0.09;
+    pen.stroke(new Path2D("M.5 0H.8l.15 .12M.8 0l.15 -.12"));
+  }
+  oval(pen, colour, 0.02, 0, 0.57, 0.49);
+  for (const side of [-0.25, 0.25]) {
+    oval(pen, "#ffffff", 0.08, side, 0.2);
+    oval(pen, INK, 0.15, side, 0.115);
+  }
+  pen.restore();
+}
