@@ -3,3 +3,4 @@ mod library;
 mod protocol;
 mod serve;
 mod workbench;
+mod terminal;

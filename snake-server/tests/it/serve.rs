@@ -11,17 +11,17 @@ use snake_bot::Strategy;
 use snake_client::{Client, Options, SnakeInterface};
 use tempfile::TempDir;
 
-const PROGRAM: &str = env!("CARGO_BIN_EXE_snake-server");
+pub const PROGRAM: &str = env!("CARGO_BIN_EXE_snake-server");
 
-struct Served {
+pub struct Served {
     process: Child,
-    address: String,
+    pub address: String,
     banner: String,
     _folder: TempDir,
 }
 
 impl Served {
-    fn start(flags: &str) -> Self {
+    pub fn start(flags: &str) -> Self {
         Self::by(Command::new(PROGRAM), flags)
     }
 

@@ -30,6 +30,9 @@ const SHORTEST_FRAME: Duration = Duration::from_millis(8);
 /// Holds a whole frame, so that the terminal gets it in one write.
 const OUTPUT_BUFFER: usize = 256 << 10;
 
+/// Whether the terminal still has to be restored.
+static TAKEN: AtomicBool = AtomicBool::new(false);
+
 pub struct Screen {
     terminal: Terminal<CrosstermBackend<BufWriter<Stdout>>>,
     woken: Receiver<()>,
@@ -92,6 +95,7 @@ impl Screen {
         // From here on, dropping it restores the terminal.
         let screen = Self { terminal, woken, handle, signal };
         terminal::enable_raw_mode()?;
+        TAKEN.store(true, Ordering::SeqCst);
         let blank = terminal::Clear(terminal::ClearType::All);
         execute!(io::stdout(), terminal::EnterAlternateScreen, blank)?;
         Ok(screen)
@@ -143,9 +147,13 @@ impl Drop for Screen {
 }
 
 fn restore() {
+    if !TAKEN.swap(false, Ordering::SeqCst) {
+        return;
+    }
     _ = terminal::disable_raw_mode();
-    let end = terminal::EndSynchronizedUpdate;
-    _ = execute!(io::stdout(), end, terminal::LeaveAlternateScreen, cursor::Show);
+    // After a resize, tmux would leave part of the last frame behind.
+    let (end, blank) = (terminal::EndSynchronizedUpdate, terminal::Clear(terminal::ClearType::All));
+    _ = execute!(io::stdout(), end, blank, terminal::LeaveAlternateScreen, cursor::Show);
 }
 
 /// A panic ends the process, so no lock is ever seen poisoned for long.

@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use crossterm::event::KeyCode;
-use snake_client::{Lobby, Notice, Outcome, Pit};
+use snake_client::{Direction, Lobby, Notice, Outcome, Pit};
 
 use crate::{
     keys::{Arrows, Press},
@@ -43,8 +43,8 @@ pub struct Session {
     pub lobby: Option<(Lobby, Instant)>,
     pub last_verdict: Option<String>,
     starts: Option<Instant>,
-    /// Whether the scene has an aim that the server has not been sent.
-    aim_held: bool,
+    /// An aim that the server has not been sent.
+    held_aim: Option<Direction>,
     reconnecting: bool,
     news: Option<(String, Instant)>,
     /// Q lies beside W and A, so in play it takes a second press.
@@ -64,7 +64,7 @@ impl Session {
             lobby: None,
             last_verdict: None,
             starts: None,
-            aim_held: false,
+            held_aim: None,
             reconnecting: false,
             news: None,
             asked_to_quit: None,
@@ -74,7 +74,7 @@ impl Session {
 
     pub fn game_started(&mut self, scene: Scene) {
         (self.scene, self.lobby) = (Some(scene), None);
-        self.aim_held = false;
+        self.held_aim = None;
     }
 
     /// `starts` is when the countdown ends. A game that the player has left is ignored.
@@ -114,8 +114,9 @@ impl Session {
             _ if steering => {
                 let press = self.arrows.press(key).filter(|_| !self.reconnecting)?;
                 if self.countdown(now).is_some() {
-                    self.scene.as_mut()?.take_aim(press);
-                    self.aim_held = true;
+                    let scene = self.scene.as_mut()?;
+                    scene.take_aim(press);
+                    self.held_aim = scene.aim;
                     return None;
                 }
                 return self.may_press(now).then_some(Order::Steer(press));
@@ -133,11 +134,8 @@ impl Session {
     /// Sends the aim once the countdown is over. Sent one by one, keys that were only being tried
     /// out would wait in the server's queue, unseen, and spoil the first moves.
     pub fn release_aim(&mut self, now: Instant) -> Option<Order> {
-        if self.countdown(now).is_some() || !std::mem::take(&mut self.aim_held) {
-            return None;
-        }
-        let scene = self.scene.as_ref().filter(|scene| scene.is_steering())?;
-        Some(Order::Steer(Press::Face(scene.aim?)))
+        let started = self.countdown(now).is_none();
+        self.held_aim.take_if(|_| started).map(Press::Face).map(Order::Steer)
     }
 
     /// The time until the next move, while there is a countdown.

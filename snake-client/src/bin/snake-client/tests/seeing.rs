@@ -78,6 +78,12 @@ fn a_large_board_scrolls_to_keep_your_head_in_view() {
 }
 
 #[test]
+fn without_colour_half_blocks_tell_your_snake_from_a_rival() {
+    let board = |you| text(&screen(&seated(&duel(), you), (24, 9), Theme::Plain));
+    assert!(board(1).contains("│▄▄▄⣿") && board(2).contains("│⣤⣤⣤█"), "{}{}", board(1), board(2));
+}
+
+#[test]
 fn no_color_means_no_colour_at_all() {
     let coloured = |size, theme| {
         let buffer = screen(&seated(&opening(40, 30, 4), 1), size, theme);
@@ -115,7 +121,7 @@ fn a_death_says_why_and_the_results_keep_saying_it() {
     session.game_over(&outcome(&pit));
     let verdict = "Bo won. You came 2nd of 2, with 0 apples.";
     assert_shows(&screen(&session, USUAL, Theme::Plain), &["Results", why, verdict]);
-    assert_shows(&screen(&session, (30, 16), Theme::Plain), &[why, "Bo won.", "apples."]);
+    assert_shows(&screen(&session, (30, 16), Theme::Plain), &["Results", why, "Bo won."]);
 }
 
 #[test]

@@ -38,7 +38,7 @@ pub fn draw(buffer: &mut Buffer, viewport: &Viewport, scene: &Scene, theme: Them
             [upper, upper.step(Direction::South)].map(|cell| half(&scene.pit, &remains, cell));
         let character = &mut buffer[position];
         match (theme, halves.map(|half| colour(half, scene.you))) {
-            (Theme::Plain, _) => character.set_char(shape(halves, scene.you)),
+            (Theme::Plain, _) => character.set_char(shape(halves, scene.you.or(scene.focus))),
             (_, [theme::FLOOR, theme::FLOOR]) => character.set_bg(theme::FLOOR),
             (_, [upper, lower]) => character.set_char('▀').set_fg(upper).set_bg(lower),
         };
@@ -92,6 +92,7 @@ fn colour(half: Half, you: Option<usize>) -> Color {
 }
 
 /// Without colour, your snake and the wall are solid, your rivals dotted, and apples round.
+/// For a spectator who follows nobody, solid and dotted snakes alternate.
 fn shape(halves: [Half; 2], you: Option<usize>) -> char {
     // Down: the upper half. Across: the lower. Each is empty, an apple, dotted or solid.
     const SHAPES: [[char; 4]; 4] = [
@@ -103,7 +104,7 @@ fn shape(halves: [Half; 2], you: Option<usize>) -> char {
     let [upper, lower] = halves.map(|half| match half {
         Half::Floor | Half::Remains => 0,
         Half::Apple => 1,
-        Half::Head(id) | Half::Body(id) if you.is_some_and(|you| you != id) => 2,
+        Half::Head(id) | Half::Body(id) if you.map_or(id % 2 == 0, |you| you != id) => 2,
         Half::Head(_) | Half::Body(_) | Half::Wall => 3,
     });
     SHAPES[upper][lower]

@@ -74,12 +74,17 @@ fn hint_line(hints: &[Hint]) -> Line<'static> {
 }
 
 /// Draws the board as large as it fits, with the scoreboard beside it if there is room.
+/// If there is not, the results take its place at the end.
 pub fn stage(buffer: &mut Buffer, area: Rect, scene: &Scene, theme: Theme, count: Option<u128>) {
     let least_board = (scene.pit.size().x as u16 + 2).min(BOARD_FIRST);
     let beside = match scoreboard::LEAST_WIDTH + GAP {
         beside if area.width >= least_board + beside => beside,
         _ => 0,
     };
+    if beside == 0 && scene.outcome.is_some() {
+        let width = Constraint::Length(scoreboard::MOST_WIDTH);
+        return scoreboard::draw(buffer, area.centered_horizontally(width), scene, theme);
+    }
     let mut viewport = Viewport::fit(scene, area.width - beside, area.height);
     let size = viewport.frame();
     let beside = beside.min(1) * (area.width - size.width).min(scoreboard::MOST_WIDTH + GAP);

@@ -13,7 +13,7 @@ use unicode_width::UnicodeWidthStr;
 use super::{Theme, page::fit, theme::arrow};
 use crate::scene::Scene;
 
-pub const LEAST_WIDTH: u16 = 26;
+pub const LEAST_WIDTH: u16 = 29;
 pub const MOST_WIDTH: u16 = 42;
 /// The columns before a name: the focus mark, the rank and the badge.
 const INDENT: usize = 8;
