@@ -15,6 +15,7 @@ use crate::{
         terminal::{Terminal, sheets},
     },
     store::{Store, StoreError},
+    web,
 };
 
 #[derive(Debug, clap::Args)]
@@ -105,6 +106,7 @@ async fn host(
         }
     };
     let hosting = ports.open(practice, store, Some(door))?;
+    hosting.present(web::Contest::Fest(fest.clone()));
     eprintln!("{}\n", hosting.banner());
     let attended = tokio::select! {
         faults = driver.try_bots() => {

@@ -26,6 +26,7 @@ use axum::{
 use self::problem::Problem;
 pub use self::{
     listener::accept,
+    shelf::Reel,
     site::{Contest, Options, Site},
 };
 

@@ -101,3 +101,11 @@ pub async fn explain(request: Request, next: Next) -> Response {
 fn escape(text: &str) -> String {
     text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
 }
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_message_stays_text_in_a_page() {
+        assert_eq!(super::escape("<b>&lt;"), "&lt;b&gt;&amp;lt;");
+    }
+}

@@ -34,10 +34,11 @@ pub struct Shelf {
     seeking: Arc<Semaphore>,
 }
 
+/// A replay in which any tick can be found quickly.
 pub struct Reel {
     /// The `.replay` file.
-    pub file: Bytes,
-    pub timeline: Timeline,
+    pub(super) file: Bytes,
+    pub(super) timeline: Timeline,
     bookmarks: Vec<Playback>,
     ticks_apart: u32,
 }
@@ -112,7 +113,8 @@ impl Shelf {
 }
 
 impl Reel {
-    fn wind(file: Bytes) -> Result<Self, ReplayError> {
+    /// Plays a `.replay` file through once.
+    pub fn wind(file: Bytes) -> Result<Self, ReplayError> {
         let replay = Replay::from_bytes(&file)?;
         let (start, last, mut playback) = (replay.start(), replay.outcome().ticks, replay.play());
         let ticks_apart = last.div_ceil(MOST_BOOKMARKS).max(FEWEST_TICKS_APART);
@@ -135,7 +137,7 @@ impl Reel {
     }
 
     /// The JSON `{"snapshots": [..], "next": ..}`, from the tick `from`.
-    fn window(&self, from: u32, limit: usize) -> Result<Vec<u8>, ReplayError> {
+    pub fn window(&self, from: u32, limit: usize) -> Result<Vec<u8>, ReplayError> {
         let nearest = ((from / self.ticks_apart) as usize).min(self.bookmarks.len() - 1);
         let (mut playback, mut more) = (self.bookmarks[nearest].clone(), true);
         while more && playback.pit().tick() < from {

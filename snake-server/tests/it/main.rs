@@ -2,5 +2,6 @@ mod battlesnake;
 mod library;
 mod protocol;
 mod serve;
+mod web;
 mod workbench;
 mod terminal;

@@ -3,7 +3,6 @@
  *
  * @typedef {"margin" | "play_off" | "draw" | null} TieBreak
  * @typedef {"drawn" | "called" | "playing" | "over"} HeatState
- * @typedef {{id: number, number: number, play_off: boolean, void: boolean, winner: string | null}} Game
  * @typedef {{number: number, title: string, heats: Heat[], byes: string[]}} Round
  * @typedef {{division: Division, round: Round, heat: Heat}} Fixture
  *
@@ -36,6 +35,14 @@
  * @property {number | null} game_number
  * @property {string[]} missing
  * @property {number | null} forfeit_in
+ *
+ * @typedef {object} Game
+ * @property {number} id
+ * @property {number} number
+ * @property {boolean} play_off
+ * @property {boolean} void
+ * @property {string | null} winner
+ * @property {string[]} faults
  *
  * @typedef {object} Line
  * @property {string} name

@@ -2,7 +2,7 @@
  * The console's controls for a fest.
  *
  * @import {Division, Entrant, Fest, Fixture} from "../fest/view.js"
- * @typedef {Entrant & {token: string | null, bot: string | null}} HostEntrant
+ * @typedef {Entrant & {token: string, bot: string | null}} HostEntrant
  */
 
 import { h } from "../dom.js";
@@ -74,6 +74,9 @@ function heatControls(fixture) {
     fixture,
     heatName(fixture),
     drawn && heat.missing.length > 0 && h("p", "waiting", `Not ready: ${list(heat.missing)}`),
+    counted.flatMap(({ number, faults }) =>
+      faults.map((fault) => h("small", "wrong", `Game ${number}: ${sentence(fault)}`)),
+    ),
     h(
       "p",
       "actions",
@@ -120,7 +123,7 @@ function entrantCell({ name, status, bot, failures, log }) {
 }
 
 /** @param {HostEntrant} entrant */
-function entrantCommands({ name, division, status, token, qualification }) {
+function entrantCommands({ name, division, status, qualification }) {
   if (status === "withdrawn")
     return h("p", "actions", command("Enter again", { command: "add", division, name }));
   return h(
@@ -128,7 +131,7 @@ function entrantCommands({ name, division, status, token, qualification }) {
     "actions",
     qualification !== null && command("Test again", { command: "check", name }),
     division === "automated" && command("Reload bot", { command: "replace_bot", name }),
-    token !== null && reissue({ division, name }),
+    reissue({ division, name }),
     command("Withdraw", { command: "withdraw", division, name }, { ask: `Withdraw ${name}?` }),
   );
 }

@@ -2,7 +2,7 @@
  * The console's controls for a ladder.
  *
  * @import {Entrant, Ladder} from "../ladder/view.js"
- * @typedef {Entrant & {token: string | null, bot: string | null}} HostEntrant
+ * @typedef {Entrant & {token: string, bot: string | null}} HostEntrant
  */
 
 import { h } from "../dom.js";
@@ -70,12 +70,12 @@ function entrantCell(entrant) {
 }
 
 /** @param {HostEntrant} entrant */
-function entrantCommands({ name, bench, bot, token }) {
+function entrantCommands({ name, bench, bot }) {
   return h(
     "p",
     "actions",
     bench && command("Try now", { command: "unbench", name }, { primary: true }),
     bot !== null && command("Restart", { command: "restart", name }),
-    token !== null && reissue({ name }),
+    reissue({ name }),
   );
 }

@@ -6,7 +6,7 @@
 
 import { h } from "../dom.js";
 import { part, table } from "../parts.js";
-import { figure, sentence } from "../words.js";
+import { figure, list, sentence } from "../words.js";
 
 /** @param {Ladder} ladder */
 export function warnings({ paused, idle, broker }) {
@@ -16,7 +16,7 @@ export function warnings({ paused, idle, broker }) {
 }
 
 /** @param {Ladder} ladder */
-export function workerPart({ workers }) {
+export function workerPart({ workers, set_aside }) {
   if (!workers) return null;
   const none = "No workers are connected, so the games of host-run bots are waiting.";
   return part(
@@ -36,5 +36,13 @@ export function workerPart({ workers }) {
           ["Playing", "number", ({ playing, jobs }) => `${playing} of ${jobs}`],
           ["Played", "number", ({ played }) => figure(played)],
         ]),
+    set_aside.map(({ game, names, reason }) =>
+      h(
+        "p",
+        "warning",
+        h("b", {}, `Game ${game}, of ${list(names)}, was set aside. `),
+        sentence(reason),
+      ),
+    ),
   );
 }

@@ -21,6 +21,7 @@
  * @property {Standing[]} standings
  * @property {Worker[] | null} workers
  * @property {string | null} broker
+ * @property {{game: number, names: string[], reason: string}[]} set_aside
  *
  * @typedef {object} Rated
  * @property {number} rank

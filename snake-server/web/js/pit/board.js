@@ -128,7 +128,12 @@ export class Board {
       if (time >= born) paint(pen, (time - born) / lasts);
     }
     pen.resetTransform();
-    drawLabels(pen, poses, { names: this.#names, you: this.#you, cell, moving: snapshot.tick > 0 });
+    drawLabels(pen, poses, {
+      names: this.#names,
+      you: this.#you,
+      cell,
+      steering: !!mine && snapshot.tick > 0,
+    });
     if (progress < 1 || this.#effects.length > 0) this.#wake();
   }
 
@@ -173,13 +178,14 @@ export class Board {
  * @param {CanvasRenderingContext2D} pen
  * @param {Pose} pose
  */
-function drawLane(pen, { id, path, from, angle }) {
+function drawLane(pen, pose) {
+  const { id, from, angle } = pose;
   const { colour } = skinOf(id);
   const beam = pen.createLinearGradient(0, 0, 7, 0);
   beam.addColorStop(0, `${colour}48`);
   beam.addColorStop(1, `${colour}00`);
   pen.save();
-  pen.translate(...pointAt(path, from));
+  pen.translate(...pointAt(pose, from));
   pen.rotate(angle);
   pen.fillStyle = beam;
   pen.fillRect(0, -0.5, 7, 1);

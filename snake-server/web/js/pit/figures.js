@@ -21,19 +21,31 @@ export const APPLE = "#ff5d52";
 export const ANGLES = { east: 0, south: Math.PI / 2, west: Math.PI, north: -Math.PI / 2 };
 
 const GIRTH = 0.8;
+const HEAD = 1.14;
 /** The cells over which a tail thins. */
 const TAPER = 3;
+/** Where a corner is traced, from the middle of its cell. */
+const CURVE = [-0.5, -0.3, -0.15, 0, 0.15, 0.3, 0.5];
 
 /**
- * @param {Cell[]} path
+ * Corners are rounded, except at the head and the tail, which stay on their cells.
+ * @param {Pose} pose
  * @param {number} distance
  * @returns {Cell}
  */
-export function pointAt(path, distance) {
-  const index = Math.floor(distance);
-  const [x, y] = path[index] ?? [0, 0];
-  const [nextX, nextY] = path[index + 1] ?? [x, y];
-  return [x + (nextX - x) * (distance - index), y + (nextY - y) * (distance - index)];
+export function pointAt({ path, from, to }, distance) {
+  const index = Math.round(distance);
+  const here = path[index] ?? [0, 0];
+  const [ahead = here, behind = here] = [path[index - 1], path[index + 1]];
+  const offset = distance - index;
+  const toward = offset < 0 ? ahead : behind;
+  const bend =
+    (Math.max(0, Math.min(1, index - from, to - index)) * (0.5 - Math.abs(offset)) ** 2) / 2;
+  const along = (/** @type {0 | 1} */ axis) =>
+    here[axis] +
+    (toward[axis] - here[axis]) * Math.abs(offset) +
+    (ahead[axis] + behind[axis] - 2 * here[axis]) * bend;
+  return [along(0), along(1)];
 }
 
 /**
@@ -52,11 +64,11 @@ export function drawSnake(pen, pose, detailed) {
   pen.fillStyle = `${INK}80`;
   pen.beginPath();
   for (let at = pose.from + 1; detailed && at < pose.to - 0.2; at++) {
-    const [aheadX, aheadY] = pointAt(pose.path, at - 0.3);
-    const [behindX, behindY] = pointAt(pose.path, Math.min(at + 0.3, pose.to));
+    const [aheadX, aheadY] = pointAt(pose, at - 0.3);
+    const [behindX, behindY] = pointAt(pose, Math.min(at + 0.3, pose.to));
     const scale = girthAt(pose, at) / GIRTH;
     pen.save();
-    pen.translate(...pointAt(pose.path, at));
+    pen.translate(...pointAt(pose, at));
     pen.rotate(Math.atan2(aheadY - behindY, aheadX - behindX));
     pen.scale(scale, scale);
     marking(pen);
@@ -143,17 +155,23 @@ function drawBody(pen, pose, colour) {
   pen.strokeStyle = colour;
   pen.lineWidth = girthAt(pose, waist);
   pen.beginPath();
-  pen.moveTo(...pointAt(path, from));
-  for (let at = Math.ceil(from); at < waist; at++) pen.lineTo(...pointAt(path, at));
-  pen.lineTo(...pointAt(path, waist));
+  pen.moveTo(...pointAt(pose, from));
+  for (let cell = Math.round(from); cell - 0.5 < waist; cell++) {
+    const [ahead, behind] = [path[cell - 1], path[cell + 1]];
+    if (!ahead || !behind || ahead[0] === behind[0] || ahead[1] === behind[1]) continue;
+    for (const at of CURVE.map((offset) => cell + offset)) {
+      if (at > from && at < waist) pen.lineTo(...pointAt(pose, at));
+    }
+  }
+  pen.lineTo(...pointAt(pose, waist));
   pen.stroke();
   // Pieces end on quarters of a cell, so that none cuts a corner.
   for (let at = waist; at < to; ) {
     const end = Math.min(to, Math.floor(at * 4 + 1) / 4);
     pen.lineWidth = girthAt(pose, end);
     pen.beginPath();
-    pen.moveTo(...pointAt(path, at));
-    pen.lineTo(...pointAt(path, end));
+    pen.moveTo(...pointAt(pose, at));
+    pen.lineTo(...pointAt(pose, end));
     pen.stroke();
     at = end;
   }
@@ -164,10 +182,12 @@ function drawBody(pen, pose, colour) {
  * @param {Pose} pose
  * @param {string} colour
  */
-function drawHead(pen, { path, from, angle, tongue }, colour) {
+function drawHead(pen, pose, colour) {
+  const { from, angle, tongue } = pose;
   pen.save();
-  pen.translate(...pointAt(path, from));
+  pen.translate(...pointAt(pose, from));
   pen.rotate(angle);
+  pen.scale(HEAD, HEAD);
   if (tongue) {
     pen.strokeStyle = APPLE;
     pen.lineWidth = 0.09;

@@ -98,7 +98,12 @@ export class Player {
     const stepped = this.#playing || snapshot.tick - 1 === this.#stage.snapshot?.tick;
     this.#stage.show(snapshot, stepped ? this.#pace().ms : 0);
     if (snapshot.tick === ticks) this.#stage.finish(this.#outcome);
-    show(this.#position, "Tick ", h("b", {}, figure(snapshot.tick)), ` of ${figure(ticks)}`);
+    show(
+      this.#position,
+      h("b", {}, `Tick ${figure(snapshot.tick)}`),
+      " ",
+      h("span", {}, `of ${figure(ticks)}`),
+    );
   }
 
   /** @param {boolean} playing */
@@ -142,6 +147,7 @@ export class Player {
         "timeline",
         h("div", "deaths", deaths),
         scorePlot(timeline, results),
+        h("small", "eyebrow", "Apples"),
         this.#scrubber,
       ),
       h(

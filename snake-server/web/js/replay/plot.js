@@ -9,7 +9,7 @@ import { svg } from "../dom.js";
 import { skinOf } from "../pit/skins.js";
 
 /** So that lines differ by more than colour. */
-const DASHES = ["none", "7 4", "2 4", "10 4 2 4"];
+const DASHES = ["none", "14 3", "3 2", "12 3 3 3"];
 
 /**
  * @param {Timeline} timeline

@@ -1,0 +1,55 @@
+use serde_json::json;
+use tungstenite::Message;
+
+use super::Web;
+
+#[test]
+fn a_message_may_span_lines_and_a_bad_one_leaves_the_socket_open() {
+    let web = Web::start("");
+    let mut socket = web.join("Ada");
+    for bad in [Message::text("\0SNK"), Message::binary(vec![0xff])] {
+        socket.0.send(bad).unwrap();
+        assert_eq!(socket.receive()["code"], "bad_message");
+    }
+    socket.0.send(Message::text(format!("{:#}", json!({ "type": "ready" })))).unwrap();
+    assert_eq!(socket.receive()["type"], "lobby");
+}
+
+#[test]
+fn the_limits_of_tcp_hold_for_a_websocket() {
+    let web = Web::start("");
+    let mut large = web.join("Ada");
+    large.send(json!({ "type": "name", "name": "x".repeat(5000) }));
+    assert_eq!(large.receive()["code"], "too_large");
+    assert!(large.0.read().unwrap().is_close());
+
+    let mut fast = web.join("Bo");
+    (0..1000).for_each(|_| fast.0.write(Message::Ping("".into())).unwrap());
+    fast.0.flush().unwrap();
+    let refusal = std::iter::repeat_with(|| fast.0.read().unwrap()).find(|it| !it.is_pong());
+    assert!(refusal.unwrap().to_text().unwrap().contains("too_fast"));
+}
+
+#[test]
+fn the_console_counts_the_ticks_that_a_bot_left_unanswered() {
+    let web = Web::start("");
+    let mut ada = web.join("Ada");
+    ada.send(json!({ "type": "ready" }));
+    while ada.receive()["type"] != "snapshot" {}
+    // A press moves a lockstep game on, and is no answer.
+    for to in ["right", "right", "right"] {
+        ada.send(json!({ "type": "turn", "to": to }));
+        ada.receive();
+    }
+    for tick in [1, 3] {
+        ada.send(json!({ "type": "turn", "to": "right", "game": 1, "tick": tick }));
+    }
+    assert_eq!(ada.receive()["tick"], 4);
+    assert_eq!(
+        web.ask("GET /api/host", &[&web.bearer()], "").json()["clients"],
+        json!([{
+            "name": "Ada", "entrant": false, "human": false, "playing": 1,
+            "ticks": 4, "late": 3, "most_behind": 2,
+        }])
+    );
+}
