@@ -1,4 +1,6 @@
 mod battlesnake;
+mod fest;
+mod killing;
 mod library;
 mod protocol;
 mod serve;

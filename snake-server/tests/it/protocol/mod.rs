@@ -1,7 +1,7 @@
 //! docs/protocol.md, clause by clause: a real arena on a virtual clock, over in-memory pipes.
 
 mod errors;
-mod guest;
+pub mod guest;
 mod limits;
 mod lobby;
 mod pace;

@@ -21,27 +21,27 @@ const PROGRAM: &str = env!("CARGO_BIN_EXE_snake-server");
 const AMPLE: &str = "--tick-ms 20000";
 
 /// An empty folder to run commands in.
-struct Desk(TempDir);
+pub struct Desk(TempDir);
 
-struct Ran {
-    status: Option<i32>,
-    out: String,
-    err: String,
+pub struct Ran {
+    pub status: Option<i32>,
+    pub out: String,
+    pub err: String,
 }
 
 impl Desk {
-    fn new() -> Self {
+    pub fn new() -> Self {
         Self(TempDir::new().unwrap())
     }
 
     /// `line` is split as a shell would split it.
-    fn command(&self, line: &str) -> Command {
+    pub fn command(&self, line: &str) -> Command {
         let mut command = Command::new(PROGRAM);
         command.args(shlex::split(line).unwrap()).current_dir(&self.0);
         command
     }
 
-    fn run(&self, line: &str) -> Ran {
+    pub fn run(&self, line: &str) -> Ran {
         self.command(line).output().unwrap().into()
     }
 
@@ -52,11 +52,11 @@ impl Desk {
         serde_json::from_str(&ran.out).unwrap()
     }
 
-    fn path(&self, file: &str) -> PathBuf {
+    pub fn path(&self, file: &str) -> PathBuf {
         self.0.path().join(file)
     }
 
-    fn read(&self, file: &str) -> String {
+    pub fn read(&self, file: &str) -> String {
         fs::read_to_string(self.path(file)).unwrap()
     }
 }
@@ -71,14 +71,14 @@ impl From<Output> for Ran {
 impl Ran {
     /// Asserts the status, and that each of `phrases` is on standard output.
     #[track_caller]
-    fn says(&self, status: i32, phrases: &[&str]) {
+    pub fn says(&self, status: i32, phrases: &[&str]) {
         let all = phrases.iter().all(|phrase| self.out.contains(phrase));
         assert!(all && self.status == Some(status), "{:?}\n{}{}", self.status, self.out, self.err);
     }
 
     /// Asserts the status, that there are no results, and that `phrase` is in the error.
     #[track_caller]
-    fn refuses(&self, status: i32, phrase: &str) {
+    pub fn refuses(&self, status: i32, phrase: &str) {
         assert_eq!((self.status, self.out.as_str()), (Some(status), ""), "{}", self.err);
         assert!(self.err.contains(phrase), "{}", self.err);
     }
@@ -89,7 +89,7 @@ fn program(name: &str, before: &str, path: &Path, after: &str) -> String {
     format!("'{name}=cmd:{before} \"{}\" {after}'", path.to_str().unwrap().replace('\\', "/"))
 }
 
-fn mock_path() -> PathBuf {
+pub fn mock_path() -> PathBuf {
     let path = Path::new(PROGRAM).with_file_name(format!("examples/mock_bot{EXE_SUFFIX}"));
     assert!(path.exists(), "build the mock bot first: cargo build --example mock_bot");
     path
@@ -100,7 +100,7 @@ fn mock(faults: &str) -> String {
     program("mock", "", &mock_path(), faults)
 }
 
-fn in_repository(path: &str) -> PathBuf {
+pub fn in_repository(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(path)
 }
 

@@ -1,0 +1,143 @@
+//! Who may take a seat, at what pace they play, and what becomes of those who do not come.
+
+use std::time::Duration;
+
+use serde_json::json;
+use snake_server::fest::view::{HeatState, Presence, Status};
+use tokio::time::{Instant, sleep};
+
+use super::day::{Day, entrant, file, heat, ranking};
+use crate::protocol::guest::Guest;
+
+const HUMAN: &str = "division = 'human'";
+
+#[tokio::test(start_paused = true)]
+async fn each_division_plays_at_its_own_pace_and_has_its_own_champion() {
+    let bots = entrant("Cy", "") + &entrant("Di", "");
+    let day = Day::auto(&(file("games = 1", 2, HUMAN) + &bots)).await;
+    let (began, players) = (Instant::now(), day.players(4).await);
+    let view = day.over().await;
+    let champions: Vec<_> = view.divisions.iter().map(|it| it.podium[0].name.as_str()).collect();
+    assert_eq!(champions, ["Ada", "Cy"]);
+    let [person, bot] = [0, 2].map(|index| players[index].heard.borrow()[0].clone());
+    assert_eq!((&person["pace"], &person["tick_ms"]), (&json!("fixed"), &json!(100)));
+    assert_eq!((&bot["pace"], &bot["tick_ms"]), (&json!("lockstep"), &json!(500)));
+    assert!(began.elapsed() > Duration::from_millis(75 * 100));
+}
+
+#[tokio::test(start_paused = true)]
+async fn connected_bots_get_at_least_a_tenth_of_a_second_a_tick() {
+    let day = Day::auto(&file("games = 1\ncountdown = 0", 2, "")).await;
+    let (began, _players) = (Instant::now(), day.players(2).await);
+    day.over().await;
+    let ticks = day.disk.games().await[0].outcome.ticks;
+    assert!((ticks * 100..ticks * 110).contains(&(began.elapsed().as_millis() as u32)));
+}
+
+#[tokio::test(start_paused = true)]
+async fn nobody_can_interfere_with_an_automated_seat() {
+    let day = Day::hosted(&(file("", 2, "") + &entrant("Cy", "bot = 'random'"))).await;
+    let mut first = day.sign_in("Ada").await;
+    let person = Guest::knock(&day.arena, json!({"token": day.token("Ada"), "human": true})).await;
+    person.closed_with("denied").await;
+    first.press("left").await;
+    first.refused("bad_message").await;
+
+    let _second = day.sign_in("Ada").await;
+    first.closed_with("replaced").await;
+    Guest::knock(&day.arena, json!({"token": day.token("Cy")})).await.closed_with("denied").await;
+    assert_eq!(day.fest.entrant_view(&day.token("Cy")).await.unwrap().presence, Presence::HostRun);
+    assert_eq!(Guest::enter(&day.arena, json!({"name": "ada"})).await.welcome["name"], "ada 2");
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_reissued_token_shuts_the_old_one_out_even_after_a_restart() {
+    let day = Day::hosted(&file("", 2, "")).await;
+    let (old, thief) = (day.token("Ada"), day.sign_in("Ada").await);
+    let reply = day.order("reissue ada").await;
+    thief.closed_with("denied").await;
+
+    let day = day.kill().await.open(snake_server::fest::Mode::Hosted).await.unwrap();
+    assert!(
+        reply.contains(&day.token("Ada")) && day.say("tokens").await.contains(&day.token("Ada"))
+    );
+    Guest::knock(&day.arena, json!({"token": old})).await.closed_with("denied").await;
+    assert!(day.fest.entrant_view(&old).await.is_none());
+    assert!(!json!(*day.fest.view()).to_string().contains(&day.token("Ada")));
+}
+
+#[tokio::test(start_paused = true)]
+async fn the_host_sees_who_is_missing_and_a_no_show_forfeits_after_the_grace_period() {
+    let day = Day::hosted(&file("grace = 30", 3, HUMAN)).await;
+    let _players = day.players(2).await;
+    day.until(|view| heat(view).missing == ["Cy"]).await;
+    assert!(day.say("").await.contains("missing Cy"));
+
+    let began = Instant::now();
+    day.order("start").await;
+    day.until(|view| heat(view).forfeit_in == Some(20)).await;
+    day.order("pause").await;
+    sleep(Duration::from_secs(100)).await;
+    day.order("resume").await;
+    day.until(|view| heat(view).live.is_some()).await;
+    assert_eq!(began.elapsed().as_secs(), 130);
+
+    let view = day.over().await;
+    assert_eq!((view.games, ranking(&view)), (3, vec!["Ada", "Bo", "Cy"]));
+    assert_eq!(view.divisions[0].standings[2].status, Status::Forfeited);
+}
+
+#[tokio::test(start_paused = true)]
+async fn one_who_comes_within_the_grace_period_plays() {
+    let day = Day::auto(&file("grace = 30", 2, "")).await;
+    let _bo = day.player("Bo", 0).await;
+    day.until(|view| heat(view).forfeit_in == Some(1)).await;
+    let _ada = day.player("Ada", 50).await;
+    let view = day.over().await;
+    assert_eq!((view.games, view.divisions[0].standings[0].wins), (3, 3));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_grace_period_of_nothing_still_lets_players_ask_for_their_next_game() {
+    let day = Day::hosted(&file("grace = 0", 2, "")).await;
+    let _players = day.players(2).await;
+    assert_eq!(day.see_out().await.games, 3);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_fest_that_nobody_comes_to_ends_with_no_champion() {
+    for format in ["knockout", "swiss", "round-robin"] {
+        let day = Day::auto(&file(&format!("format = '{format}'"), 6, "")).await;
+        let view = day.over().await;
+        assert_eq!((view.games, view.divisions[0].podium.len()), (0, 0), "{format}");
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn the_host_can_end_the_wait_and_then_pardon_the_no_show() {
+    let day = Day::hosted(&file("grace = 3600", 2, "")).await;
+    let _bo = day.player("Bo", 0).await;
+    day.is_refused("forfeit", "start it first").await;
+    day.order("start").await;
+    assert!(day.order("forfeit").await.contains("Ada"));
+    assert_eq!(ranking(&day.fest.view()), ["Bo", "Ada"]);
+
+    let _ada = day.player("Ada", 50).await;
+    day.order("replay heat 1").await;
+    assert_eq!(ranking(&*day.over().await), ["Ada", "Bo"]);
+}
+
+#[tokio::test(start_paused = true)]
+async fn practice_counts_for_nothing_and_gives_way_to_the_heat() {
+    let day = Day::hosted(&file("grace = 2\ncountdown = 20\ngames = 1", 2, HUMAN)).await;
+    let (mut ada, _bo) = (day.sign_in("Ada").await, day.player("Bo", 0).await);
+    ada.send(json!({"type": "ready", "pit": "main"})).await;
+    let practice = ada.until("start").await;
+    day.order("start").await;
+    assert_eq!(heat(&day.fest.view()).state, HeatState::Called);
+
+    let start = ada.until("start").await;
+    assert_ne!(start["game"], practice["game"]);
+    assert_eq!(start["snakes"].as_array().unwrap().len(), 2);
+    assert_eq!(day.until(|view| view.games > 0).await.games, 1);
+}

@@ -1,0 +1,128 @@
+//! `snake-server fest`, run as a host runs it.
+
+use std::{
+    fs,
+    io::{BufRead, BufReader, Write},
+    process::Stdio,
+};
+
+use serde_json::Value;
+
+use super::day::{entrant, file};
+use crate::workbench::{Desk, Ran, in_repository, mock_path};
+
+/// A folder with the examples in it.
+fn examples() -> Desk {
+    let desk = Desk::new();
+    fs::create_dir(desk.path("examples")).unwrap();
+    for name in ["fest.toml", "class.toml", "class.csv", "tests.txt"] {
+        let name = format!("examples/{name}");
+        fs::copy(in_repository(&name), desk.path(&name)).unwrap();
+    }
+    desk
+}
+
+fn with(file: &str) -> Desk {
+    let desk = Desk::new();
+    fs::write(desk.path("fest.toml"), file).unwrap();
+    desk
+}
+
+fn wrote_nothing(desk: &Desk) -> bool {
+    desk.path("").read_dir().unwrap().count() == 1
+}
+
+#[test]
+fn the_example_runs_as_it_is_and_a_second_run_only_repeats_its_table() {
+    let (desk, line) = (examples(), "fest examples/fest.toml --auto --json --port 0");
+    let (first, second) = (desk.run(line), desk.run(line));
+    assert_eq!((first.status, &first.out), (Some(0), &second.out), "{}", first.err);
+    let report: Value = serde_json::from_str(&first.out).unwrap();
+    let standings = report["standings"].as_array().unwrap();
+    assert_eq!((standings.len(), &standings[0]["rank"]), (7, &1.into()));
+    assert_eq!(standings[0]["name"], report["champions"]["automated"]);
+    assert!(
+        ["games", "wins", "mean_score"].iter().all(|key| standings[0][key].as_f64() > Some(0.0))
+    );
+    let reports = |err: &str| err.lines().filter(|line| line.contains("game #")).count();
+    assert_eq!((report["games"].clone(), reports(&second.err)), (reports(&first.err).into(), 0));
+
+    let changed = desk.read("examples/fest.toml").replace("games = 3", "games = 4");
+    fs::write(desk.path("examples/fest.toml"), changed).unwrap();
+    desk.run(line).refuses(2, "games was 3 and is now 4");
+}
+
+#[test]
+fn a_plan_and_a_rehearsal_store_nothing() {
+    let desk = examples();
+    let plan = [
+        "human division: knockout, 9 entrants",
+        "3 rounds, 6 heats, 18 games",
+        "1 min 15 s a game",
+    ];
+    desk.run("fest examples/class.toml --plan").says(0, &plan);
+    let rehearsal = desk.run("fest examples/class.toml --rehearse");
+    rehearsal.says(0, &["the human division", "the automated division", "Vipers"]);
+    assert!(rehearsal.err.contains("Champion") && rehearsal.err.contains("would take"));
+    assert!(wrote_nothing(&desk));
+}
+
+#[test]
+fn a_bad_file_is_refused_before_anything_is_written() {
+    for (file, complaint) in [
+        (
+            file("formta = 'swiss'", 2, ""),
+            "fest.toml:3: unknown key \"formta\": did you mean \"format\"?",
+        ),
+        (file("", 2, "bot = 'pathfnder'"), "fest.toml:11: unknown bot"),
+        (file("", 2, "") + &entrant("ADA", ""), "fest.toml:16: duplicate name"),
+        (file("tests = 'lost.txt'", 2, ""), "lost.txt"),
+    ] {
+        let desk = with(&file);
+        desk.run("fest fest.toml --auto --port 0").refuses(2, complaint);
+        assert!(wrote_nothing(&desk));
+    }
+}
+
+#[test]
+fn bots_that_crash_or_cannot_start_are_named_and_hold_nothing_up() {
+    let mock = |flags| {
+        format!("bot = 'cmd:\"{}\" {flags}'", mock_path().to_str().unwrap().replace('\\', "/"))
+    };
+    let bots = [
+        ("Sound", mock("")),
+        ("Crash", mock("--crash-at 2")),
+        ("Typo", "bot = 'cmd:no-such-program'".into()),
+    ];
+    let bots = bots.map(|(name, bot)| entrant(name, &bot)).concat();
+    let ran = with(&(file("tick_ms = 20000", 0, "") + &bots)).run("fest fest.toml --auto --port 0");
+    ran.says(0, &["1  Sound"]);
+    for phrase in ["warning: the bot Typo", "Crash exited with status 3", "Typo cannot start"] {
+        assert!(ran.err.contains(phrase), "{}", ran.err);
+    }
+}
+
+#[test]
+fn the_host_runs_it_from_the_terminal_and_a_second_server_is_refused() {
+    let desk = with(
+        &file("games = 1\ncountdown = 0\nmin_tick_ms = 0", 2, "bot = 'random'")
+            .replace("apples = 0", "max_ticks = 20"),
+    );
+    let mut command = desk.command("fest fest.toml --port 0 --json");
+    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    let mut server = command.spawn().unwrap();
+    let mut keys = server.stdin.take().unwrap();
+    let mut screen = BufReader::new(server.stderr.take().unwrap()).lines().map(Result::unwrap);
+    let mut see = |phrase| screen.any(|line| line.contains(phrase));
+    let mut all_seen = see("Type `start`");
+    let second = desk.run("fest fest.toml --port 0");
+    for (typed, phrase) in
+        [("strat", "did you mean `start`?"), ("start", "Champion:"), ("quit", "")]
+    {
+        all_seen &= writeln!(keys, "{typed}").is_ok() && see(phrase);
+    }
+    let ran = Ran::from(server.wait_with_output().unwrap());
+    ran.says(0, &["\"over\": true"]);
+    second.refuses(1, "another server is using");
+    assert!(all_seen);
+}

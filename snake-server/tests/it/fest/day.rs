@@ -1,0 +1,200 @@
+//! A fest on the paused clock, run from its terminal, with entrants on in-memory pipes.
+
+use std::{fs, path::PathBuf, sync::Arc, time::Duration};
+
+use serde_json::{Value, json};
+use snake_server::{
+    arena::{Arena, Settings},
+    contest::{Division, Door, TokenKey},
+    fest::{
+        Driver, Fest, Halt, Mode, OpenError, Programme, View, terminal::Terminal, view::HeatView,
+    },
+    game::Clock,
+    store::{Scope, Seq, Store, StoredGame},
+};
+use tempfile::TempDir;
+use tokio::{sync::watch, task::JoinHandle, time::timeout};
+use tokio_util::task::AbortOnDropHandle;
+
+use crate::protocol::guest::Guest;
+
+/// The last snake alive wins, and no apple gets in the way.
+const RULES: &str = "[rules]\nwidth = 12\nheight = 12\napples = 0\nwinner = 'survival'\n";
+const NAMES: [&str; 6] = ["Ada", "Bo", "Cy", "Di", "Ed", "Flo"];
+
+/// A file with the first `count` of [`NAMES`], each of which has `more` keys.
+pub fn file(top: &str, count: usize, more: &str) -> String {
+    let entrants = NAMES[..count].iter().map(|name| entrant(name, more));
+    format!("name = 'Test'\nseed = 1\n{top}\n{RULES}{}", entrants.collect::<String>())
+}
+
+pub fn entrant(name: &str, more: &str) -> String {
+    format!("[[entrant]]\nname = '{name}'\n{more}\n")
+}
+
+/// What outlives a server.
+#[derive(Clone)]
+pub struct Disk {
+    pub folder: Arc<TempDir>,
+    pub store: Store,
+    key: TokenKey,
+}
+
+pub struct Day {
+    pub disk: Disk,
+    pub arena: Arc<Arena>,
+    pub fest: Fest,
+    door: Arc<Door>,
+    running: JoinHandle<Result<(), Halt>>,
+}
+
+/// A connected entrant that plays until it is dropped.
+pub struct Player {
+    /// Its `start` and `end` messages.
+    pub heard: watch::Receiver<Vec<Value>>,
+    _task: AbortOnDropHandle<()>,
+}
+
+impl Disk {
+    pub fn with(file: &str) -> Self {
+        let (folder, store) = (Arc::new(TempDir::new().unwrap()), Store::in_memory().unwrap());
+        let disk = Self { folder, store, key: TokenKey::random() };
+        fs::write(disk.path(), file).unwrap();
+        disk
+    }
+
+    fn path(&self) -> PathBuf {
+        self.folder.path().join("fest.toml")
+    }
+
+    pub fn edit(&self, edit: impl FnOnce(String) -> String) {
+        fs::write(self.path(), edit(fs::read_to_string(self.path()).unwrap())).unwrap();
+    }
+
+    pub async fn open(&self, mode: Mode) -> Result<Day, OpenError> {
+        let programme = Programme::load(&self.path(), mode).unwrap();
+        let door = Door::new(&programme.file.name, self.key.clone());
+        let practice = Settings { clock: Clock::Runtime, house: None, ..programme.practice() };
+        let (driver, fest) = Driver::open(programme, self.store.clone(), door.clone()).await?;
+        let arena = Arena::open(practice, self.store.clone());
+        arena.set_gate(door.clone());
+        let running = tokio::spawn(driver.run(arena.clone()));
+        Ok(Day { disk: self.clone(), arena, fest, door, running })
+    }
+
+    pub async fn games(&self) -> Vec<StoredGame> {
+        self.store.read(|db| db.games(Scope::All, Seq::default()).collect()).await.unwrap()
+    }
+}
+
+impl Day {
+    pub async fn hosted(file: &str) -> Self {
+        Disk::with(file).open(Mode::Hosted).await.unwrap()
+    }
+
+    pub async fn auto(file: &str) -> Self {
+        Disk::with(file).open(Mode::Auto).await.unwrap()
+    }
+
+    /// Stops the fest where it stands, as a crash would.
+    pub async fn kill(self) -> Disk {
+        self.running.abort();
+        assert!(self.running.await.unwrap_err().is_cancelled());
+        self.disk
+    }
+
+    /// Types a line at the terminal.
+    pub async fn say(&self, line: &str) -> String {
+        Terminal::new(self.fest.clone()).obey(line).await.unwrap()
+    }
+
+    pub async fn order(&self, line: &str) -> String {
+        let reply = self.say(line).await;
+        assert!(!reply.starts_with("Not done"), "{line}: {reply}");
+        reply
+    }
+
+    pub async fn is_refused(&self, line: &str, why: &str) {
+        let reply = self.say(line).await;
+        assert!(reply.starts_with("Not done") && reply.contains(why), "{line}: {reply}");
+    }
+
+    pub async fn until(&self, mut holds: impl FnMut(&View) -> bool) -> Arc<View> {
+        let mut views = self.fest.watch();
+        let waited = timeout(Duration::from_secs(36_000), views.wait_for(|view| holds(view))).await;
+        let view = waited.unwrap_or_else(|_| panic!("stuck at {:#?}", self.fest.view()));
+        view.expect("a running fest").clone()
+    }
+
+    pub async fn over(&self) -> Arc<View> {
+        self.until(|view| view.over).await
+    }
+
+    /// Starts each round as it is drawn.
+    pub async fn see_out(&self) -> Arc<View> {
+        loop {
+            let view = self.until(|view| view.over || view.divisions[0].next_heat.is_some()).await;
+            if view.over {
+                return view;
+            }
+            self.order("start all").await;
+        }
+    }
+
+    pub fn token(&self, name: &str) -> String {
+        let token = Division::ALL.into_iter().find_map(|division| self.door.token(division, name));
+        token.unwrap().reveal()
+    }
+
+    pub async fn sign_in(&self, name: &str) -> Guest {
+        Guest::enter(&self.arena, json!({"token": self.token(name)})).await
+    }
+
+    /// Connects an entrant that circles for `stamina` ticks of each game, and then runs into a wall.
+    pub async fn player(&self, name: &str, stamina: u64) -> Player {
+        let (mut guest, (told, heard)) = (self.sign_in(name).await, watch::channel(Vec::new()));
+        guest.send(json!({"type": "ready"})).await;
+        guest.assert_heard().await;
+        let task = tokio::spawn(async move {
+            while let Some(message) = guest.next().await {
+                match message["type"].as_str().unwrap() {
+                    "snapshot" if message["tick"].as_u64() < Some(stamina) => {
+                        guest.answer("left").await
+                    }
+                    "snapshot" => guest.answer("straight").await,
+                    kind => {
+                        if kind == "end" {
+                            guest.send(json!({"type": "ready"})).await;
+                        }
+                        told.send_modify(|heard| heard.push(message));
+                    }
+                }
+            }
+        });
+        Player { heard, _task: AbortOnDropHandle::new(task) }
+    }
+
+    /// The first `count` of [`NAMES`], each of which beats all those after it.
+    pub async fn players(&self, count: usize) -> Vec<Player> {
+        let mut players = Vec::new();
+        for (index, name) in NAMES[..count].iter().enumerate() {
+            players.push(self.player(name, 15 * (NAMES.len() - index) as u64).await);
+        }
+        players
+    }
+}
+
+impl Player {
+    pub fn ends(&self) -> usize {
+        self.heard.borrow().iter().filter(|message| message["type"] == "end").count()
+    }
+}
+
+/// The first heat of the first division.
+pub fn heat(view: &View) -> &HeatView {
+    &view.divisions[0].rounds[0].heats[0]
+}
+
+pub fn ranking(view: &View) -> Vec<&str> {
+    view.divisions[0].standings.iter().map(|standing| standing.name.as_str()).collect()
+}

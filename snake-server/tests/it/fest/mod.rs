@@ -1,0 +1,9 @@
+//! docs/hosting.md: a real fest on a virtual clock, and then the command as a process.
+
+mod attendance;
+mod command;
+mod controls;
+mod day;
+mod kills;
+mod qualifying;
+mod resuming;
