@@ -107,7 +107,8 @@ async fn host(
     };
     let hosting = ports.open(practice, store, Some(door))?;
     hosting.present(web::Contest::Fest(fest.clone()));
-    eprintln!("{}\n", hosting.banner());
+    eprintln!("{}", hosting.banner());
+    eprintln!("An entrant adds --token TOKEN to those, or signs in at {}/me\n", hosting.web_url());
     let attended = tokio::select! {
         faults = driver.try_bots() => {
             faults.iter().for_each(|fault| eprintln!("warning: {fault}"));

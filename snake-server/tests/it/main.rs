@@ -4,6 +4,6 @@ mod killing;
 mod library;
 mod protocol;
 mod serve;
+mod terminal;
 mod web;
 mod workbench;
-mod terminal;

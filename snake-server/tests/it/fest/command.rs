@@ -74,8 +74,8 @@ fn a_bad_file_is_refused_before_anything_is_written() {
             file("formta = 'swiss'", 2, ""),
             "fest.toml:3: unknown key \"formta\": did you mean \"format\"?",
         ),
-        (file("", 2, "bot = 'pathfnder'"), "fest.toml:11: unknown bot"),
-        (file("", 2, "") + &entrant("ADA", ""), "fest.toml:16: duplicate name"),
+        (file("", 2, "bot = 'pathfnder'"), "fest.toml:12: unknown bot"),
+        (file("", 2, "") + &entrant("ADA", ""), "fest.toml:17: duplicate name"),
         (file("tests = 'lost.txt'", 2, ""), "lost.txt"),
     ] {
         let desk = with(&file);
@@ -104,10 +104,7 @@ fn bots_that_crash_or_cannot_start_are_named_and_hold_nothing_up() {
 
 #[test]
 fn the_host_runs_it_from_the_terminal_and_a_second_server_is_refused() {
-    let desk = with(
-        &file("games = 1\ncountdown = 0\nmin_tick_ms = 0", 2, "bot = 'random'")
-            .replace("apples = 0", "max_ticks = 20"),
-    );
+    let desk = with(&file("games = 1\ncountdown = 0\nmin_tick_ms = 0", 2, "bot = 'random'"));
     let mut command = desk.command("fest fest.toml --port 0 --json");
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     let mut server = command.spawn().unwrap();

@@ -19,7 +19,8 @@ use tokio_util::task::AbortOnDropHandle;
 use crate::protocol::guest::Guest;
 
 /// The last snake alive wins, and no apple gets in the way.
-const RULES: &str = "[rules]\nwidth = 12\nheight = 12\napples = 0\nwinner = 'survival'\n";
+const RULES: &str =
+    "[rules]\nwidth = 12\nheight = 12\napples = 0\nwinner = 'survival'\nmax_ticks = 120\n";
 const NAMES: [&str; 6] = ["Ada", "Bo", "Cy", "Di", "Ed", "Flo"];
 
 /// A file with the first `count` of [`NAMES`], each of which has `more` keys.

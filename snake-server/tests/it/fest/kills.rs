@@ -111,10 +111,11 @@ fn no_reported_game_is_lost_or_doubled_and_the_table_is_that_of_an_unbroken_run(
             let ended = server.process.try_wait().unwrap();
             drop(server);
             reported.extend(heard);
-            match ended {
-                Some(status) => break assert!(status.success()),
-                None => drop(lifetimes.next()),
+            if let Some(status) = ended {
+                assert!(status.success());
+                break;
             }
+            lifetimes.next();
         }
         heard_in_all += reported.len();
         assert_eq!(see_out(&broken, reported), see_out(&folder(format), Vec::new()), "{format}");

@@ -16,7 +16,7 @@ const SECRET: &str = "test: the long way round\nexpect: go right\n\
 fn disk() -> Disk {
     let bots = ["Pat", "Rex"].map(|name| entrant(name, "bot = 'pathfinder'")).concat();
     let file = file("tests = 'secret.txt'\ngames = 1\nmin_tick_ms = 0", 1, "");
-    let disk = Disk::with(&(file.replace("apples = 0", "max_ticks = 40") + &bots));
+    let disk = Disk::with(&(file + &bots));
     fs::write(disk.folder.path().join("secret.txt"), SECRET).unwrap();
     disk
 }

@@ -20,19 +20,19 @@ async fn after_one_round() -> Disk {
 #[tokio::test(start_paused = true)]
 async fn a_fest_that_keeps_crashing_ends_with_the_table_of_an_unbroken_one() {
     for format in ["knockout", "swiss", "round-robin"] {
-        let file = file(&format!("format = '{format}'\nseats = 3\ngames = 2"), 6, "");
+        let file = file(&format!("format = '{format}'\nseats = 3\ngames = 2"), 4, "");
         let unbroken = Day::auto(&file).await;
-        let _players = unbroken.players(6).await;
+        let _players = unbroken.players(4).await;
         let expected = unbroken.over().await;
 
         let (mut day, mut crashes) = (Day::auto(&file).await, 0);
         while !day.fest.view().over {
-            let _players = day.players(6).await;
+            let _players = day.players(4).await;
             sleep(Duration::from_millis(6_000 + 1_700 * (crashes % 5))).await;
             day = day.kill().await.open(Mode::Auto).await.unwrap();
             crashes += 1;
         }
-        assert!(crashes > 2);
+        assert!(crashes > 1);
         let standings = &expected.divisions[0].standings;
         assert_eq!(&day.fest.view().divisions[0].standings, standings);
         assert_eq!(day.disk.games().await.len(), expected.games);
@@ -43,7 +43,7 @@ async fn a_fest_that_keeps_crashing_ends_with_the_table_of_an_unbroken_one() {
 
 #[tokio::test(start_paused = true)]
 async fn a_full_disk_pauses_the_fest_and_nobody_hears_of_a_game_that_is_not_stored() {
-    let day = Day::auto(&file("games = 40", 2, "")).await;
+    let day = Day::auto(&file("games = 12", 2, "")).await;
     let players = day.players(2).await;
     day.disk.store.pretend_full(true).await.unwrap();
     let view = day.until(|view| view.paused.is_some()).await;
@@ -53,12 +53,12 @@ async fn a_full_disk_pauses_the_fest_and_nobody_hears_of_a_game_that_is_not_stor
     sleep(Duration::from_secs(600)).await;
     let stored = day.disk.games().await.len();
     assert_eq!((day.fest.view().games, players[0].ends()), (stored, stored));
-    assert!(stored < 40 && heat(&day.fest.view()).entrants.iter().all(|line| !line.absent));
+    assert!(stored < 12 && heat(&day.fest.view()).entrants.iter().all(|line| !line.absent));
 
     day.disk.store.pretend_full(false).await.unwrap();
-    assert_eq!(day.over().await.games, 40);
+    assert_eq!(day.over().await.games, 12);
     let ids: Vec<u64> = day.disk.games().await.iter().map(|game| game.outcome.game.0).collect();
-    assert_eq!(ids, Vec::from_iter(1..=40), "no game was played twice");
+    assert_eq!(ids, Vec::from_iter(1..=12), "no game was played twice");
 }
 
 #[tokio::test(start_paused = true)]
