@@ -7,3 +7,5 @@ mod serve;
 mod terminal;
 mod web;
 mod workbench;
+mod terminal;
+mod workbench;

@@ -118,7 +118,10 @@ impl Player for Feed {
         let extra = snake.time_left().map(|left| left.saturating_sub(tick));
         // A server that has stalled allows up to half a tick more, which is no countdown.
         let starts = extra.filter(|&extra| extra > tick / 2).map(|extra| Instant::now() + extra);
-        self.tell(|session| session.show(snake.pit(), starts));
+        self.tell(|session| {
+            session.due = snake.time_left().map(|left| Instant::now() + left);
+            session.show(snake.pit(), starts);
+        });
     }
 
     fn game_over(&mut self, _: &mut dyn SnakeInterface, outcome: &Outcome) {

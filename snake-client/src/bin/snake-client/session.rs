@@ -13,6 +13,8 @@ use crate::{
 /// More than fingers manage. A paste or a mouse wheel could pass the server's limit of 200, which
 /// closes the connection.
 const PRESSES_A_SECOND: u32 = 60;
+/// The protocol has no word for a pause, so a tick this late is taken for one.
+const STANDSTILL: Duration = Duration::from_secs(1);
 const WARNING_TIME: Duration = Duration::from_secs(3);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,6 +44,8 @@ pub struct Session {
     /// With the time at which it arrived.
     pub lobby: Option<(Lobby, Instant)>,
     pub last_verdict: Option<String>,
+    /// When the next tick is due, if the game has a time limit.
+    pub due: Option<Instant>,
     starts: Option<Instant>,
     /// An aim that the server has not been sent.
     held_aim: Option<Direction>,
@@ -63,6 +67,7 @@ impl Session {
             scene: None,
             lobby: None,
             last_verdict: None,
+            due: None,
             starts: None,
             held_aim: None,
             reconnecting: false,
@@ -74,7 +79,7 @@ impl Session {
 
     pub fn game_started(&mut self, scene: Scene) {
         (self.scene, self.lobby) = (Some(scene), None);
-        self.held_aim = None;
+        (self.held_aim, self.due) = (None, None);
     }
 
     /// `starts` is when the countdown ends. A game that the player has left is ignored.
@@ -112,7 +117,10 @@ impl Session {
             KeyCode::Char('q') if confirming || !steering => return Some(Order::Quit),
             KeyCode::Char('q') => self.asked_to_quit = Some(now),
             _ if steering => {
-                let press = self.arrows.press(key).filter(|_| !self.reconnecting)?;
+                let press = self
+                    .arrows
+                    .press(key)
+                    .filter(|_| !self.reconnecting && !self.is_halted(now))?;
                 if self.countdown(now).is_some() {
                     let scene = self.scene.as_mut()?;
                     scene.take_aim(press);
@@ -149,9 +157,16 @@ impl Session {
             Some("Press Q again to leave this game.")
         } else if self.reconnecting {
             Some("The connection is lost. Reconnecting…")
+        } else if self.is_halted(now) {
+            Some("The game is paused, or the network is slow.")
         } else {
             self.news.as_ref().filter(|(_, at)| is_recent(*at, now)).map(|(text, _)| &**text)
         }
+    }
+
+    fn is_halted(&self, now: Instant) -> bool {
+        let running = self.scene.as_ref().is_some_and(|scene| !scene.is_over());
+        running && self.due.is_some_and(|due| now > due + STANDSTILL)
     }
 
     fn may_press(&mut self, now: Instant) -> bool {

@@ -84,3 +84,28 @@ fn a_lost_connection_is_shown_and_holds_back_keys() {
     session.notice(&Notice::Reconnected, now);
     assert!(session.key(KeyCode::Left, now).is_some());
 }
+
+#[test]
+fn a_game_that_stands_still_says_so_and_queues_no_keys() {
+    let (mut session, now) = (seated(&duel(), 1), Instant::now());
+    session.due = Some(now);
+    assert_eq!(session.warning(now + Duration::from_millis(500)), None);
+    let later = now + Duration::from_secs(2);
+    assert!(session.warning(later).unwrap().contains("paused"));
+    assert_eq!(session.key(KeyCode::Left, later), None);
+    session.game_over(&outcome(&duel()));
+    assert_eq!(session.warning(later), None);
+}
+
+#[test]
+fn the_last_result_is_shown_through_the_next_countdown() {
+    let mut session = seated(&duel(), 1);
+    let ended = outcome(&step(&mut session));
+    session.game_over(&ended);
+    session.game_started(Scene::new(GameId(8), duel(), names(&duel()), Some(2)));
+    session.show(&duel(), Some(Instant::now() + Duration::from_secs(3600)));
+    assert_shows(
+        &screen(&session, (80, 24), Theme::Colour),
+        &["Starting in", "Last game: Bo won."],
+    );
+}

@@ -123,9 +123,10 @@ fn status<'a>(
             .chain([scene.verdict().bold().into()])
             .collect();
     }
+    // The next game may have replaced the results at once.
+    let last = session.last_verdict.as_ref().filter(|_| starting.is_some());
+    let last = last.map(|verdict| format!("Last game: {verdict}").dim().into());
     let Some(own) = scene.own() else {
-        let last = session.last_verdict.as_ref().filter(|_| starting.is_some());
-        let last = last.map(|verdict| format!("Last game: {verdict}").dim().into());
         return [starting.unwrap_or("Watching.".into()).into()].into_iter().chain(last).collect();
     };
     let rank = scene.rank(own.id());
@@ -146,7 +147,8 @@ fn status<'a>(
             format!(" · score {} · rank {rank}{}", own.score(), health.unwrap_or_default()).into()
         }
     };
-    vec![vec!["You are ".into(), theme.badge(own.id(), scene.you), rest].into()]
+    let you = Line::from(vec!["You are ".into(), theme.badge(own.id(), scene.you), rest]);
+    [you].into_iter().chain(last).collect()
 }
 
 fn steering_hints(arrows: Arrows) -> Vec<Hint> {
