@@ -7,5 +7,3 @@ mod serve;
 mod terminal;
 mod web;
 mod workbench;
-mod terminal;
-mod workbench;
