@@ -1,9 +1,12 @@
 //! The command line. It translates flags and prints results, and holds no game logic.
 
+mod backup;
 mod check;
+mod export;
 mod failure;
 mod fest;
 mod hosting;
+mod ladder;
 mod matches;
 mod output;
 mod replay;
@@ -52,6 +55,12 @@ enum Command {
     Replay(replay::Flags),
     /// Host a tournament, from the draw to the podium
     Fest(fest::Flags),
+    /// Keep a rated ladder of bots, around the clock
+    Ladder(ladder::Flags),
+    /// Write stored games, standings or ratings as CSV or JSON
+    Export(export::Flags),
+    /// Copy the database, even while a server is using it
+    Backup(backup::Flags),
 }
 
 const EXAMPLES: &str = "\
@@ -84,6 +93,9 @@ async fn run(command: Command) -> Result<ExitCode, Failure> {
         Command::Check(flags) => check::run(flags).await,
         Command::Fest(flags) => fest::run(flags).await,
         Command::Replay(flags) => replay::run(flags).await,
+        Command::Ladder(flags) => ladder::run(flags).await,
+        Command::Export(flags) => export::run(flags),
+        Command::Backup(flags) => backup::run(flags),
     }
 }
 

@@ -6,6 +6,7 @@ use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
 use super::entrant::{Division, name_key};
+use crate::store::with_ending;
 
 const LENGTH: usize = 10;
 /// Without 0, 1, i, l and o, which are mistaken for each other. Ten of these hold 49 bits.
@@ -104,12 +105,6 @@ impl TokenKey {
             ALPHABET[digit as usize]
         }))
     }
-}
-
-fn with_ending(path: &Path, ending: &str) -> PathBuf {
-    let mut name = path.as_os_str().to_owned();
-    name.push(ending);
-    name.into()
 }
 
 /// A copied key often loses its permissions. Some disks have none, so failing is only a warning.

@@ -1,6 +1,9 @@
-use std::sync::{
-    Arc,
-    atomic::{AtomicU32, Ordering},
+use std::{
+    sync::{
+        Arc,
+        atomic::{AtomicU32, Ordering},
+    },
+    time::Duration,
 };
 
 use snake_shared::{Outcome, wire::Start};
@@ -13,6 +16,8 @@ use super::{Scene, desk::Desk};
 pub struct LiveGame {
     start: Start,
     tick: AtomicU32,
+    /// The microseconds that each seat took over its latest answer, or 0.
+    thoughts: Vec<AtomicU32>,
     showing: watch::Sender<Showing>,
     pub(super) desk: Arc<Desk>,
 }
@@ -26,7 +31,8 @@ pub struct Showing {
 
 impl LiveGame {
     pub(super) fn new(start: Start, desk: Arc<Desk>) -> Arc<Self> {
-        Arc::new(Self { start, tick: 0.into(), showing: watch::Sender::default(), desk })
+        let thoughts = start.snakes.iter().map(|_| 0.into()).collect();
+        Arc::new(Self { start, tick: 0.into(), thoughts, showing: watch::Sender::default(), desk })
     }
 
     /// The `start` message for a spectator.
@@ -36,6 +42,17 @@ impl LiveGame {
 
     pub fn tick(&self) -> u32 {
         self.tick.load(Ordering::Relaxed)
+    }
+
+    /// How long each seat took over its latest answer, unless it has given none or thinks inline.
+    pub fn thoughts(&self) -> impl Iterator<Item = Option<Duration>> {
+        let micros = self.thoughts.iter().map(|micros| micros.load(Ordering::Relaxed));
+        micros.map(|micros| (micros > 0).then(|| Duration::from_micros(micros.into())))
+    }
+
+    pub(super) fn note_thought(&self, seat: usize, thought: Duration) {
+        let micros = thought.as_micros().clamp(1, u32::MAX.into()) as u32;
+        self.thoughts[seat].store(micros, Ordering::Relaxed);
     }
 
     pub fn spectators(&self) -> usize {

@@ -86,11 +86,16 @@ impl Referee {
         self.deadline
     }
 
+    /// How long the players have had the position by time `at`.
+    pub fn since_shown(&self, at: Instant) -> Duration {
+        at.saturating_duration_since(self.shown_at)
+    }
+
     /// Takes in what the seat with this index said at time `at`.
     pub fn hear(&mut self, seat: usize, input: Input, at: Instant) {
         match input {
             Input::Answer { tick, to } if tick == self.pit().tick() => {
-                self.answer(seat, to, at.saturating_duration_since(self.shown_at));
+                self.answer(seat, to, self.since_shown(at));
             }
             Input::Answer { .. } => {}
             Input::Press(to) => self.players[seat].steering.press(to, self.headings[seat]),

@@ -90,6 +90,9 @@ impl Table {
             (std::mem::take(&mut mail.wishes), self.live.start().game, now());
         for (seat, input, at) in mail.inputs.drain(..) {
             referee.hear(seat, input, at);
+            if let Input::Answer { .. } = input {
+                self.live.note_thought(seat, referee.since_shown(at));
+            }
             if input == Input::Presence(Presence::Back) {
                 self.seats[seat].show(&Scene::new(game, referee.pit(), time, referee.deadline()));
             }

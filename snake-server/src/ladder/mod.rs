@@ -1,8 +1,24 @@
 //! A rated ladder of bots, which runs unattended. docs/ladder.md is its guide.
+//!
+//! `records` and `schedule` are pure: the first says what the games so far add up to, and the
+//! second which game comes next. The director joins them to the store, the file and the bots.
 
+mod background;
+mod clerk;
+mod director;
+mod edits;
 pub mod handle;
+mod job;
 pub mod records;
+pub mod schedule;
+mod stable;
+pub mod terminal;
 pub mod view;
 
+pub use background::Background;
+pub use clerk::Clerk;
+pub use director::{Director, Options, Stopped};
+pub use edits::Edits;
 pub use handle::{Command, Ladder};
+pub use job::{Job, Unplayed, Workers};
 pub use view::{BotPage, EntrantView, HostView, View};

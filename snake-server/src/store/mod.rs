@@ -22,6 +22,7 @@ use tokio::sync::Semaphore;
 
 use self::change::NewGame;
 pub use self::error::StoreError;
+pub use self::file::with_ending;
 pub use self::reader::{Archive, MAX_PAGE, Reader};
 use self::record::json;
 pub use self::record::{

@@ -1,6 +1,7 @@
 mod battlesnake;
 mod fest;
 mod killing;
+mod ladder;
 mod library;
 mod protocol;
 mod serve;

@@ -33,13 +33,18 @@ pub struct Book {
 impl Book {
     /// The latest season, with all its games.
     pub fn load(db: Reader<'_>, contest: ContestId) -> Result<Self, StoreError> {
+        let unbegun = Self::unbegun(db, contest)?;
+        let latest = unbegun.roll.seasons().len() as u32;
+        unbegun.blank(latest).unwrap_or(unbegun).brought_up_to_date(db)
+    }
+
+    /// The roll, and no season.
+    pub fn unbegun(db: Reader<'_>, contest: ContestId) -> Result<Self, StoreError> {
         let mut roll = Roll::default();
         for store::Decision { seq, stored_ms, body } in db.decisions::<Vec<Decision>>(contest)? {
             body.iter().for_each(|decision| roll.apply(decision, seq, stored_ms));
         }
-        let latest = roll.seasons().len() as u32;
-        let unbegun = Self { contest, roll, season: 0, ledger: Ledger::default() };
-        unbegun.blank(latest).unwrap_or(unbegun).brought_up_to_date(db)
+        Ok(Self { contest, roll, season: 0, ledger: Ledger::default() })
     }
 
     /// A season of the same ladder, as it was before its first game.

@@ -1,0 +1,31 @@
+use std::{path::PathBuf, process::ExitCode};
+
+use indicatif::HumanBytes;
+
+use super::Failure;
+use crate::store::{Archive, with_ending};
+
+#[derive(Debug, clap::Args)]
+#[command(after_help = "\
+Examples:
+  snake-server backup monday.db
+  snake-server export standings --db monday.db
+
+It works beside a running server. The copy is a whole database, which --db takes as it is.")]
+pub struct Flags {
+    /// The copy to make; it must not exist yet
+    file: PathBuf,
+    /// The database to copy
+    #[arg(long, value_name = "FILE", default_value = "snakefest.db")]
+    db: PathBuf,
+}
+
+pub fn run(Flags { file, db }: Flags) -> Result<ExitCode, Failure> {
+    let size = HumanBytes(Archive::open(&db)?.back_up(&file)?);
+    eprintln!("Copied {} to {} ({size}).", db.display(), file.display());
+    let key = with_ending(&db, ".key");
+    if key.exists() {
+        eprintln!("Tokens are not in it. To keep them too, keep {} safe.", key.display());
+    }
+    Ok(ExitCode::SUCCESS)
+}

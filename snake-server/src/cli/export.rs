@@ -1,0 +1,59 @@
+use std::{
+    io::{self, BufWriter},
+    path::PathBuf,
+    process::ExitCode,
+};
+
+use super::{Failure, output::written};
+use crate::{
+    export::{ExportError, Format, Sheet, Subject, Wanted, export},
+    store::Archive,
+};
+
+#[derive(Debug, clap::Args)]
+#[command(after_help = "\
+Examples:
+  snake-server export standings > standings.csv
+  snake-server export games --contest \"Winter Snake Fest\" --format json
+  snake-server export ratings --season 1 > ratings.csv
+
+It only reads, and works beside a running server.")]
+pub struct Flags {
+    /// What to write to standard output
+    what: Subject,
+    /// The database of games
+    #[arg(long, value_name = "FILE", default_value = "snakefest.db")]
+    db: PathBuf,
+    /// A fest's or a ladder's name [default: all games, or the only contest]
+    #[arg(long, value_name = "NAME")]
+    contest: Option<String>,
+    /// CSV for a spreadsheet, or JSON for a program
+    #[arg(long, default_value = "csv", ignore_case = true)]
+    format: Format,
+    /// A ladder's season [default: the latest]
+    #[arg(long, value_name = "N")]
+    season: Option<u32>,
+    /// Rate a ladder's games again from the first, and not from a checkpoint
+    #[arg(long)]
+    recompute: bool,
+}
+
+pub fn run(flags: Flags) -> Result<ExitCode, Failure> {
+    let Flags { what: subject, db, contest, format, season, recompute } = flags;
+    if subject == Subject::Games && (season.is_some() || recompute) {
+        return Err(Failure::usage(
+            "--season and --recompute are for ratings: each game has its season in `detail`",
+        ));
+    }
+    let archive = Archive::open(&db)?;
+    let mut sheet = Sheet::new(BufWriter::new(io::stdout().lock()), format);
+    let wanted = Wanted { subject, contest, season, recompute };
+    match export(archive.reader(), &wanted, &mut sheet).and_then(|()| Ok(sheet.finish()?)) {
+        Ok(0) => eprintln!("note: there is nothing to export yet"),
+        Ok(_) => {}
+        Err(ExportError::NoSuch(reason)) => return Err(Failure::usage(reason)),
+        Err(ExportError::Store(error)) => return Err(error.into()),
+        Err(ExportError::Output(error)) => written(Err(error))?,
+    }
+    Ok(ExitCode::SUCCESS)
+}

@@ -1,0 +1,72 @@
+//! Threads that give way to live pits.
+
+use std::{io, time::Duration};
+
+use thread_priority::{ThreadPriority, ThreadPriorityValue, set_current_thread_priority};
+use tokio::{
+    runtime::{Builder, Runtime},
+    task::JoinHandle,
+};
+
+/// Of 99. On Linux this is a niceness of 9: a tenth of a core that a live pit wants too. The very
+/// lowest would let any other program on the machine starve the bots, which would then be blamed.
+const PRIORITY: u8 = 25;
+/// How long a bot's thinking may hold up the exit.
+const CLOSE_WITHIN: Duration = Duration::from_secs(2);
+
+/// A runtime of low priority. On Linux the processes that it starts inherit that priority.
+pub struct Background(Option<Runtime>);
+
+impl Background {
+    pub fn new() -> io::Result<Self> {
+        let mut builder = Builder::new_multi_thread();
+        builder.enable_all().thread_name("ladder").on_thread_start(give_way);
+        builder.build().map(|runtime| Self(Some(runtime)))
+    }
+
+    pub fn spawn<T: Send + 'static>(
+        &self,
+        task: impl Future<Output = T> + Send + 'static,
+    ) -> JoinHandle<T> {
+        self.0.as_ref().expect("only closing takes the runtime").spawn(task)
+    }
+
+    /// Returns once every task is dropped, and with it every child process.
+    pub async fn close(mut self) {
+        if let Some(runtime) = self.0.take() {
+            _ = tokio::task::spawn_blocking(|| runtime.shutdown_timeout(CLOSE_WITHIN)).await;
+        }
+    }
+}
+
+impl Drop for Background {
+    fn drop(&mut self) {
+        self.0.take().into_iter().for_each(Runtime::shutdown_background);
+    }
+}
+
+/// It fails if the whole process already has a lower priority, which is as good.
+fn give_way() {
+    if let Ok(priority) = ThreadPriorityValue::try_from(PRIORITY) {
+        _ = set_current_thread_priority(ThreadPriority::Crossplatform(priority));
+    }
+}
+
+#[cfg(all(test, target_os = "linux"))]
+mod tests {
+    use super::*;
+
+    fn niceness_of_a_child() -> i32 {
+        let output = std::process::Command::new("nice").output().unwrap();
+        String::from_utf8(output.stdout).unwrap().trim().parse().unwrap()
+    }
+
+    #[tokio::test]
+    async fn what_runs_in_the_background_is_nice_and_its_caller_is_unchanged() {
+        let (before, background) = (niceness_of_a_child(), Background::new().unwrap());
+        let blocking = async { tokio::task::spawn_blocking(niceness_of_a_child).await.unwrap() };
+        assert!(background.spawn(blocking).await.unwrap() >= 9);
+        assert_eq!(niceness_of_a_child(), before);
+        background.close().await;
+    }
+}

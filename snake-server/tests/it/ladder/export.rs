@@ -1,0 +1,73 @@
+//! `export` and `backup`.
+
+use std::collections::HashMap;
+
+use super::{audit, file};
+use crate::killing::{Folder, eventually};
+
+const BOTS: &[(&str, &str)] = &[("=1+2", "greedy"), ("Zoë, \"Z\"", "random")];
+
+fn played(games: u32) -> Folder {
+    let folder = Folder::new();
+    folder.write("ladder.toml", &file("games_per_hour = 36000", BOTS));
+    folder.text(&format!("ladder ladder.toml --port 0 --games {games}"));
+    folder
+}
+
+fn rows(folder: &Folder, what: &str) -> Vec<HashMap<String, String>> {
+    let text = folder.text(&format!("export {what}"));
+    assert!(text.starts_with('\u{FEFF}') && text.ends_with("\r\n"));
+    csv::Reader::from_reader(text.as_bytes()).deserialize().map(Result::unwrap).collect()
+}
+
+#[test]
+fn every_sheet_tells_of_the_same_games() {
+    let folder = played(6);
+    let [games, standings, ratings, met] =
+        ["games", "standings", "ratings", "head-to-head"].map(|what| rows(&folder, what));
+    assert_eq!([games.len(), standings.len(), ratings.len(), met.len()], [12, 2, 12, 2]);
+    for name in ["'=1+2", "Zoë, \"Z\""] {
+        let is_its = |row: &&HashMap<String, String>| row["name"] == name;
+        let standing = standings.iter().find(is_its).unwrap();
+        let number = |key: &str| standing[key].parse::<usize>().unwrap();
+        assert_eq!(ratings.iter().rfind(is_its).unwrap()["rating"], standing["rating"]);
+        assert_eq!(met.iter().find(is_its).unwrap()["above"], standing["wins"]);
+        let died = |cause| games.iter().filter(is_its).filter(|row| row["cause"] == cause).count();
+        assert_eq!((died(""), died("head_on")), (number("survived"), number("deaths_head_on")));
+        assert!(standing.contains_key("thinking_p99_ms"));
+    }
+    assert!(folder.games()[0]["results"].to_string().contains("\"=1+2\""));
+}
+
+#[test]
+fn what_is_not_there_is_refused_with_what_is() {
+    assert!(Folder::new().failure("export games", 2).contains("no database"));
+    let folder = played(1);
+    folder.write("other.toml", &file("", BOTS).replace("'Test'", "'Other'"));
+    folder.text("ladder other.toml --port 0 --games 2");
+    for (arguments, complaint) in [
+        ("standings", "\"Test\", \"Other\": choose one with --contest"),
+        ("games --contest Tset", "did you mean \"Test\""),
+        ("ratings --contest test --season 2", "its latest is 1"),
+    ] {
+        let error = folder.failure(&format!("export {arguments}"), 2);
+        assert!(error.contains(complaint), "{error}");
+    }
+    assert_eq!(
+        [rows(&folder, "games").len(), rows(&folder, "games --contest Other").len()],
+        [6, 4]
+    );
+}
+
+#[test]
+fn a_running_server_refuses_a_second_and_can_be_backed_up() {
+    let (folder, elsewhere) = (played(1), Folder::new());
+    let running = folder.start("ladder ladder.toml --port 0");
+    let seen = eventually(|| Some(folder.games()).filter(|games| games.len() > 2));
+    assert!(folder.failure("ladder ladder.toml --port 0", 1).contains("another server"));
+    let backup = format!("backup '{}'", elsewhere.path().join("snakefest.db").display());
+    folder.text(&backup);
+    assert!(folder.failure(&backup, 2).contains("never replaces"));
+    running.kill();
+    assert!(audit(&elsewhere).starts_with(&seen));
+}

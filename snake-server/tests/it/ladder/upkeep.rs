@@ -1,0 +1,119 @@
+//! Edits and commands, without a restart.
+
+use std::{fs, time::Duration};
+
+use serde_json::json;
+use snake_server::{ladder::view::Status, store::Scope};
+use tokio::time::sleep;
+
+use super::{
+    file,
+    keeper::{Keeper, row},
+};
+use crate::protocol::guest::Guest;
+
+const THREE: &[(&str, &str)] = &[("Cy", "random"), ("Bob", "random"), ("Ada", "greedy")];
+
+#[tokio::test(start_paused = true)]
+async fn a_bad_edit_is_reported_and_changes_nothing() {
+    let good = file("", THREE);
+    let mut keeper = Keeper::start(&good).await;
+    for (bad, complaint) in [
+        (good.replace("width = 12", "widht = 9"), "ladder.toml:4: unknown rule"),
+        (good.replace("greedy", "gredy"), "unknown bot"),
+        (good.replace("'Test'", "'Renamed'"), "change it back"),
+        (String::new(), "no name"),
+    ] {
+        keeper.save(&bad);
+        assert!(keeper.hears("not taken").await.contains(complaint), "{complaint}");
+        assert!(keeper.ladder.host_view().await.unwrap().file_error.unwrap().contains(complaint));
+        let before = keeper.ladder.view().games;
+        let view = keeper.until(|view| view.games > before).await;
+        assert_eq!((view.season, row(&view, "Ada").games), (1, view.games));
+    }
+    keeper.save(&good);
+    keeper.hears("in force").await;
+    assert_eq!(keeper.ladder.host_view().await.unwrap().file_error, None);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_file_that_is_still_being_written_is_left_alone() {
+    let whole = file("", THREE);
+    let keeper = Keeper::start(&whole).await;
+    for (end, _) in whole.match_indices('\n') {
+        keeper.save(&whole[..=end]);
+        sleep(Duration::from_millis(400)).await;
+    }
+    let view = keeper.until(|view| view.games == 3).await;
+    assert_eq!((view.seasons.len(), row(&view, "Ada").games), (1, 3));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_new_version_starts_afresh_and_a_retired_bot_plays_no_more() {
+    let keeper = Keeper::start(&file("", THREE)).await;
+    keeper.until(|view| view.games == 5).await;
+    keeper.save(&(file("", &THREE[1..]) + "version = 2"));
+    let view = keeper.until(|view| view.games == 7).await;
+    let rows =
+        view.standings.iter().map(|it| (&*it.name, it.version.as_deref(), it.status, it.games));
+    let mut rows: Vec<_> = rows.collect();
+    rows.sort_by_key(|&(name, version, ..)| (name, version));
+    let expected = [
+        ("Ada", None, Status::Replaced, 5),
+        ("Ada", Some("2"), Status::Active, 2),
+        ("Bob", None, Status::Active, 7),
+        ("Cy", None, Status::Retired, 5),
+    ];
+    assert_eq!(rows, expected);
+    let page = keeper.ladder.bot_page(row(&view, "Ada").player, None).await.unwrap().unwrap();
+    assert_eq!((page.history.len(), page.versions[0].games), (3, 5));
+}
+
+#[tokio::test(start_paused = true)]
+async fn changed_rules_start_a_season_and_the_old_table_stays() {
+    let mut keeper = Keeper::start(&file("", THREE)).await;
+    let first = keeper.until(|view| view.games == 4).await;
+    keeper.save(&file("", THREE).replace("width = 12", "width = 9"));
+    keeper.hears("Season 2 begins").await;
+    let view = keeper.until(|view| view.season == 2 && view.games == 1).await;
+    assert_eq!((view.played, view.seasons[1].rules.width), (5, 9));
+    assert_eq!(keeper.ladder.standings(1).await.unwrap().as_ref(), Some(&first.standings));
+}
+
+#[tokio::test(start_paused = true)]
+async fn the_roster_is_followed_too() {
+    let mut keeper = Keeper::start(&file("", THREE)).await;
+    keeper.save(&file("roster = 'class.csv'", THREE));
+    assert!(keeper.hears("not taken").await.contains("class.csv"));
+    for (rows, news) in [("Di,random\n", "Di is on the ladder"), ("Eve,\n", "Di has retired")] {
+        fs::write(keeper.folder.path().join("class.csv"), format!("name,bot\n{rows}")).unwrap();
+        keeper.hears(news).await;
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn only_the_newest_replays_are_kept_if_the_keeper_says_so() {
+    let keeper = Keeper::start(&file("keep_replays = 3", THREE)).await;
+    keeper.until(|view| view.games == 10).await;
+    keeper.command(json!({"command": "pause"})).await.unwrap();
+    sleep(Duration::from_secs(120)).await;
+    let games = keeper.arena.store().read(|db| db.recent(Scope::All, None, 99)).await.unwrap();
+    let kept: Vec<_> = games.iter().map(|game| game.has_replay).collect();
+    assert_eq!(kept, [&[true; 3][..], &[false; 7]].concat());
+    keeper.command(json!({"command": "resume"})).await.unwrap();
+    keeper.until(|view| view.games == 11).await;
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_token_stops_working_once_it_is_reissued_or_its_entrant_retires() {
+    let keeper = Keeper::start(&file("", &[("Di", "")])).await;
+    let (old, first) = (keeper.token("Di").await, keeper.connect("Di").await);
+    let refusal = keeper.command(json!({"command": "reissue", "name": "Dii"})).await.unwrap_err();
+    assert!(refusal.contains("did you mean \"Di\""), "{refusal}");
+    keeper.command(json!({"command": "reissue", "name": "di"})).await.unwrap();
+    first.closed_with("denied").await;
+    Guest::knock(&keeper.arena, json!({"token": old})).await.closed_with("denied").await;
+    let second = keeper.connect("Di").await;
+    keeper.save(&file("", &[]));
+    assert!(second.closed_with("denied").await.contains("retired"));
+}
