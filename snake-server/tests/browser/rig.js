@@ -20,6 +20,7 @@ import { chromium } from "playwright-core";
 const SERVER = resolve(process.env.SNAKE_SERVER ?? "target/debug/snake-server");
 const PATIENCE_MS = 30_000;
 
+export const MARKUP = "<img src=x onerror=a()>";
 export const PHONE = { viewport: { width: 390, height: 760 }, hasTouch: true, isMobile: true };
 export const LAPTOP = { viewport: { width: 1280, height: 760 } };
 export const PROJECTOR = { viewport: { width: 1920, height: 1080 } };
@@ -122,4 +123,31 @@ export async function until(find) {
     if (found) return found;
   }
   throw new Error(`never happened: ${find}`);
+}
+
+/**
+ * A contest's file.
+ * @param {string} settings
+ * @param {Record<string, string>[]} entrants
+ */
+export function contestFile(settings, entrants) {
+  const table = (/** @type {Record<string, string>} */ keys) =>
+    Object.entries(keys).map(([key, value]) => `${key} = ${JSON.stringify(value)}`);
+  const lines = entrants.flatMap((keys) => ["[[entrant]]", ...table(keys)]);
+  return { "contest.toml": [settings, ...lines].join("\n") };
+}
+
+/**
+ * Waits for a page to show `MARKUP` as text, and checks that it is nowhere an element.
+ * @param {Page} page
+ */
+export async function showsMarkupAsText(page) {
+  await page.getByText(MARKUP).filter({ visible: true }).first().waitFor();
+  assert.equal(await page.locator("img[src=x]").count(), 0);
+}
+
+/** @param {Page} page */
+export async function fitsItsWidth(page) {
+  const width = await page.evaluate(() => document.documentElement.scrollWidth);
+  assert.equal(width, page.viewportSize()?.width, `${page.url()} scrolls sideways`);
 }

@@ -2,7 +2,7 @@
 
 import { classes, h } from "./dom.js";
 import { icon } from "./icons.js";
-import { figure } from "./words.js";
+import { figure, sentence } from "./words.js";
 
 /**
  * @template Row
@@ -48,6 +48,11 @@ export function part(title, aside, ...content) {
  */
 export function notice(symbol, title, text, ...rest) {
   return h("section", "notice", icon(symbol), h("h1", {}, title), h("p", "muted", text), ...rest);
+}
+
+/** Why nothing is moving, over a stage. @param {string | null | undefined} paused */
+export function pauseNotice(paused) {
+  return paused && h("p", "warning pause-notice", h("b", {}, "Paused. "), sentence(paused));
 }
 
 /**

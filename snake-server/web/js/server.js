@@ -20,7 +20,7 @@
 
 import { classes, h } from "./dom.js";
 import { icon } from "./icons.js";
-import { portrait } from "./pit/figures.js";
+import { portrait } from "./pit/portraits.js";
 import { ago, count, verdict } from "./words.js";
 
 export const EXHIBITION = "exhibition";

@@ -1,4 +1,4 @@
-use std::io::{Read, Write};
+use std::io::{ErrorKind, Read, Write};
 
 use serde_json::json;
 use tungstenite::client::IntoClientRequest;
@@ -85,15 +85,16 @@ fn a_large_request_is_refused() {
 fn slow_requests_are_capped_and_then_cut_off_while_a_game_goes_on() {
     let web = Web::start("--max-web-connections 2");
     let mut ada = web.join("Ada");
-    // The host's own computer has 32 more.
-    let slow = Vec::from_iter((0..34).map(|_| web.connect()));
+    // The host's own computer has room for 32 more.
+    let slow = Vec::from_iter((0..40).map(|_| web.connect()));
     slow.iter().for_each(|mut stream| _ = stream.write_all(b"GET / HTTP/1.1\r\nHo"));
     let mut refusal = String::new();
     web.connect().read_to_string(&mut refusal).unwrap();
     assert!(refusal.starts_with("HTTP/1.1 503") && refusal.contains("--max-web-connections"));
 
     for mut stream in &slow {
-        stream.read_to_end(&mut Vec::new()).unwrap();
+        let closed = stream.read_to_end(&mut Vec::new()).map_err(|error| error.kind());
+        assert!(!matches!(closed, Err(ErrorKind::WouldBlock | ErrorKind::TimedOut)));
     }
     assert_eq!(web.get("/healthz").status, 200);
     assert_eq!(ada.play(0).1["results"][0]["death"]["cause"], "wall");

@@ -6,10 +6,10 @@
 
 import { classes, h } from "../dom.js";
 import { icon } from "../icons.js";
-import { portrait } from "../pit/figures.js";
+import { mascot } from "../pit/portraits.js";
 import { table } from "../parts.js";
 import { tag } from "../tags.js";
-import { count, figure, list } from "../words.js";
+import { figure, list } from "../words.js";
 import { heatCard } from "./heat.js";
 
 /**
@@ -54,7 +54,7 @@ export function standings({ standings, format }, most = Infinity) {
   ];
   const points = format === "knockout" ? "Last heat" : "Points";
   return table(standings.slice(0, most), [
-    ["#", "rank", ({ rank }) => rank],
+    ["#", "rank", ({ rank, games }) => (games > 0 ? rank : "–")],
     ["Entrant", "", who],
     [
       points,
@@ -71,12 +71,12 @@ export function standings({ standings, format }, most = Infinity) {
 export function podium({ podium }) {
   const steps = [1, 2, 3].map((rank) => {
     const standing = podium.filter((entrant) => entrant.rank === rank);
-    const people = standing.map(({ name, members, wins, tie_break }) =>
+    const people = standing.map(({ name, members, mean_score, tie_break }) =>
       h(
         "div",
         "medallist",
         h("bdi", "name", name),
-        h("small", "muted", members.join(", ") || count(wins, "win")),
+        h("small", "muted", members.join(", ") || `${figure(mean_score, 1)} apples a game`),
         tie_break === "draw" && tag(tie_break),
       ),
     );
@@ -85,7 +85,7 @@ export function podium({ podium }) {
       classes(`step-${rank}`, standing.length === 0 && "vacant"),
       rank === 1 && icon("crown"),
       people,
-      portrait([4, 6, 8][rank - 1] ?? 1),
+      mascot([4, 6, 2][rank - 1] ?? 1),
       h("span", "plinth", rank),
     );
   });

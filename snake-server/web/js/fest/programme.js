@@ -17,6 +17,9 @@ import { divisionName, fixtures, gameName, heatName } from "./view.js";
 const TURN_MS = 10_000;
 const TABLE_ROWS = 8;
 
+/** The division that last had a heat on, and when. */
+let latest = { index: 0, at: 0 };
+
 /**
  * @param {Fest} fest
  * @param {Join} join
@@ -28,9 +31,10 @@ export function festProgramme(fest, join) {
     const title = [heatName(fixture), gameName(fixture)].filter(Boolean).join(" · ");
     return fixture.heat.live === null ? [] : { game: fixture.heat.live, title };
   });
-  const next = open.find(({ heat }) => heat.state !== "playing");
-  const names = next && list(next.heat.entrants.map(({ name }) => name));
-  const aside = next && h("div", "panel", h("p", "eyebrow", "Up next"), h("p", "next", names));
+  const waiting = open.filter(({ heat }) => heat.state !== "playing");
+  const next = waiting.find(({ division }) => division === open[0]?.division) ?? waiting[0];
+  const aside =
+    next && h("div", "panel", h("p", "eyebrow", "Up next"), h("p", "next", names(next)));
   return { live, aside, paused: fest.paused, interval: interval(fest, open, join) };
 }
 
@@ -39,10 +43,12 @@ export function festProgramme(fest, join) {
  * @param {Fixture[]} open
  * @param {Join} join
  */
-function interval({ name, divisions, games }, open, join) {
-  // A heat that has been called needs its players to see it now.
-  const called = open.find(({ heat }) => heat.state !== "drawn")?.division;
-  const division = called ?? divisions[Math.floor(Date.now() / TURN_MS) % divisions.length];
+function interval({ name, divisions }, open, join) {
+  // A division keeps the screen while it has a heat on, and for one turn after.
+  const busy = open.find(({ heat }) => heat.state !== "drawn")?.division;
+  if (busy) latest = { index: divisions.indexOf(busy), at: performance.now() };
+  const turns = Math.floor((performance.now() - latest.at) / TURN_MS);
+  const division = divisions[(latest.index + turns) % divisions.length];
   if (!division) return h("h1", {}, name);
   const heading = h(
     "header",
@@ -57,15 +63,26 @@ function interval({ name, divisions, games }, open, join) {
     "part",
     h("h2", {}, first?.heat.state === "playing" ? "Now" : "Up next"),
     first && heatCard(first, heatName(first)),
-    second && h("p", "muted", `Then ${list(second.heat.entrants.map(({ name }) => name))}`),
+    second && h("p", "muted", `Then ${names(second)}`),
   );
-  return [
-    heading,
-    h("div", "halves", upNext, games === 0 && join.open ? invitation(join) : soFar(division)),
-  ];
+  return [heading, h("div", "halves", upNext, soFar(division) ?? invitation(join))];
 }
 
-/** @param {Division} division */
+/** A table, or in a knockout the heat that ended last. @param {Division} division */
 function soFar(division) {
-  return h("div", "part", h("h2", {}, "Standings"), standings(division, TABLE_ROWS));
+  const newest = (/** @type {Fixture} */ { heat }) =>
+    Math.max(0, ...heat.games.map(({ id }) => id));
+  const [last] = division.rounds
+    .flatMap((round) => round.heats.map((heat) => ({ division, round, heat })))
+    .filter(({ heat }) => heat.state === "over")
+    .sort((a, b) => newest(b) - newest(a));
+  if (!last) return null;
+  return division.format === "knockout"
+    ? h("div", "part", h("h2", {}, "Result"), heatCard(last, heatName(last)))
+    : h("div", "part", h("h2", {}, "Standings"), standings(division, TABLE_ROWS));
+}
+
+/** @param {Fixture} fixture */
+function names({ heat }) {
+  return list(heat.entrants.map(({ name }) => name));
 }

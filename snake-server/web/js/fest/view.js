@@ -91,6 +91,7 @@ export function heatName({ round, heat }) {
 export function gameName({ division: { games_in_heat }, heat: { game_number } }) {
   if (game_number === null) return "";
   if (game_number > games_in_heat) return `Play-off ${game_number - games_in_heat}`;
+  if (games_in_heat === 1) return "";
   return `Game ${game_number} of ${games_in_heat}`;
 }
 

@@ -42,7 +42,10 @@ function nowAndNext(fest) {
   const cards = fixtures(fest)
     .slice(0, NEXT_SHOWN)
     .map((fixture) => {
-      const division = fest.divisions.length > 1 ? `${fixture.division.division} · ` : "";
+      const division =
+        fest.divisions.length > 1
+          ? `${fixture.division.division === "human" ? "People" : "Bots"} · `
+          : "";
       return heatCard(fixture, division + heatName(fixture));
     });
   return cards.length > 0 && part("Now and next", null, h("div", "tiles", cards));

@@ -10,6 +10,7 @@ import { api, poll } from "../api.js";
 import { h, setTitle, show } from "../dom.js";
 import { prospects } from "../fest/entrant.js";
 import { token } from "../memory.js";
+import { pauseNotice } from "../parts.js";
 import { controls } from "../pit/controls.js";
 import { isFinal } from "../pit/link.js";
 import { Live, resultCard } from "../pit/live.js";
@@ -51,7 +52,7 @@ class Playing {
     this.#seat = new Seat(
       secret === null ? { pit } : { token: secret },
       (message) => this.#receive(message),
-      () => this.#cover("strip", h("p", {}, "The connection dropped. Getting back in…")),
+      () => this.#cover("strip dropped", h("p", {}, "The connection dropped. Getting back in…")),
     );
     stage.mount(main);
     stage.element.classList.add("playing");
@@ -60,7 +61,9 @@ class Playing {
     stage.idle();
     keepName(stage.overlay, () => this.#seat.play());
     if (secret === null) return;
+    const pause = main.appendChild(h("div", "contents"));
     void poll(1000, async () => {
+      show(pause, pauseNotice((await api("/fest")).paused));
       if (!this.#prospects.isConnected && stage.start) return;
       /** @type {Entrant} */
       const entrant = await api("/me", { secret });

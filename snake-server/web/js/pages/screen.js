@@ -20,10 +20,11 @@ import { h, setTitle, show } from "../dom.js";
 import { festProgramme } from "../fest/programme.js";
 import { icon } from "../icons.js";
 import { ratings } from "../ladder/view.js";
+import { pauseNotice } from "../parts.js";
 import { Live, Spectator, resultCard } from "../pit/live.js";
 import { Stage } from "../pit/stage.js";
 import { invitation, pitName } from "../server.js";
-import { count, sentence } from "../words.js";
+import { count } from "../words.js";
 
 /** How long a result stays up, unless another game has started. */
 const RESULT_MS = 4000;
@@ -37,20 +38,21 @@ export default function screenPage(main, server) {
   const stage = new Stage();
   const live = new Live(stage);
   const interval = h("section", "interval");
-  const pause = h("p", "warning pause");
+  const pause = h("div", "contents");
   const spectator = new Spectator(receive);
   /** @type {number | undefined} */
   let watched;
+  let running = false;
   let heldUntil = 0;
 
   /** @param {Message} message */
   function receive(message) {
     live.receive(message);
     if (message.type === "start") {
-      [stage.element.hidden, interval.hidden] = [false, true];
+      [running, stage.element.hidden, interval.hidden] = [true, false, true];
     } else if (message.type === "end") {
       stage.cover(resultCard(message, null));
-      heldUntil = performance.now() + RESULT_MS;
+      [running, heldUntil] = [false, performance.now() + RESULT_MS];
     }
   }
 
@@ -65,11 +67,13 @@ export default function screenPage(main, server) {
     const current = programme.live.find(({ game }) => game === watched) ?? programme.live[0];
     // The next game's countdown leaves a moment for the last one's result.
     const held = heldUntil - performance.now() > (current ? RESULT_MS / 2 : 0);
-    pause.hidden = !programme.paused;
-    show(pause, h("b", {}, "Paused. "), sentence(programme.paused ?? ""));
+    show(pause, pauseNotice(programme.paused));
     show(interval, programme.interval);
     show(stage.extras, programme.aside);
-    if (held) return;
+    // A game can leave the programme just before its end arrives.
+    const awaited = running && current?.game !== watched;
+    if (awaited) running = false;
+    if (held || awaited) return;
     if (current) {
       if (current.game !== watched) spectator.watch({ game: current.game });
       stage.setTitle(current.title);

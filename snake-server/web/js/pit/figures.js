@@ -12,7 +12,6 @@
  * @property {boolean} [tongue]
  */
 
-import { h } from "../dom.js";
 import { skinOf } from "./skins.js";
 
 export const INK = "#0a1411";
@@ -93,25 +92,6 @@ export function drawApple(pen, cell, size) {
   oval(pen, "#ffffff80", -0.22, -0.06, 0.07, 0.12, 0.5);
   oval(pen, "#b9f25a", 0.15, -0.41, 0.2, 0.1, -0.6);
   pen.restore();
-}
-
-/** The seats whose pictures are in the style sheet. @type {Set<number>} */
-const portraits = new Set();
-
-/** A small picture of a seat's snake, to put beside its name. @param {number} id */
-export function portrait(id) {
-  if (!portraits.has(id)) {
-    const canvas = h("canvas", { width: 200, height: 64 });
-    const pen = penOf(canvas);
-    pen.setTransform(48, 0, 0, 48, 20, 30);
-    const path = Array.from({ length: 9 }, (_, at) => /** @type {Cell} */ ([3 - at, 0]));
-    drawSnake(pen, { id, path, from: 0, to: 8, angle: 0 }, true);
-    const sheet = document.styleSheets[0];
-    const rule = `.seat-${id} { background-image: url(${canvas.toDataURL()}) }`;
-    sheet?.insertRule(rule, sheet.cssRules.length);
-    portraits.add(id);
-  }
-  return h("span", `portrait seat-${id}`);
 }
 
 /** @param {HTMLCanvasElement} canvas */

@@ -19,7 +19,9 @@ import { skinOf } from "./skins.js";
 export function drawLabels(pen, poses, { names, you, cell, steering }) {
   const { width, height } = pen.canvas;
   const crowd = poses.length > 12 ? 0.7 : 1;
-  const size = Math.round(Math.max(10 * devicePixelRatio, (crowd * height) / 46));
+  const size = Math.round(
+    Math.max(10 * devicePixelRatio, (crowd * height) / (you === null ? 36 : 46)),
+  );
   pen.font = `600 ${size}px Fredoka, Rubik, sans-serif`;
   pen.textAlign = "center";
   pen.textBaseline = "middle";

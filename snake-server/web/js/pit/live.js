@@ -8,8 +8,11 @@
 
 import { h } from "../dom.js";
 import { count, verdict } from "../words.js";
-import { portrait } from "./figures.js";
 import { Link } from "./link.js";
+import { mascot } from "./portraits.js";
+
+/** The shortest wait that is counted down. */
+const COUNTDOWN_MS = 300;
 
 /** How long a snake takes to cross a cell, judged by how snapshots have been arriving. */
 export class Rhythm {
@@ -47,7 +50,8 @@ export class Live {
       this.#stopCountdown();
       stage.show(message, pace === "fixed" ? tick_ms : this.#rhythm.beat(message));
       const wait = (message.due_in_ms ?? 0) - tick_ms;
-      if (message.tick === 0 && wait > 0) this.#countDown(performance.now() + wait);
+      // The first tick has a countdown, and so has the one after a pause.
+      if (wait > COUNTDOWN_MS) this.#countDown(performance.now() + wait);
     } else if (message.type === "end") {
       this.#stopCountdown();
       stage.finish(message);
@@ -115,7 +119,7 @@ export function resultCard({ results }, you, ...rest) {
     h(
       "p",
       "winners",
-      first.slice(0, 3).map(({ id }) => portrait(id)),
+      first.slice(0, 3).map(({ id }) => mascot(id)),
     ),
     h("h2", {}, won ? "You win!" : verdict(results)),
     results.length > 1 && h("p", "muted", `with ${count(first[0]?.score ?? 0, "apple")}`),

@@ -2,7 +2,7 @@
 
 import { classes, h, show } from "../dom.js";
 import { describeDeath, ordinal } from "../words.js";
-import { portrait } from "./figures.js";
+import { portrait } from "./portraits.js";
 import { skinOf } from "./skins.js";
 
 /**
