@@ -72,7 +72,7 @@ test("a reload and a dropped connection both take the seat back", async (t) => {
   const heard = overhear(page);
   await page.addInitScript(() => {
     window.WebSocket = class extends WebSocket {
-      constructor(/** @type {string} */ address) {
+      constructor(/** @type {string | URL} */ address) {
         super(address);
         addEventListener("cut", () => this.close());
       }

@@ -8,6 +8,8 @@
 import { calm } from "./board.js";
 
 const STEP_MS = 170;
+/** Then they rest, to spare the battery of a phone that is left waiting. */
+const LAST_STEP = 400;
 /** @type {Record<Direction, Cell>} */
 const MOVES = { north: [0, -1], east: [1, 0], south: [0, 1], west: [-1, 0] };
 /** @type {Cell[]} */
@@ -29,7 +31,7 @@ const TRACKS = [
  */
 export function parade(board) {
   let tick = 40;
-  const advance = () => board.show(positionAt(tick++), STEP_MS);
+  const advance = () => tick < LAST_STEP && board.show(positionAt(tick++), STEP_MS);
   board.reset({ width: 24, height: 18 });
   advance();
   const timer = calm.matches ? undefined : setInterval(advance, STEP_MS);
