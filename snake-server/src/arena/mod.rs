@@ -21,7 +21,7 @@ use std::{
 
 use futures_util::FutureExt;
 use parking_lot::Mutex;
-use prometheus_client::registry::Registry;
+use prometheus_client::{metrics::gauge::Gauge, registry::Registry};
 use snake_shared::{
     GameId, RulesError,
     wire::{ErrorCode, Refusal},
@@ -69,6 +69,7 @@ pub struct Arena {
     listings: Listings,
     registry: Registry,
     meter: Meter,
+    live_tasks: Gauge,
     stopping: CancellationToken,
     tasks: TaskTracker,
 }
@@ -84,7 +85,10 @@ impl Arena {
     /// Opens an arena on the current runtime. It runs until [`close`](Self::close).
     pub fn open(settings: Settings, store: Store) -> Arc<Self> {
         let mut registry = Registry::with_prefix("snakefest");
+        let live_tasks = Gauge::default();
+        registry.register("tasks", "Async tasks that are alive", live_tasks.clone());
         let arena = Arc::new(Self {
+            live_tasks,
             store,
             gate: OnceLock::new(),
             turnstile: Turnstile::new(settings.limits, &mut registry),
@@ -207,6 +211,9 @@ impl Arena {
 
     /// The figures for Prometheus, as OpenMetrics text.
     pub fn metrics(&self) -> String {
+        let runtime = tokio::runtime::Handle::try_current();
+        self.live_tasks
+            .set(runtime.map_or(0, |runtime| runtime.metrics().num_alive_tasks() as i64));
         let mut text = String::new();
         prometheus_client::encoding::text::encode(&mut text, &self.registry)
             .expect("a string takes any text");

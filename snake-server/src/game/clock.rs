@@ -1,17 +1,24 @@
-//! One clock for all pits.
+//! One clock for all fixed-pace pits, which run on its threads.
 //!
-//! tokio's timer rounds up to whole milliseconds, twice over, so its ticks start 1 to 2 ms late.
-//! A thread that sleeps to each deadline is several times closer, and never spins.
+//! tokio's timer rounds up to whole milliseconds, twice over, so its ticks start 1 to 2 ms late,
+//! and they then queue behind whatever connections are doing. A thread that sleeps to each
+//! deadline and plays the tick itself is several times closer, and never spins.
 
 use std::{
-    collections::BTreeMap,
+    cell::Cell,
+    collections::{BTreeMap, VecDeque},
     future::poll_fn,
-    sync::LazyLock,
+    pin::pin,
+    sync::{
+        LazyLock,
+        atomic::{AtomicUsize, Ordering},
+    },
     task::{Poll, Waker},
     thread,
     time::Instant,
 };
 
+use async_task::Runnable;
 use parking_lot::{Condvar, Mutex, MutexGuard};
 
 /// The time, as tokio tells it, so that a test can pause and skip it.
@@ -23,18 +30,41 @@ pub fn now() -> Instant {
 /// What wakes a fixed-pace pit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Clock {
-    /// The process's clock thread.
+    /// The process's clock threads.
     Precise,
     /// tokio's timer, which tests can run on virtual time.
     Runtime,
 }
 
 impl Clock {
+    /// Runs `game` where this clock wakes it soonest. It must not block, nor let a panic out.
+    /// Dropping the future stops it.
+    pub async fn run<T: Send + 'static>(self, game: impl Future<Output = T> + Send + 'static) -> T {
+        if self == Self::Runtime {
+            return game.await;
+        }
+        let (keeper, runtime) = (Keeper::next(), tokio::runtime::Handle::current());
+        let game = async move {
+            let mut game = pin!(game);
+            poll_fn(|context| {
+                let _inside = runtime.enter();
+                game.as_mut().poll(context)
+            })
+            .await
+        };
+        let (runnable, task) = async_task::spawn(game, move |runnable| {
+            keeper.agenda.lock().woken.push_back(runnable);
+            keeper.changed.notify_one();
+        });
+        runnable.schedule();
+        task.await
+    }
+
     pub async fn sleep_until(self, deadline: Instant) {
         if self == Self::Runtime {
             return tokio::time::sleep_until(deadline.into()).await;
         }
-        let mut alarm = Alarm(None);
+        let mut alarm = Alarm { keeper: HOME.get().unwrap_or_else(Keeper::next), key: None };
         poll_fn(|context| {
             if Instant::now() >= deadline {
                 return Poll::Ready(());
@@ -46,59 +76,84 @@ impl Clock {
     }
 }
 
+/// One thread of the clock.
+#[derive(Default)]
+struct Keeper {
+    agenda: Mutex<Agenda>,
+    changed: Condvar,
+}
+
 /// A deadline, and a number that sets it apart from others at the same instant.
 type Key = (Instant, u64);
 
+/// It holds at most one alarm and one wake-up for each running game.
 #[derive(Default)]
-struct Alarms {
-    waiting: BTreeMap<Key, Waker>,
+struct Agenda {
+    alarms: BTreeMap<Key, Waker>,
+    woken: VecDeque<Runnable>,
     issued: u64,
 }
 
-static SOONER: Condvar = Condvar::new();
-static ALARMS: LazyLock<Mutex<Alarms>> = LazyLock::new(|| {
-    thread::Builder::new().name("clock".into()).spawn(ring).expect("the clock needs a thread");
-    Mutex::default()
-});
+thread_local! {
+    static HOME: Cell<Option<&'static Keeper>> = const { Cell::new(None) };
+}
 
-fn ring() {
-    let mut alarms = ALARMS.lock();
-    loop {
-        match alarms.waiting.first_entry() {
-            None => SOONER.wait(&mut alarms),
-            Some(first) if first.key().0 <= Instant::now() => {
-                let waker = first.remove();
-                MutexGuard::unlocked(&mut alarms, || waker.wake());
-            }
-            Some(first) => {
-                let deadline = first.key().0;
-                SOONER.wait_until(&mut alarms, deadline);
+impl Keeper {
+    /// They take turns. There is one for every two cores: reading turns needs the other half.
+    fn next() -> &'static Self {
+        static TURN: AtomicUsize = AtomicUsize::new(0);
+        static KEEPERS: LazyLock<Vec<&Keeper>> = LazyLock::new(|| {
+            let cores = thread::available_parallelism().map_or(1, usize::from);
+            (0..cores.div_ceil(2)).map(|_| Keeper::start()).collect()
+        });
+        KEEPERS[TURN.fetch_add(1, Ordering::Relaxed) % KEEPERS.len()]
+    }
+
+    fn start() -> &'static Self {
+        let keeper: &Self = Box::leak(Box::default());
+        let thread = thread::Builder::new().name("clock".into());
+        thread.spawn(move || keeper.keep_time()).expect("the clock needs a thread");
+        keeper
+    }
+
+    fn keep_time(&'static self) {
+        HOME.set(Some(self));
+        let mut agenda = self.agenda.lock();
+        loop {
+            if let Some(due) = agenda.alarms.first_entry().filter(|a| a.key().0 <= Instant::now()) {
+                let waker = due.remove();
+                MutexGuard::unlocked(&mut agenda, || waker.wake());
+            } else if let Some(game) = agenda.woken.pop_front() {
+                MutexGuard::unlocked(&mut agenda, || game.run());
+            } else if let Some((&(deadline, _), _)) = agenda.alarms.first_key_value() {
+                self.changed.wait_until(&mut agenda, deadline);
+            } else {
+                self.changed.wait(&mut agenda);
             }
         }
     }
 }
 
-struct Alarm(Option<Key>);
+struct Alarm {
+    keeper: &'static Keeper,
+    key: Option<Key>,
+}
 
 impl Alarm {
     fn set(&mut self, deadline: Instant, waker: &Waker) {
-        let mut alarms = ALARMS.lock();
-        alarms.issued += 1;
-        let key = *self.0.get_or_insert((deadline, alarms.issued));
-        let soonest = alarms.waiting.first_key_value().is_none_or(|(first, _)| key < *first);
-        alarms.waiting.insert(key, waker.clone());
-        drop(alarms);
-        if soonest {
-            SOONER.notify_one();
-        }
+        let mut agenda = self.keeper.agenda.lock();
+        agenda.issued += 1;
+        let key = *self.key.get_or_insert((deadline, agenda.issued));
+        let replaced = agenda.alarms.insert(key, waker.clone());
+        // Dropping a waker can schedule its game, which takes the lock.
+        drop((agenda, replaced));
+        self.keeper.changed.notify_one();
     }
 }
 
 impl Drop for Alarm {
     fn drop(&mut self) {
-        if let Some(key) = self.0 {
-            ALARMS.lock().waiting.remove(&key);
-        }
+        let _waker = self.key.map(|key| self.keeper.agenda.lock().alarms.remove(&key));
     }
 }
 
@@ -108,13 +163,34 @@ mod tests {
 
     use super::*;
 
+    const HOUR: Duration = Duration::from_secs(3600);
+
     #[tokio::test]
     async fn a_sooner_alarm_rings_first_and_never_early() {
         let soon = Instant::now() + Duration::from_millis(5);
+        let sleeping = Clock::Precise.run(async move {
+            tokio::select! {
+                biased;
+                () = Clock::Precise.sleep_until(soon + HOUR) => None,
+                () = Clock::Precise.sleep_until(soon) => Some(Instant::now()),
+            }
+        });
+        assert!(sleeping.await >= Some(soon));
+    }
+
+    #[tokio::test]
+    async fn a_game_that_is_dropped_lets_go_of_what_it_held() {
+        let (started, start) = tokio::sync::oneshot::channel();
+        let (held, released) = tokio::sync::oneshot::channel::<()>();
+        let game = Clock::Precise.run(async move {
+            let _held = held;
+            started.send(()).unwrap();
+            Clock::Precise.sleep_until(Instant::now() + HOUR).await;
+        });
         tokio::select! {
-            biased;
-            () = Clock::Precise.sleep_until(soon + Duration::from_secs(3600)) => panic!("it rang early"),
-            () = Clock::Precise.sleep_until(soon) => assert!(Instant::now() >= soon),
+            () = game => panic!("it rang early"),
+            _ = start => {}
         }
+        assert!(released.await.is_err());
     }
 }

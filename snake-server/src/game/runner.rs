@@ -7,6 +7,7 @@ use snake_shared::{
     Game, GameId, Outcome, Pit, Rules, RulesError, Seed, names,
     wire::{Pace, Start},
 };
+use tracing::Instrument;
 
 use super::{
     Clock, Contender, Finished, LiveGame, Meter, Referee, Tempo, desk::Desk, now, table::Table,
@@ -101,12 +102,21 @@ impl Runner {
     }
 
     /// Plays the game to its end. A panic ends this game only, and its players are told.
-    pub async fn play(self) -> Result<Played, Abandoned> {
+    pub async fn play(mut self) -> Result<Played, Abandoned> {
+        if self.tempo.pace != Pace::Fixed {
+            self.clock = Clock::Runtime;
+            return self.play_here().await;
+        }
+        let clock = self.clock;
+        let playing = AssertUnwindSafe(self.play_here().in_current_span()).catch_unwind();
+        Box::pin(clock.run(playing)).await.unwrap_or(Err(Abandoned::Panicked))
+    }
+
+    async fn play_here(self) -> Result<Played, Abandoned> {
         let inline = self.is_inline();
         let Self { game, seed, tempo, mut table, replayable, clock, meter } = self;
         let (began, humans) = (now(), table.seats.iter().map(|seat| seat.is_human()));
         let mut referee = Referee::new(game, tempo, humans, began);
-        let clock = if tempo.pace == Pace::Fixed { clock } else { Clock::Runtime };
         let ticking = async {
             table.sit(seed, inline);
             table

@@ -1,6 +1,9 @@
 //! The tick loop. It alone owns the pit, and never waits on a socket, a disk or a bot.
 
-use std::{sync::Arc, time::Instant};
+use std::{
+    sync::Arc,
+    time::{Instant, UNIX_EPOCH},
+};
 
 use snake_shared::{Outcome, Pit, Seed, wire::Start};
 
@@ -39,6 +42,7 @@ impl Table {
         let (desk, mut mail) = (self.live.desk.clone(), Mail::default());
         let mut replies = Vec::with_capacity(self.seats.len());
         self.show(referee, began, &mut replies);
+        self.log_deadline(referee);
         while !referee.pit().is_over() {
             // The time is read first, so that every turn that came before it is heard.
             let time = now();
@@ -51,6 +55,9 @@ impl Table {
                 let tick = referee.advance(time);
                 self.show(referee, time, &mut replies);
                 meter.iter().for_each(|meter| meter.record(tick, now() - time));
+                if tick.skipped > 0 {
+                    self.log_deadline(referee);
+                }
                 if !inline {
                     tokio::task::coop::consume_budget().await;
                 }
@@ -65,6 +72,17 @@ impl Table {
             }
         }
         Ok(())
+    }
+
+    /// Says where the grid of deadlines lies, so that another process can time ticks from it.
+    fn log_deadline(&self, referee: &Referee) {
+        let Some(deadline) = referee.deadline() else { return };
+        tracing::trace!(
+            target: "deadlines",
+            game = self.live.start().game.0,
+            tick = referee.pit().tick() + 1,
+            unix_us = unix_micros(deadline),
+        );
     }
 
     /// Players come before spectators, who are only woken.
@@ -120,4 +138,9 @@ impl Table {
         self.seats.iter_mut().for_each(|seat| seat.end(pit, outcome));
         self.live.end(outcome);
     }
+}
+
+fn unix_micros(at: Instant) -> u128 {
+    let (now, since_1970) = (Instant::now(), UNIX_EPOCH.elapsed().unwrap_or_default());
+    (since_1970 + at.saturating_duration_since(now) - now.saturating_duration_since(at)).as_micros()
 }
