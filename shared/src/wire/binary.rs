@@ -89,6 +89,11 @@ pub(super) fn read_snapshot(mut payload: &[u8]) -> Result<Snapshot, BadMessage> 
     Ok(Snapshot { game: GameId(game), tick, due_in_ms, ends_at, apples, snakes })
 }
 
+pub(super) fn peek_at_snapshot(mut payload: &[u8]) -> Option<Answering> {
+    let WireSnapshot { game, tick, .. } = take(&mut payload).ok()?;
+    Some(Answering { game: GameId(game), tick })
+}
+
 fn write_snake(snake: Snake<'_>, out: &mut Vec<u8>) {
     let mut links = snake.links();
     let cells = links.len();

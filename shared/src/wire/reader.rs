@@ -12,6 +12,22 @@ impl<'a> Frame<'a> {
     pub fn json(payload: &'a [u8]) -> Self {
         Self { kind: binary::JSON, payload }
     }
+
+    /// A frame that holds a snapshot in `encoding`.
+    pub fn snapshot(encoding: Encoding, payload: &'a [u8]) -> Self {
+        Self {
+            kind: if encoding == Encoding::Json { binary::JSON } else { binary::SNAPSHOT },
+            payload,
+        }
+    }
+
+    /// Appends the frame to `out`, as it was on the wire.
+    pub fn write(self, encoding: Encoding, out: &mut Vec<u8>) {
+        match encoding {
+            Encoding::Json => out.extend(self.payload.iter().chain(b"\n")),
+            Encoding::Binary => binary::write_frame(self.kind, out, |out| out.extend(self.payload)),
+        }
+    }
 }
 
 /// A message over the limit. A JSON reader goes on with the next line; a binary one cannot go on.

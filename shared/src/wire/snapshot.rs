@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize, Serializer};
 
-use super::{BadMessage, Encoding, binary, write_json};
+use super::{Answering, BadMessage, Encoding, Frame, binary, write_json};
 use crate::{Coordinate, Death, Direction, GameId, Pit, PositionError, Rules, SnakeState};
 
 /// A snapshot as it arrived, not yet checked against the rules.
@@ -15,6 +15,18 @@ pub struct Snapshot {
 }
 
 impl Snapshot {
+    /// The game and tick, if `frame` is a snapshot as this version writes it. The rest is not read.
+    pub fn peek(frame: Frame<'_>) -> Option<Answering> {
+        if frame.kind == binary::SNAPSHOT {
+            return binary::peek_at_snapshot(frame.payload);
+        }
+        let rest = frame.payload.strip_prefix(br#"{"type":"snapshot","game":"#)?;
+        let mut fields = rest.split(|&byte| byte == b',').map(str::from_utf8);
+        let game = GameId(fields.next()?.ok()?.parse().ok()?);
+        let tick = fields.next()?.ok()?.strip_prefix(r#""tick":"#)?.parse().ok()?;
+        Some(Answering { game, tick })
+    }
+
     /// The position that it shows.
     pub fn to_pit(&self, rules: Rules) -> Result<Pit, PositionError> {
         Pit::new(rules, self.tick, &self.snakes, &self.apples)

@@ -2,6 +2,9 @@
 
 use snake_shared::{Cause, Coordinate, Death, Direction, HeadOn, Pit, Rules, SnakeState, Winner};
 
+/// A cause of death, and the index of the snake to blame.
+type Verdict = Option<(Cause, Option<usize>)>;
+
 #[derive(Debug, PartialEq)]
 pub struct Plain {
     rules: Rules,
@@ -67,7 +70,7 @@ impl Plain {
         self.snakes.iter().map(|snake| place(snake) + 1).collect()
     }
 
-    fn judge(&mut self, verdict: fn(&Self, usize) -> Option<(Cause, Option<usize>)>) {
+    fn judge(&mut self, verdict: fn(&Self, usize) -> Verdict) {
         let living = (0..self.snakes.len()).filter(|&index| self.snakes[index].death.is_none());
         let deaths: Vec<_> =
             living.filter_map(|index| Some((index, verdict(self, index)?))).collect();
@@ -78,7 +81,7 @@ impl Plain {
         }
     }
 
-    fn lonely_death(&self, index: usize) -> Option<(Cause, Option<usize>)> {
+    fn lonely_death(&self, index: usize) -> Verdict {
         let (snake, Rules { width, height, .. }) = (&self.snakes[index], self.rules);
         let Coordinate { x, y } = snake.body[0];
         if snake.health == Some(0) {
@@ -90,7 +93,7 @@ impl Plain {
         }
     }
 
-    fn collision(&self, index: usize) -> Option<(Cause, Option<usize>)> {
+    fn collision(&self, index: usize) -> Verdict {
         let head = self.snakes[index].body[0];
         let lies_there = |snake: &SnakeState| snake.body.iter().skip(1).any(|&cell| cell == head);
         if lies_there(&self.snakes[index]) {

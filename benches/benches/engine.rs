@@ -1,0 +1,112 @@
+//! One step of the rules, beside the crate battlesnake-game-types.
+
+use std::{
+    hint::black_box,
+    time::{Duration, Instant},
+};
+
+use battlesnake_game_types::{
+    compact_representation::StandardCellBoard4Snakes11x11 as PeerBoard,
+    types::{
+        HeadGettableGame, HealthGettableGame, Move, SimulableGame, SimulatorInstruments, SnakeId,
+        build_snake_id_map,
+    },
+};
+use criterion::{Bencher, Criterion, criterion_group, criterion_main};
+use serde_json::json;
+use snake_benches::rings::Rings;
+use snake_shared::{Direction, Pit};
+
+/// Snakes starve after 100 ticks, so both engines start again after this many laps of 8.
+const LAPS_ON_A_STOMACH: usize = 12;
+
+/// Runs `steps_in_a_round` steps at a time, and reports the time for `iterations` of them.
+fn in_rounds(bencher: &mut Bencher<'_>, steps_in_a_round: usize, mut round: impl FnMut()) {
+    bencher.iter_custom(|iterations| {
+        let (rounds, began) = (iterations.div_ceil(steps_in_a_round as u64), Instant::now());
+        (0..rounds).for_each(|_| round());
+        began.elapsed().mul_f64(iterations as f64 / (rounds * steps_in_a_round as u64) as f64)
+    });
+}
+
+fn ours(bencher: &mut Bencher<'_>, rings: &Rings) {
+    let (mut pit, ticks) = (rings.pit.clone(), LAPS_ON_A_STOMACH * rings.lap.len());
+    in_rounds(bencher, ticks, || {
+        pit.clone_from(&rings.pit);
+        for _ in 0..LAPS_ON_A_STOMACH {
+            rings.lap.iter().for_each(|headings| black_box(&mut pit).step(headings));
+        }
+    });
+    rings.assert_home(&pit);
+}
+
+fn theirs(bencher: &mut Bencher<'_>, rings: &Rings) {
+    #[derive(Debug)]
+    struct Silent;
+
+    impl SimulatorInstruments for Silent {
+        fn observe_simulation(&self, _: Duration) {}
+    }
+
+    // Its y grows upwards, so this is our game in a mirror.
+    let way = |way: Direction| [Move::Down, Move::Right, Move::Up, Move::Left][way as usize];
+    let ids = [0, 1, 2, 3].map(SnakeId);
+    let lap = rings.lap.iter().map(|headings| ids.map(|id| (id, [way(headings[0])])));
+    let (lap, start): (Vec<_>, _) = (lap.collect(), peer_board(&rings.pit));
+    let mut board = start;
+    in_rounds(bencher, LAPS_ON_A_STOMACH * lap.len(), || {
+        board = start;
+        for moves in lap.iter().cycle().take(LAPS_ON_A_STOMACH * lap.len()) {
+            let next = black_box(&board).simulate_with_moves(&Silent, *moves).next().unwrap().1;
+            board = next;
+        }
+    });
+    for id in &ids {
+        assert_eq!(board.get_head_as_position(id), start.get_head_as_position(id));
+        assert_eq!(board.get_health(id), 4);
+    }
+}
+
+fn peer_board(pit: &Pit) -> PeerBoard {
+    let snakes = pit.snakes().map(|snake| {
+        let body: Vec<_> = snake.body().map(|cell| json!({"x": cell.x, "y": cell.y})).collect();
+        json!({"id": snake.id().to_string(), "name": "", "head": body[0], "body": body, "health": 100})
+    });
+    let snakes: Vec<_> = snakes.collect();
+    let game = json!({
+        "game": {"id": "", "ruleset": {"name": "standard", "version": ""}, "timeout": 500},
+        "board": {"width": 11, "height": 11, "food": [], "hazards": [], "snakes": snakes},
+        "you": snakes[0],
+        "turn": 0,
+    });
+    let game = serde_json::from_value(game).unwrap();
+    let ids = build_snake_id_map(&game);
+    PeerBoard::convert_from_game(game, &ids).unwrap()
+}
+
+fn step(criterion: &mut Criterion) {
+    let (mut group, classic) = (criterion.benchmark_group("step"), Rings::classic());
+    group.bench_function("ring", |bencher| ours(bencher, &classic));
+    group.bench_function("ring in battlesnake-game-types", |bencher| theirs(bencher, &classic));
+    group.bench_function("ring, copying the pit first", |bencher| {
+        let mut pit = classic.pit.clone();
+        bencher.iter(|| {
+            pit.clone_from(black_box(&classic.pit));
+            pit.step(&classic.lap[0]);
+        });
+        assert_eq!((pit.tick(), pit.living().count()), (1, 4));
+    });
+    for snakes in [4, 16, 64] {
+        for length in [10, 1000] {
+            let rings = Rings::winding(snakes, 32, length);
+            group.bench_function(format!("{snakes} snakes of {length}"), |b| ours(b, &rings));
+        }
+    }
+}
+
+criterion_group! {
+    name = benches;
+    config = snake_benches::brisk();
+    targets = step
+}
+criterion_main!(benches);

@@ -1,0 +1,3 @@
+fn main() -> std::process::ExitCode {
+    snake_benches::load::main()
+}

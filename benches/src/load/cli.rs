@@ -1,0 +1,149 @@
+//! The `snake-load` program.
+
+use std::{path::PathBuf, process::ExitCode, time::Duration};
+
+use anyhow::{Result, ensure};
+use clap::{Parser, value_parser};
+
+use super::{
+    Load, Programs, bare, plot,
+    process::ROLE,
+    report::{Row, table},
+    soak::{self, Reading},
+};
+
+/// Measures tick latency under load. It starts its own server, on loopback.
+#[derive(Parser)]
+#[command(
+    name = "snake-load",
+    version,
+    after_help = "\
+Examples:
+  snake-load                                  1,000 players in pits of 8, at 20 Hz
+  snake-load --players 496,5000 --hz 10 --plot latency.svg
+  snake-load --pests 200
+  snake-load --players 64 --seats 64 --hz 10 --long --spectators 1000
+  snake-load --soak --players 300 --seconds 600
+
+Exit status 1 means that a run does not count: under 90% of snakes lived, or under 99% of
+snapshots arrived."
+)]
+struct Flags {
+    /// Players, rounded down to whole pits; give several for a run of each
+    #[arg(long, value_name = "N,…", default_value = "1000", value_delimiter = ',')]
+    #[arg(value_parser = value_parser!(u16).range(1..=25_000))]
+    players: Vec<u16>,
+    /// Players in a pit
+    #[arg(long, value_name = "N", default_value_t = 8, value_parser = value_parser!(u8).range(1..=64))]
+    seats: u8,
+    /// Ticks a second
+    #[arg(long, value_name = "N", default_value_t = 20, value_parser = value_parser!(u32).range(4..=200))]
+    hz: u32,
+    /// How long to measure
+    #[arg(long, value_name = "N", default_value_t = 20, value_parser = value_parser!(u32).range(1..=3600))]
+    seconds: u32,
+    /// What players and spectators speak
+    #[arg(long, default_value = "binary", value_parser = ["binary", "json"])]
+    encoding: String,
+    /// Let snakes grow to 500 cells on 256×256 first, which takes about 500 ticks
+    #[arg(long)]
+    long: bool,
+    /// Add spectators, and compare with none
+    #[arg(long, value_name = "N", default_value_t = 0, value_parser = value_parser!(u16).range(..=10_000))]
+    spectators: u16,
+    /// Add clients that never read, flood or trickle, and compare with none
+    #[arg(long, value_name = "N", default_value_t = 0, value_parser = value_parser!(u16).range(..=1000))]
+    pests: u16,
+    /// Play in the practice pits of a ladder that is busy on every core, and compare with an idle one
+    #[arg(long, conflicts_with_all = ["seats", "hz", "long"])]
+    ladder: bool,
+    /// Have players come and go, and report memory, tasks and descriptors
+    #[arg(long, conflicts_with_all = ["seats", "hz", "long", "spectators", "pests", "ladder", "plot"])]
+    soak: bool,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+    /// Also draw an SVG plot
+    #[arg(long, value_name = "FILE")]
+    plot: Option<PathBuf>,
+}
+
+pub fn main() -> ExitCode {
+    _ = rlimit::increase_nofile_limit(65_536);
+    let outcome = match std::env::var(ROLE).as_deref() {
+        Ok("server") => return snake_server::cli::main(),
+        Ok("bare") => bare::main(),
+        _ => Flags::parse().run(),
+    };
+    outcome.map_or_else(
+        |error| {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        },
+        |()| ExitCode::SUCCESS,
+    )
+}
+
+impl Flags {
+    fn run(&self) -> Result<()> {
+        if cfg!(debug_assertions) {
+            eprintln!("warning: this is a debug build, so its figures mean little; use --release");
+        }
+        let programs = Programs::at(&std::env::current_exe()?);
+        if self.soak {
+            return self.soak(&programs);
+        }
+        let mut rows = Vec::new();
+        for &players in &self.players {
+            let (load, first) = (self.load(players.into()), rows.len());
+            eprintln!("Measuring {} players…", load.players);
+            let (run, tape) = load.on_server(&programs)?;
+            rows.push(Row::new("server", &load, run));
+            let calm = load.undisturbed();
+            if calm != load {
+                rows.push(Row::new("undisturbed", &calm, calm.on_server(&programs)?.0));
+            }
+            rows.push(Row::new("bare sockets", &load, load.on_bare_sockets(&programs, &tape)?));
+            if !self.json {
+                println!("{}", table(&rows[first..]));
+            }
+        }
+        if self.json {
+            println!("{}", serde_json::to_string_pretty(&rows)?);
+        }
+        self.plot.iter().try_for_each(|file| plot::draw(&rows, file))?;
+        ensure!(rows.iter().all(|row| row.counts), "a run does not count: the load is too great");
+        Ok(())
+    }
+
+    fn load(&self, players: usize) -> Load {
+        // A ladder's practice pits are as `serve` makes them by default.
+        let (seats, hz) = if self.ladder { (4, 10) } else { (self.seats.into(), self.hz) };
+        Load {
+            players: (players / seats).max(1) * seats,
+            seats,
+            hz,
+            seconds: self.seconds,
+            json: self.encoding == "json",
+            long: self.long,
+            spectators: self.spectators.into(),
+            pests: self.pests.into(),
+            ladder_busy: self.ladder.then_some(true),
+        }
+    }
+
+    fn soak(&self, programs: &Programs) -> Result<()> {
+        let (length, mut readings) = (Duration::from_secs(self.seconds.into()), Vec::new());
+        if !self.json {
+            println!("{}", Reading::HEADING);
+        }
+        soak::run(programs, self.players[0].into(), length, |reading| match self.json {
+            true => readings.push(reading),
+            false => println!("{}", reading.line()),
+        })?;
+        if self.json {
+            println!("{}", serde_json::to_string_pretty(&readings)?);
+        }
+        Ok(())
+    }
+}
