@@ -7,6 +7,7 @@
 //! ```
 #![warn(missing_docs)]
 
+mod champion;
 mod dice;
 mod greedy;
 mod pathfinder;
@@ -15,5 +16,11 @@ mod strategy;
 
 #[doc(hidden)]
 pub mod battlesnake;
+
+/// For the workspace's benchmarks and the `train` example alone: nothing in it is promised.
+#[doc(hidden)]
+pub mod workshop {
+    pub use crate::champion::{search, training::Trainer};
+}
 
 pub use strategy::{Strategy, UnknownStrategy};

@@ -2,7 +2,7 @@ use std::{fmt, str::FromStr};
 
 use snake_client::Player;
 
-use crate::{greedy::Greedy, pathfinder::Pathfinder, random::Random};
+use crate::{champion::Champion, greedy::Greedy, pathfinder::Pathfinder, random::Random};
 
 /// A built-in bot. It parses from its name and prints as it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -14,11 +14,13 @@ pub enum Strategy {
     Greedy,
     /// Follows shortest paths to the apples that it reaches first and can get away from.
     Pathfinder,
+    /// Searches its own moves and its nearest rivals', for up to half of the time allowed.
+    Champion,
 }
 
 impl Strategy {
     /// Every strategy, weakest first.
-    pub const ALL: &[Self] = &[Self::Random, Self::Greedy, Self::Pathfinder];
+    pub const ALL: &[Self] = &[Self::Random, Self::Greedy, Self::Pathfinder, Self::Champion];
 
     /// Its name on a command line or in a file.
     pub const fn name(self) -> &'static str {
@@ -26,6 +28,7 @@ impl Strategy {
             Self::Random => "random",
             Self::Greedy => "greedy",
             Self::Pathfinder => "pathfinder",
+            Self::Champion => "champion",
         }
     }
 
@@ -35,6 +38,7 @@ impl Strategy {
             Self::Random => Box::<Random>::default(),
             Self::Greedy => Box::<Greedy>::default(),
             Self::Pathfinder => Box::<Pathfinder>::default(),
+            Self::Champion => Box::<Champion>::default(),
         }
     }
 }

@@ -1,5 +1,7 @@
 //! How long a snake can last from a cell, if rivals' heads keep out of its way.
 
+use snake_client::{Direction, Pit, Snake};
+
 use super::{
     routes::Routes,
     timetable::{NEVER, Place, Timetable},
@@ -10,6 +12,30 @@ const TRIES: u32 = 1_500;
 
 /// Beyond twice its length, this many cells are room enough for a snake to turn round in.
 const ELBOW_ROOM: usize = 64;
+
+/// Judges single steps, for a bot that has no timetable of its own.
+#[derive(Default)]
+pub struct Lookout {
+    now: Timetable,
+    later: Timetable,
+    routes: Routes,
+}
+
+impl Lookout {
+    /// For each direction, the ticks that `own` can last by going that way, or `u32::MAX`.
+    pub fn ticks_left(&mut self, pit: &Pit, own: Snake) -> [u32; 4] {
+        self.now.read(pit, own);
+        Direction::ALL.map(|way| {
+            let cell = own.head().map(|head| head.step(way)).filter(|&cell| pit.is_safe(cell));
+            cell.map_or(0, |cell| {
+                let place = self.now.place(cell);
+                self.later.copy(&self.now);
+                self.later.enter(place, 1);
+                lasts_until(&mut self.later, &mut self.routes, place, 1)
+            })
+        })
+    }
+}
 
 /// The last tick that a head on `place` at `time` can live to see, or [`NEVER`] if it gets out.
 pub fn lasts_until(table: &mut Timetable, routes: &mut Routes, place: Place, time: u32) -> u32 {

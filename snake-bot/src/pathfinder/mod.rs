@@ -8,6 +8,7 @@ use snake_client::{
     Coordinate, Direction, HeadOn, Pit, Player, Snake, SnakeInterface, Turn, Winner,
 };
 
+pub use self::escape::Lookout;
 use self::{
     routes::Routes,
     timetable::{NEVER, Place, Timetable},

@@ -1,0 +1,62 @@
+//! The transposition table: what earlier searches found out about a position.
+
+use snake_client::Direction;
+
+use super::judge::Value;
+
+/// A megabyte, which stays in the processor's cache.
+const ENTRIES: usize = 1 << 16;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Bound {
+    AtLeast,
+    AtMost,
+    Exact,
+}
+
+#[derive(Clone, Copy)]
+pub struct Entry {
+    pub key: u64,
+    pub value: Value,
+    pub depth: i16,
+    pub bound: Bound,
+    pub way: Direction,
+}
+
+impl Entry {
+    /// Whether it makes a search to `depth` between `alpha` and `beta` needless.
+    #[inline]
+    pub fn settles(&self, depth: i32, alpha: Value, beta: Value) -> bool {
+        i32::from(self.depth) >= depth
+            && match self.bound {
+                Bound::AtLeast => self.value >= beta,
+                Bound::AtMost => self.value <= alpha,
+                Bound::Exact => true,
+            }
+    }
+}
+
+pub struct Table(Vec<Option<Entry>>);
+
+impl Table {
+    pub fn new() -> Self {
+        Self(vec![None; ENTRIES])
+    }
+
+    #[inline]
+    pub fn get(&self, key: u64) -> Option<Entry> {
+        self.0[key as usize % ENTRIES].filter(|entry| entry.key == key)
+    }
+
+    #[inline]
+    pub fn put(&mut self, entry: Entry) {
+        self.0[entry.key as usize % ENTRIES] = Some(entry);
+    }
+}
+
+/// Folds `word` into `key`, so that every bit of each affects the result.
+#[inline]
+pub fn mix(key: u64, word: u64) -> u64 {
+    let product = u128::from(key ^ word ^ 0x2545_f491_4f6c_dd1d) * 0x9e37_79b9_7f4a_7c15;
+    product as u64 ^ (product >> 64) as u64
+}
