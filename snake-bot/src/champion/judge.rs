@@ -16,7 +16,8 @@ pub const WIN: Value = 1 << 30;
 pub const DECIDED: Value = WIN / 2;
 
 /// Sharing first place is better than losing, and worse than a somewhat bad position.
-const DRAW: i32 = -1_500;
+const DRAW: Value = -1_500;
+const DRAW_ON_SCORE: Value = -6_000;
 
 /// The result, if the game is over for the champion.
 #[inline]
@@ -32,14 +33,15 @@ pub fn result<H: Half>(line: &Line<H>, net: &Net) -> Option<Value> {
     }
     // No game is longer than 2²⁰ ticks.
     let tick = pit.tick().min(1 << 20) as Value;
-    let has_rivals = pit.snakes().len() > 1;
+    let (has_rivals, by_score) = (pit.snakes().len() > 1, pit.rules().winner == Winner::Score);
     let firsts = pit.snakes().filter(|snake| pit.rank(snake.id()) == 1).count();
     Some(match pit.rank(1) {
         1 if is_over && has_rivals && firsts == 1 => WIN - tick,
+        1 if is_over && has_rivals && by_score => DRAW_ON_SCORE,
         1 if is_over && has_rivals => DRAW,
         1 if own.is_alive() => estimate(line, net),
         // A rival may yet slip, or be passed by another, so apples and ticks still count.
-        _ if pit.rules().winner == Winner::Score => {
+        _ if by_score => {
             let eaten = own.score() - line.pit_at(0).snake(1).score();
             -WIN + tick + eaten as Value
         }

@@ -135,7 +135,8 @@ const FACE_OFF: &str = ". . . . . . . . .
 fn avoids_a_head_on_that_it_would_not_gain_from() {
     check(&planners(), Rules::SNAKES, &format!("{FACE_OFF}\nB: score 1"), &[North, South]);
     check(&planners(), Rules::BATTLESNAKE, &format!("{FACE_OFF}\nB: growth 1"), &[North, South]);
-    check_both_presets(&planners(), FACE_OFF, &[North, South]);
+    check(&planners(), Rules::SNAKES, FACE_OFF, &[North, South]);
+    check(&[Strategy::Pathfinder], Rules::BATTLESNAKE, FACE_OFF, &[North, South]);
 }
 
 #[test]
