@@ -64,7 +64,7 @@ test("the host runs a fest by mouse, and the room follows it to its podium", asy
   assert(Number(steps[1]) < Number(steps[0]) && Number(steps[0]) < Number(steps[2]));
 
   host.on("dialog", (dialog) => dialog.accept());
-  await press(host, "Replay game 1");
+  await press(host, "Redo game 1");
   await phone.locator(".replays .void").first().waitFor();
 });
 

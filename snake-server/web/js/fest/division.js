@@ -71,12 +71,12 @@ export function standings({ standings, format }, most = Infinity) {
 export function podium({ podium }) {
   const steps = [1, 2, 3].map((rank) => {
     const standing = podium.filter((entrant) => entrant.rank === rank);
-    const people = standing.map(({ name, members, mean_score, tie_break }) =>
+    const people = standing.map(({ name, members, tie_break }) =>
       h(
         "div",
         "medallist",
         h("bdi", "name", name),
-        h("small", "muted", members.join(", ") || `${figure(mean_score, 1)} apples a game`),
+        members.length > 0 && h("small", "muted", members.join(", ")),
         tie_break === "draw" && tag(tie_break),
       ),
     );

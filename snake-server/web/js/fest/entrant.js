@@ -12,7 +12,11 @@ export function prospects({ next_heat, status, rank }) {
       forfeited: "You have forfeited. Ask the host.",
       withdrawn: "You have been withdrawn.",
     };
-    return h("p", "muted", endings[status] ?? `You stand ${ordinal(rank)}, with no heat drawn.`);
+    return h(
+      "p",
+      "muted",
+      endings[status] ?? `You are ${ordinal(rank)}, and have no heat to play.`,
+    );
   }
   const { title, heat, state, rivals } = next_heat;
   /** @type {Record<string, string>} */

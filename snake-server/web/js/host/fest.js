@@ -93,10 +93,10 @@ function heatControls(fixture) {
           { ask: `Should ${list(heat.missing)} forfeit now?` },
         ),
       heat.live !== null && replay("Restart this game", heat.live),
-      counted.map(({ id, number }) => replay(`Replay game ${number}`, id)),
+      counted.map(({ id, number }) => replay(`Redo game ${number}`, id)),
       !drawn &&
         command(
-          "Replay heat",
+          "Redo heat",
           { command: "replay_heat", ...exactly },
           { ask: "Void this whole heat and play it again?" },
         ),

@@ -47,4 +47,18 @@ export function showScores(list, start, { snakes }, results) {
   list.style.setProperty("--rows", String(rows.length));
   list.classList.toggle("crowded", rows.length > 8);
   show(list, rows);
+  if (start.you === null) return;
+  const place = order.findIndex(({ id }) => id === start.you);
+  if (String(place) !== list.dataset.place) keepInView(list, place);
+}
+
+/**
+ * A phone has room for only a few rows, and the player's own should be one of them.
+ * @param {HTMLElement} list
+ * @param {number} place
+ */
+function keepInView(list, place) {
+  const middle = ((place + 0.5) * list.offsetHeight) / list.childElementCount;
+  list.parentElement?.scrollTo({ top: middle - list.parentElement.clientHeight / 2 });
+  list.dataset.place = String(place);
 }
