@@ -108,6 +108,7 @@ impl Outbox {
                 continue;
             }
             tokio::select! {
+                biased;
                 () = self.changed.notified() => {}
                 wrote = timeout(STUCK, poll_fn(|context| self.state.lock().poll_some(context))) => {
                     if wrote.is_err() {

@@ -1,0 +1,144 @@
+//! One server, of a kind that the seed chooses, and its clients, from start to finish.
+
+use std::{cell::RefCell, future::pending, sync::Arc, time::Duration};
+
+use futures_util::future::join_all;
+use rand::{RngExt, SeedableRng, rngs::ChaCha8Rng, seq::IndexedRandom};
+use snake_bot::Strategy;
+use snake_server::{
+    arena::{Arena, Settings},
+    contest::{Division, Door, TokenKey},
+    fest,
+    game::{Clock, Tempo},
+    ladder,
+    store::{Scope, Seq, Store},
+};
+use snake_shared::{Seed, replay::Replay, wire::Pace};
+use tempfile::TempDir;
+use tokio::time::{sleep, timeout};
+use tokio_util::sync::CancellationToken;
+
+use crate::{
+    client::{Client, Surroundings},
+    diary::Diary,
+};
+
+const RULES: &str = "[rules]\nwidth = 11\nheight = 11\nmax_ticks = 16\n";
+/// By now a contest must have played out, whoever is missing.
+const PATIENCE: Duration = Duration::from_secs(600);
+/// Longer than a queue's wait and a whole game.
+const QUIET_SPELL: Duration = Duration::from_secs(6);
+
+pub struct History {
+    pub diary: Diary,
+    /// Every game in the store.
+    pub games: Vec<Replay>,
+}
+
+/// A contest's entrant: its token, and whether it is a person.
+type Entrant = (String, bool);
+
+pub async fn run(seed: u64) -> History {
+    let (mut random, store) = (ChaCha8Rng::seed_from_u64(seed), Store::in_memory().unwrap());
+    let arena = Arena::open(casual_settings(&mut random), store.clone());
+    let door = Door::new("Test", TokenKey::random());
+    arena.set_gate(door.clone());
+    let (entrants, contest) = match seed % 4 {
+        2 => open_fest(&mut random, &arena, &door).await,
+        3 => open_ladder(&mut random, &arena, &door).await,
+        _ => (Vec::new(), tokio::spawn(sleep(Duration::from_secs(3)))),
+    };
+    let (closing, closed) = (CancellationToken::new(), CancellationToken::new());
+    let around = Surroundings { arena, diary: RefCell::default(), closing, closed };
+    let guests = if entrants.is_empty() { random.random_range(2..6) } else { 1 };
+    let everyone = entrants.into_iter().map(Some).chain(vec![None; guests]).enumerate();
+    let clients =
+        everyone.map(|(number, it)| Client::new(&around, number, it, random.random()).run());
+    let host = async {
+        timeout(PATIENCE, contest).await.expect("the contest never ended").unwrap();
+        around.closing.cancel();
+        sleep(QUIET_SPELL).await;
+        assert!(around.arena.games(1).is_empty(), "a game never ended");
+        around.closed.cancel();
+    };
+    tokio::join!(biased; join_all(clients), host);
+    let games = store.read(|db| {
+        let stored = db.games(Scope::All, Seq::default()).map(|game| db.replay(game?.outcome.game));
+        stored.map(|replay| Ok(Replay::from_bytes(&replay?.unwrap()).unwrap())).collect()
+    });
+    History { diary: around.diary.into_inner(), games: games.await.unwrap() }
+}
+
+fn casual_settings(random: &mut ChaCha8Rng) -> Settings {
+    let (pace, min_tick_ms) =
+        *[(Pace::Fixed, 0), (Pace::Lockstep, 0), (Pace::Lockstep, 30)].choose(random).unwrap();
+    let countdown = Duration::from_millis(random.random_range(0..200));
+    let mut settings = Settings {
+        tempo: Tempo { pace, tick_ms: 100, min_tick_ms, countdown },
+        players: random.random_range(1..5),
+        wait: Duration::from_millis(300),
+        // House bots think on other threads, whose order only a fixed pace makes of no account.
+        house: (pace == Pace::Fixed && random.random_ratio(1, 8)).then_some(Strategy::Random),
+        seed: Seed(random.random()),
+        clock: Clock::Runtime,
+        ..Settings::default()
+    };
+    (settings.rules.width, settings.rules.height, settings.rules.max_ticks) = (11, 11, 16);
+    settings
+}
+
+type Opened = (Vec<Entrant>, tokio::task::JoinHandle<()>);
+
+async fn open_fest(random: &mut ChaCha8Rng, arena: &Arc<Arena>, door: &Arc<Door>) -> Opened {
+    let format = ["knockout", "swiss", "round-robin"].choose(random).unwrap();
+    let keys = format!("format = '{format}'\ngames = 1\ngrace = 2\ncountdown = 0\ntick_ms = 100");
+    let (division, count) = (
+        *[Division::Human, Division::Automated].choose(random).unwrap(),
+        random.random_range(2..5),
+    );
+    let folder = write_file(random, &keys, count, &format!("division = '{division}'"));
+    let programme = fest::Programme::load(&folder.path().join("file.toml"), fest::Mode::Auto);
+    let opening = fest::Driver::open(programme.unwrap(), arena.store().clone(), door.clone());
+    let (driver, fest) = opening.await.unwrap();
+    let running = driver.run(arena.clone());
+    let contest = tokio::spawn(async move {
+        let mut views = fest.watch();
+        tokio::select! {
+            biased;
+            halt = running => panic!("the fest stopped: {halt:?}"),
+            _ = views.wait_for(|view| view.over) => {}
+        }
+    });
+    (entrants(door, division, count), contest)
+}
+
+async fn open_ladder(random: &mut ChaCha8Rng, arena: &Arc<Arena>, door: &Arc<Door>) -> Opened {
+    let count = random.random_range(2..5);
+    let folder = write_file(random, "games_per_hour = 0\ntick_ms = 100", count, "");
+    let edits = ladder::Edits::open(&folder.path().join("file.toml")).unwrap();
+    let options = ladder::Options { games: None, cores: 2 };
+    let opening = ladder::Director::open(edits, arena.store().clone(), door.clone(), options);
+    let (director, ladder) = opening.await.unwrap();
+    tokio::spawn(director.run(arena.clone(), pending()));
+    let contest = tokio::spawn(async move {
+        sleep(Duration::from_secs(3)).await;
+        ladder.command(ladder::Command::Pause).await.unwrap();
+        sleep(QUIET_SPELL).await;
+        drop(folder);
+    });
+    (entrants(door, Division::Automated, count), contest)
+}
+
+fn write_file(random: &mut ChaCha8Rng, keys: &str, entrants: usize, each: &str) -> TempDir {
+    let (seed, seats) = (random.random::<u32>(), random.random_range(2..5));
+    let entrants = (0..entrants).map(|number| format!("[[entrant]]\nname = 'e{number}'\n{each}\n"));
+    let top = format!("name = 'Test'\nseed = {seed}\nseats = {seats}\n{keys}\n{RULES}");
+    let folder = TempDir::new().unwrap();
+    std::fs::write(folder.path().join("file.toml"), top + &entrants.collect::<String>()).unwrap();
+    folder
+}
+
+fn entrants(door: &Door, division: Division, count: usize) -> Vec<Entrant> {
+    let token = |number| door.token(division, &format!("e{number}")).unwrap().reveal();
+    (0..count).map(|number| (token(number), division == Division::Human)).collect()
+}
