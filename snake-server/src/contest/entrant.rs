@@ -85,9 +85,10 @@ impl BotLine {
     }
 }
 
-/// Two names are the same name when their keys are equal.
+/// Two names are the same name when their keys are equal. A spreadsheet curls apostrophes, and a
+/// terminal does not.
 pub fn name_key(name: &str) -> String {
-    tidy(name).to_lowercase()
+    tidy(name).to_lowercase().replace(['’', '‘'], "'")
 }
 
 /// Whether `text` is as safe to show as a snake's name, though it may be longer.

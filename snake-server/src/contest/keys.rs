@@ -30,6 +30,8 @@ impl<'a> Source<'a> {
             let line = self.text.lines().nth(self.line(&span) - 1).unwrap_or_default();
             let hint = if line.contains(['“', '”', '‘', '’']) {
                 ": use straight quotes (\")"
+            } else if line.contains('\u{a0}') {
+                ": this line has a no-break space, so type its spaces again"
             } else if line.contains('\\') {
                 ": put a Windows path in single quotes ('C:\\bots')"
             } else {

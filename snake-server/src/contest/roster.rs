@@ -67,7 +67,7 @@ impl Sheet {
             let line =
                 position.line() as usize + rest.iter().take_while(|&&byte| byte == b'\n').count();
             let cells: Vec<String> = record.iter().map(|cell| cell.trim().to_owned()).collect();
-            cells.iter().any(|cell| !tidy(cell).is_empty()).then_some(Record { line, cells })
+            cells.iter().any(|cell| !is_blank(cell)).then_some(Record { line, cells })
         });
         Self { records: records.collect(), open_quote }
     }
@@ -83,6 +83,13 @@ impl Sheet {
             })
             .max_by_key(|&(likeness, _)| likeness)
     }
+}
+
+/// Empty, or only a ruled line such as `---`, which a list pasted from a page or a chat has.
+fn is_blank(cell: &str) -> bool {
+    let cell = tidy(cell);
+    let is_rule = cell.len() >= 3 && cell.chars().all(|c| "-=_:+".contains(c));
+    cell.is_empty() || is_rule || cell.starts_with("```")
 }
 
 /// Drops the spaces before an opening quote, which would make it an ordinary character.
