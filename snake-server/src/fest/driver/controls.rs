@@ -141,7 +141,7 @@ impl Driver {
             self.call_mut(key).grace.iter_mut().for_each(|grace| grace.left = Duration::ZERO);
         }
         Ok(match self.names(division, &no_shows).as_slice() {
-            [] => "Nobody forfeits: those who were practising are called to their seats.".into(),
+            [] => "Nobody forfeits: everyone is connected, and is called to a seat.".into(),
             names => format!("No longer waiting for {}.", list(names)),
         })
     }

@@ -132,11 +132,11 @@ impl Driver {
         !self.field.get(division, who).is_ready() || !self.is_qualified(division, who)
     }
 
-    /// Whoever is in a practice game has come, and is taken out of it for the heat.
+    /// Whoever is connected has come, and is seated without having asked: it may be practising.
     pub(super) fn no_shows(&self, division: Division, players: &[Who]) -> Vec<Who> {
         let mut missing = self.missing(division, players);
         missing.retain(|&who| {
-            self.field.get(division, who).presence() != Presence::Playing
+            self.field.get(division, who).presence() == Presence::Away
                 || !self.is_qualified(division, who)
         });
         missing

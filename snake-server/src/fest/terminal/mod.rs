@@ -36,7 +36,7 @@ impl Terminal {
         }
         text += &format!("\n{}", sheets::status(view));
         if !view.auto {
-            text += "\nType `start` to start a heat, Enter to see who is missing, or `help`.\n";
+            text += sheets::next_step(view);
         }
         Ok(text)
     }

@@ -10,15 +10,20 @@ use crate::workbench::text::indented;
 /// A fest that runs by itself leaves out what a host would act on: draws and the starts of games.
 pub fn between(old: &View, new: &View) -> String {
     let detail = !new.auto;
-    let mut news = match (&old.paused, &new.paused) {
-        (old, Some(why)) if old.as_ref() != Some(why) => format!("Paused: {why}\n"),
-        (Some(_), None) => "Resumed.\n".to_owned(),
-        _ => String::new(),
-    };
+    let mut news = String::new();
+    if old.paused.is_some() && new.paused.is_none() {
+        news += "Resumed.\n";
+    }
     for division in &new.divisions {
         if let Some(old) = old.divisions.iter().find(|old| old.division == division.division) {
             of_division(&mut news, old, division, detail);
         }
+    }
+    if let Some(why) = new.paused.as_ref().filter(|&why| old.paused.as_ref() != Some(why)) {
+        news += &format!("Paused: {why}.\n");
+    }
+    if detail && new.over && !old.over {
+        news += sheets::next_step(new);
     }
     news
 }
@@ -42,7 +47,7 @@ fn of_division(news: &mut String, old: &DivisionView, new: &DivisionView, detail
             .find(|old| old.number == round.number)
             .filter(|old| draw(old) == draw(round));
         match before {
-            None if detail => *news += &format!("\n{}", sheets::round(new, round)),
+            None if detail => *news += &format!("\n{}", sheets::round(new, round, false)),
             None => *news += &sheets::heading(new, round),
             Some(_) => {}
         }

@@ -7,16 +7,26 @@ use crate::fest::view::{
     DivisionView, EntrantView, HeatState, HeatView, HostView, Presence, Qualification, RoundView,
     StandingView, Status, TieBreak, View,
 };
+use crate::fest::words::list;
 use crate::workbench::text::{Table, quoted_log};
 
 /// Each division's current round.
 pub fn status(view: &View) -> String {
-    let paused = view.paused.iter().map(|why| format!("Paused: {why}\n"));
+    let paused = view.paused.iter().map(|why| format!("Paused: {why}.\n"));
     let divisions = view.divisions.iter().map(|division| match division.rounds.last() {
-        Some(current) if !division.over => round(division, current),
+        Some(current) if !division.over => round(division, current, true),
         _ => podium(division),
     });
     paused.chain(divisions).collect::<Vec<_>>().join("\n")
+}
+
+/// What a host types next.
+pub fn next_step(view: &View) -> &'static str {
+    match view.divisions.iter().filter(|division| !division.over).count() {
+        0 => "\nThe fest is over. Type `table` for the standings, or `quit`.\n",
+        1 => "\nType `start` to start a heat, Enter to see who is missing, or `help`.\n",
+        _ => "\nType `start human` or `start automated`, Enter to see who is missing, or `help`.\n",
+    }
 }
 
 pub fn heading(division: &DivisionView, round: &RoundView) -> String {
@@ -28,16 +38,14 @@ pub fn heading(division: &DivisionView, round: &RoundView) -> String {
     format!("The {} division: {}{of}\n", division.division, round.title)
 }
 
-pub fn round(division: &DivisionView, round: &RoundView) -> String {
+/// With `states`, it says how far each heat has got.
+pub fn round(division: &DivisionView, round: &RoundView, states: bool) -> String {
     let mut text = heading(division, round);
     for heat in &round.heats {
         let names: Vec<&str> = heat.entrants.iter().map(|line| line.name.as_str()).collect();
-        text += &format!(
-            "  heat {}: {} ({})\n",
-            heat.number,
-            names.join(", "),
-            progress(division, round, heat)
-        );
+        let state = states.then(|| format!(" ({})", progress(division, round, heat)));
+        text +=
+            &format!("  heat {}: {}{}\n", heat.number, names.join(", "), state.unwrap_or_default());
     }
     if !round.byes.is_empty() {
         text += &format!("  bye: {}\n", round.byes.join(", "));
@@ -52,14 +60,13 @@ fn progress(division: &DivisionView, round: &RoundView, heat: &HeatView) -> Stri
         }
         number => format!("game {number} of {}", division.games_in_heat),
     };
-    let missing = heat.missing.join(", ");
+    let missing = missing(division, heat);
     let state = match (heat.state, heat.live, heat.forfeit_in) {
         (_, Some(id), _) => format!("playing {game}, #{id}"),
         (HeatState::Over, ..) => "over".into(),
         (HeatState::Called, _, Some(seconds)) => format!("waiting {seconds} s more for {missing}"),
         (HeatState::Called, ..) => "about to play".into(),
         _ if missing.is_empty() => "ready to start".into(),
-        _ if heat.missing.len() == heat.entrants.len() => "all missing".into(),
         _ => format!("missing {missing}"),
     };
     let played: Vec<String> = heat
@@ -68,6 +75,18 @@ fn progress(division: &DivisionView, round: &RoundView, heat: &HeatView) -> Stri
         .map(|game| format!("#{}{}", game.id, if game.void { " void" } else { "" }))
         .collect();
     if played.is_empty() { state } else { format!("{state}; played {}", played.join(", ")) }
+}
+
+/// Those whom a heat lacks, marked where that is because they have not qualified.
+fn missing(division: &DivisionView, heat: &HeatView) -> String {
+    let marked = heat.missing.iter().map(|name| {
+        let standing = division.standings.iter().find(|standing| standing.name == *name);
+        match standing.and_then(|standing| standing.qualification) {
+            None | Some(Qualification::Passed) => name.clone(),
+            Some(other) => format!("{name} [{}]", qualification(other)),
+        }
+    });
+    list(&marked.collect::<Vec<_>>())
 }
 
 pub fn heat_table(heat: &HeatView) -> String {

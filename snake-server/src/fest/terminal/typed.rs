@@ -13,7 +13,7 @@ who                who is connected, and how late their turns are
 tokens             every entrant's token: mind the projector
 log NAME           what a bot printed, and why it did not qualify
 pause, resume      stop and restart every game and grace period
-forfeit [HEAT]     stop waiting for those who are missing
+forfeit [HEAT]     stop waiting: those who are not connected forfeit
 replay GAME        void a game, finished or under way, and play it again
 replay heat HEAT   void a whole heat, forfeits included
 withdraw NAME      take an entrant out

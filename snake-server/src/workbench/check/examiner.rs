@@ -71,7 +71,7 @@ impl<'a> Examiner<'a> {
 
     async fn await_ready(&mut self) -> Result<(), Miss> {
         if std::mem::replace(&mut self.absent, true) {
-            return Err(String::from("not tried").into());
+            return Err(String::from(super::verdict::NOT_TRIED).into());
         }
         if let Err(error) = self.bot.prepare().await {
             // The bot's last output follows the first line.

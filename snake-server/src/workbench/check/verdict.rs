@@ -6,6 +6,8 @@ use snake_shared::{Pit, names::printable};
 
 use crate::workbench::text::{indented, quoted_log};
 
+pub(super) const NOT_TRIED: &str = "not tried";
+
 #[derive(Clone, Debug)]
 pub struct Verdict {
     pub bot: String,
@@ -65,8 +67,9 @@ impl Verdict {
     }
 
     /// A line for each trial that failed, fit for an entrant to read: it shows no board.
+    /// Those that an earlier failure kept from being tried are left out.
     pub fn failures(&self) -> Vec<String> {
-        let failed = self.trials.iter().filter(|trial| !trial.passed);
+        let failed = self.trials.iter().filter(|trial| !trial.passed && trial.remark != NOT_TRIED);
         failed.map(|trial| printable(&format!("{}: {}", trial.name, trial.remark))).collect()
     }
 }
@@ -75,7 +78,7 @@ impl Verdict {
 impl fmt::Display for Verdict {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (bot, all) = (&self.bot, self.trials.len());
-        match self.failures().len() {
+        match self.trials.iter().filter(|trial| !trial.passed).count() {
             0 => write!(f, "{bot} qualifies: it passed all {all}."),
             failed => write!(f, "{bot} does not qualify: it failed {failed} of {all}."),
         }

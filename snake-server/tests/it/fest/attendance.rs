@@ -128,6 +128,15 @@ async fn the_host_can_end_the_wait_and_then_pardon_the_no_show() {
 }
 
 #[tokio::test(start_paused = true)]
+async fn one_who_is_connected_and_never_says_ready_is_seated_all_the_same() {
+    let day = Day::auto(&file("games = 1", 2, HUMAN)).await;
+    let (began, mut ada, _bo) =
+        (Instant::now(), day.sign_in("Ada").await, day.player("Bo", 0).await);
+    ada.expect("start").await;
+    assert_eq!(began.elapsed().as_secs(), 60);
+}
+
+#[tokio::test(start_paused = true)]
 async fn practice_counts_for_nothing_and_gives_way_to_the_heat() {
     let day = Day::hosted(&file("grace = 2\ncountdown = 20\ngames = 1", 2, HUMAN)).await;
     let (mut ada, _bo) = (day.sign_in("Ada").await, day.player("Bo", 0).await);
@@ -140,4 +149,16 @@ async fn practice_counts_for_nothing_and_gives_way_to_the_heat() {
     assert_ne!(start["game"], practice["game"]);
     assert_eq!(start["snakes"].as_array().unwrap().len(), 2);
     assert_eq!(day.until(|view| view.games > 0).await.games, 1);
+}
+
+#[tokio::test(start_paused = true)]
+async fn guessing_tokens_is_slowed_and_the_rest_of_the_room_still_gets_in() {
+    let (day, began) = (Day::hosted(&file("", 2, "")).await, Instant::now());
+    for _ in 0..30 {
+        Guest::knock(&day.arena, json!({"token": "23456789ab"})).await.refused("denied").await;
+    }
+    assert!(began.elapsed() > Duration::from_secs(30));
+    let began = Instant::now();
+    assert_eq!(day.sign_in("Ada").await.welcome["name"], "Ada");
+    assert!(began.elapsed() < Duration::from_millis(2100));
 }

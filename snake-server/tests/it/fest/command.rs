@@ -58,7 +58,7 @@ fn a_plan_and_a_rehearsal_store_nothing() {
     let plan = [
         "human division: knockout, 9 entrants",
         "3 rounds, 6 heats, 18 games",
-        "1 min 15 s a game",
+        "1 min 20 s a game",
     ];
     desk.run("fest examples/class.toml --plan").says(0, &plan);
     let rehearsal = desk.run("fest examples/class.toml --rehearse");

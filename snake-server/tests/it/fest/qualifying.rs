@@ -35,6 +35,7 @@ async fn a_round_waits_until_the_host_has_dealt_with_everyone_who_failed() {
     let day = disk().open(Mode::Hosted).await.unwrap();
     day.until(hosts_have_passed).await;
     day.is_refused("start", "withdraw Ada").await;
+    assert!(day.say("status").await.contains("missing Ada [not tested yet]"));
     let ada = day.player("Ada", 0).await;
     day.until(|view| is(view, "Ada", Qualification::Failed)).await;
     day.is_refused("start", "withdraw Ada").await;
