@@ -9,8 +9,10 @@ import { api, poll } from "./api.js";
 import { h, show } from "./dom.js";
 import { hostSecret, token } from "./memory.js";
 
-/** The server has the same list, and answers any other address itself. */
-/** @type {Record<string, () => Promise<{default: Page}>>} */
+/**
+ * The server has the same list, and answers any other address itself.
+ * @type {Record<string, () => Promise<{default: Page}>>}
+ */
 const PAGES = {
   "/": () => import("./pages/home.js"),
   "/play": () => import("./pages/play.js"),
@@ -29,17 +31,18 @@ const PAGES = {
 /** @param {Server} server */
 function links({ contest }) {
   const all = [
-    ["/play", "Play"],
+    ["/play", contest?.kind === "fest" ? "Practice" : "Play"],
     !contest && ["/watch", "Watch"],
     contest && [`/${contest.kind}`, contest.kind === "fest" ? "Fest" : "Ladder"],
     ["/games", "Games"],
     contest && ["/me", token.get() ? "Me" : "Sign in"],
     hostSecret.get() !== null && ["/host", "Console"],
   ];
+  const here = location.search === "?heat" ? "/me" : location.pathname;
   return all
     .filter((link) => !!link)
     .map(([href = "", title]) =>
-      h("a", { href, "aria-current": location.pathname.startsWith(href) && "page" }, title),
+      h("a", { href, "aria-current": here.startsWith(href) && "page" }, title),
     );
 }
 

@@ -102,7 +102,13 @@ export function invitation({ web, open }) {
       h("p", "eyebrow", open ? "Join from any phone or laptop" : "Join on this computer"),
       h("p", "address", web.replace("http://", "")),
       !open &&
-        h("p", "muted", "To let the room in, start with ", h("code", {}, "--bind 0.0.0.0"), "."),
+        h(
+          "p",
+          "muted",
+          "To let the room in, join its network and start with ",
+          h("code", {}, "--bind 0.0.0.0"),
+          ".",
+        ),
     ),
   );
 }

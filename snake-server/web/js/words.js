@@ -24,6 +24,7 @@ export function percent(part, whole) {
 
 /** @param {number} ms */
 export function duration(ms) {
+  if (ms < 0.001) return "< 1 µs";
   return ms < 1 ? `${figure(ms * 1000)} µs` : `${figure(ms, ms < 10 ? 1 : 0)} ms`;
 }
 

@@ -46,10 +46,14 @@ struct Flags {
 
 impl Web {
     fn start(flags: &str) -> Self {
+        Self::with_apples(3, flags)
+    }
+
+    fn with_apples(apples: u32, flags: &str) -> Self {
         let flags = Flags::parse_from(format!("test --port 0 {flags}").split_whitespace());
         let tempo = Tempo::headless(0);
         let mut settings = Settings { players: 1, tempo, ..Settings::default() };
-        settings.rules.growth = 0;
+        (settings.rules.growth, settings.rules.apples) = (0, apples);
         let runtime = Runtime::new().unwrap();
         let hosting = runtime.block_on(async {
             flags.hosting.bind().unwrap().open(settings, Store::in_memory().unwrap(), None).unwrap()

@@ -53,3 +53,21 @@ fn the_console_counts_the_ticks_that_a_bot_left_unanswered() {
         }])
     );
 }
+
+#[test]
+fn a_spectator_that_stops_reading_skips_whole_snapshots_and_holds_nobody_up() {
+    let web = Web::with_apples(1000, "");
+    let mut spectator = web.join("Bo");
+    spectator.send(json!({ "type": "watch", "pit": "main" }));
+    // Being refused this shows that the watching has begun.
+    spectator.send(json!({ "type": "nudge" }));
+    assert_eq!(spectator.receive()["code"], "bad_message");
+    let (played, end) = web.join("Ada").play(300);
+
+    assert_eq!(spectator.receive()["type"], "start");
+    let seen =
+        Vec::from_iter(std::iter::repeat_with(|| spectator.receive()).take_while(|it| *it != end));
+    assert!(seen.len() < played.len() / 2 && seen.last() == played.last(), "{}", seen.len());
+    assert!(seen.iter().all(|it| played[it["tick"].as_u64().unwrap() as usize] == *it));
+    assert!(seen.is_sorted_by(|a, b| a["tick"].as_u64() <= b["tick"].as_u64()));
+}

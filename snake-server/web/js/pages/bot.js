@@ -24,6 +24,7 @@ const CAUSES = {
 };
 /** A loss opens this many ticks before the death, to show how it came about. */
 const LEAD_UP = 10;
+const LOSSES_SHOWN = 10;
 
 /**
  * @param {HTMLElement} main
@@ -61,7 +62,6 @@ export default function botPage(main, { contest }, player) {
         ["Rating", ratingOf(bot)],
         ["Games", figure(bot.games)],
         ["Wins", percent(bot.wins, bot.games)],
-        ["Apples a game", figure(bot.mean_score, 1)],
       ]),
       bot.games === 0 ? h("p", "empty", "It has not played yet.") : record(bot),
       bot.versions.length > 0 && part("Other versions", null, ratings(bot.versions, bot.season)),
@@ -121,7 +121,7 @@ function thinking({ thinking_mean_ms, thinking_p99_ms, thinking_max_ms, late, ti
 function losses({ name, losses }) {
   const own = (/** @type {StoredGame} */ game) => game.results.find((seat) => seat.name === name);
   return gameList(
-    losses,
+    losses.slice(0, LOSSES_SHOWN),
     (game) => {
       const { rank = 0, death } = own(game) ?? {};
       return `${ordinal(rank)}: ${death ? describeDeath(death, game.results) : "outscored"}`;

@@ -28,7 +28,7 @@ function heading({ name, over, games, rehearsal }) {
     "header",
     "heading",
     h("div", {}, h("p", "eyebrow", state.filter(Boolean).join(" · ")), h("h1", {}, name)),
-    h("a", { class: "button", href: "/screen" }, icon("screen"), "Big screen"),
+    h("a", { class: "button minor", href: "/screen" }, icon("screen"), "Big screen"),
   );
 }
 

@@ -76,7 +76,7 @@ function heading({ name, seasons }, season) {
       "p",
       "actions",
       links.length > 1 && links,
-      h("a", { class: "button", href: "/screen" }, icon("screen"), "Big screen"),
+      h("a", { class: "button minor", href: "/screen" }, icon("screen"), "Big screen"),
     ),
   );
 }

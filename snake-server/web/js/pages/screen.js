@@ -28,7 +28,7 @@ import { count } from "../words.js";
 
 /** How long a result stays up, unless another game has started. */
 const RESULT_MS = 4000;
-const LADDER_ROWS = 10;
+const LADDER_ROWS = 9;
 
 /**
  * @param {HTMLElement} main

@@ -32,7 +32,7 @@ export default function slipsPage(main, { contest }) {
     HOST_LOCK,
     (/** @type {{join: Join, slips: Slip[]}} */ { join, slips }) => {
       const closed =
-        "These slips will work only on this computer. To let the room in, start with --bind 0.0.0.0.";
+        "These slips will work only on this computer. To let the room in, join its network and start with --bind 0.0.0.0.";
       show(
         main,
         h(
