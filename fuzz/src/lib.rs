@@ -1,0 +1,150 @@
+//! What must hold of each parser, whatever its input. Nothing here is promised.
+#![doc(hidden)]
+
+use std::{fs, path::PathBuf};
+
+use snake_server::{contest::FestFile, workbench::check::Exam};
+use snake_shared::{
+    Direction, GameId, Pit, Rules, names,
+    replay::Replay,
+    wire::{
+        ClientMessage, Encoding, Frame, MAGIC, MAX_CLIENT_MESSAGE, Reader, ServerMessage,
+        encode_snapshot,
+    },
+};
+use tempfile::TempDir;
+
+/// Panics on a fault, and otherwise says whether it accepted the input.
+pub type Parser = fn(&[u8]) -> bool;
+
+/// Each has a folder of that name in `samples`.
+pub const PARSERS: [(&str, Parser); 7] = [
+    ("from-client", from_client),
+    ("from-server", from_server),
+    ("bodies", bodies),
+    ("replay", replay),
+    ("board", board),
+    ("roster", roster),
+    ("positions", positions),
+];
+
+/// Where the stream is cut makes no difference, and a message survives being written again.
+fn from_client(input: &[u8]) -> bool {
+    let read = |bytes: &[u8], piece: usize| {
+        let (mut reader, mut messages) = (Reader::of_client(), Vec::new());
+        for piece in bytes.chunks(piece) {
+            reader.push(piece);
+            while let Some(frame) = reader.next_frame().transpose() {
+                let Ok(frame) = frame else { return messages };
+                messages.push(ClientMessage::decode(frame));
+            }
+            assert!(reader.unfinished().len() <= MAX_CLIENT_MESSAGE + 5);
+        }
+        messages
+    };
+    let messages = read(input, usize::MAX);
+    assert_eq!(messages, read(input, 1 + input.len() % 7));
+    for message in messages.iter().flatten().flatten() {
+        let mut bytes = MAGIC.to_vec();
+        message.encode(Encoding::Binary, &mut bytes);
+        if bytes.len() <= MAX_CLIENT_MESSAGE {
+            assert_eq!(read(&bytes, usize::MAX), [Ok(Some(message.clone()))]);
+        }
+    }
+    messages.iter().any(|message| matches!(message, Ok(Some(_))))
+}
+
+/// A client can show and step whatever it accepts, under the rules that it was last told.
+fn from_server(input: &[u8]) -> bool {
+    let (mut reader, mut rules, mut accepted) =
+        (Reader::of_server(Encoding::Binary), Rules::default(), false);
+    reader.push(input);
+    while let Ok(Some(frame)) = reader.next_frame() {
+        match ServerMessage::decode(frame) {
+            Ok(Some(ServerMessage::Start(start))) => rules = start.rules,
+            Ok(Some(ServerMessage::Snapshot(it))) => {
+                accepted |= it.to_pit(rules).map(exercise).is_ok()
+            }
+            _ => {}
+        }
+    }
+    accepted
+}
+
+/// The payload of a binary snapshot.
+fn bodies(input: &[u8]) -> bool {
+    let read = |frame: Frame<'_>| match ServerMessage::decode(frame) {
+        Ok(Some(ServerMessage::Snapshot(snapshot))) => snapshot.to_pit(Rules::default()).ok(),
+        _ => None,
+    };
+    let Some(pit) = read(Frame::snapshot(Encoding::Binary, input)) else { return false };
+    for encoding in [Encoding::Binary, Encoding::Json] {
+        let (mut bytes, mut reader) = (Vec::new(), Reader::of_server(encoding));
+        encode_snapshot(GameId(1), &pit, None, encoding, &mut bytes);
+        reader.push(&bytes);
+        assert_eq!(read(reader.next_frame().unwrap().unwrap()).as_ref(), Some(&pit));
+    }
+    exercise(pit);
+    true
+}
+
+/// A replay without its checksum, which is added so that the input gets past it.
+fn replay(input: &[u8]) -> bool {
+    let whole = [input, &crc32fast::hash(input).to_le_bytes()].concat();
+    let Ok(replay) = Replay::from_bytes(&whole) else { return false };
+    assert!(replay.start().snakes.iter().all(|snake| names::check(&snake.name).is_ok()));
+    replay.verify().map(exercise).is_ok()
+}
+
+fn board(input: &[u8]) -> bool {
+    let Ok(pit) = Pit::from_text(Rules::BATTLESNAKE, &String::from_utf8_lossy(input)) else {
+        return false;
+    };
+    assert_eq!(Pit::from_text(Rules::BATTLESNAKE, &pit.to_string()).as_ref(), Ok(&pit));
+    exercise(pit);
+    true
+}
+
+/// Every entrant has a name that can be shown, and so has every refusal.
+fn roster(input: &[u8]) -> bool {
+    scratch_file("roster.csv", input);
+    match FestFile::load(&scratch_file("fest.toml", b"name = 'Fest'\nroster = 'roster.csv'")) {
+        Ok(file) => {
+            assert!(file.entrants.iter().all(|it| names::check(&it.name) == Ok(&it.name)));
+            true
+        }
+        Err(error) => refused_safely(&error.to_string()),
+    }
+}
+
+/// A host's file of positions for `check`.
+fn positions(input: &[u8]) -> bool {
+    let exam = Exam::new(Rules::default(), 100, Some(&scratch_file("tests.txt", input)));
+    exam.map_or_else(|error| refused_safely(&error.to_string()), |_| true)
+}
+
+fn refused_safely(error: &str) -> bool {
+    assert!(error.lines().all(|line| names::printable(line) == line), "{error:?}");
+    false
+}
+
+/// Whatever is a pit can be ranked and stepped, and stays a position.
+fn exercise(mut pit: Pit) {
+    for tick in 0..4 {
+        assert!(pit.ends_at() >= pit.tick());
+        assert!(pit.snakes().any(|snake| pit.rank(snake.id()) == 1));
+        let ways = pit.snakes().map(|snake| Direction::ALL[(snake.id() + tick) % 4]);
+        pit.step(&ways.collect::<Vec<_>>());
+    }
+    let snakes: Vec<_> = pit.snakes().map(|snake| snake.state()).collect();
+    assert_eq!(Pit::new(*pit.rules(), pit.tick(), &snakes, pit.apples()).as_ref(), Ok(&pit));
+}
+
+fn scratch_file(name: &str, contents: &[u8]) -> PathBuf {
+    thread_local! {
+        static FOLDER: TempDir = TempDir::new().unwrap();
+    }
+    let path = FOLDER.with(|folder| folder.path().join(name));
+    fs::write(&path, contents).unwrap();
+    path
+}
