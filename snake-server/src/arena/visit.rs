@@ -51,7 +51,7 @@ impl Visit {
             return Err(denied("this server runs no fest or ladder, so it takes no token"));
         };
         let entrant = self.arena.check_secret(self.from, || gate.admit(token, human)).await;
-        entrant.ok_or_else(|| denied("that token is not an entrant's: check it against the slip"))
+        entrant.ok_or_else(|| denied("that token is not an entrant's, or the host runs that entrant's bot: check it against the slip"))
     }
 }
 

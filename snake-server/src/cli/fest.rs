@@ -4,7 +4,7 @@ use serde_json::json;
 
 use super::{
     Failure, HostingFlags, Interrupt,
-    output::{print, warn},
+    output::{print, tell, warn},
     venue::{Venue, typed_lines},
 };
 use crate::{
@@ -82,7 +82,7 @@ pub async fn run(flags: Flags) -> Result<ExitCode, Failure> {
         _ => host(programme, &flags.hosting, &mut interrupt).await?,
     };
     if !view.over && mode != Mode::Rehearsal {
-        eprintln!("Stopped. The same command goes on from here.");
+        tell("Stopped. The same command goes on from here.\n");
     }
     if !view.over && view.auto {
         return Err(Failure::failed("the fest was interrupted before its end"));
@@ -107,11 +107,11 @@ async fn host(
     };
     let hosting = ports.open(practice, store, Some(door))?;
     hosting.present(web::Contest::Fest(fest.clone()));
-    eprintln!("{}", hosting.banner());
-    eprintln!("An entrant adds --token TOKEN to those, or signs in at {}/me\n", hosting.web_url());
+    let (banner, web) = (hosting.banner(), hosting.web_url());
+    tell(format!("{banner}\nAn entrant adds --token TOKEN to those, or signs in at {web}/me\n\n"));
     let attended = tokio::select! {
         faults = driver.try_bots() => {
-            faults.iter().for_each(|fault| eprintln!("warning: {fault}"));
+            faults.iter().for_each(|fault| warn(Some(fault.to_string())));
             attend(driver, &fest, &hosting.arena, interrupt).await
         }
         () = interrupt.wait() => Ok(()),
@@ -125,7 +125,7 @@ async fn rehearse(programme: Programme, interrupt: &mut Interrupt) -> Result<Vie
     let arena = Arena::open(programme.practice(), store.clone());
     let door = Door::new(&file.name, TokenKey::random());
     let (driver, fest) = Driver::open(programme, store.clone(), door).await?;
-    eprintln!("A rehearsal: house bots take every seat, and nothing is stored.\n");
+    tell("A rehearsal: house bots take every seat, and nothing is stored.\n\n");
     attend(driver, &fest, &arena, interrupt).await?;
     let timing = store.read(move |db| {
         let contest = db.contest(&file.name)?.ok_or(StoreError::Closed)?;
@@ -133,7 +133,7 @@ async fn rehearse(programme: Programme, interrupt: &mut Interrupt) -> Result<Vie
     });
     let view = fest.view();
     if view.over {
-        eprintln!("{}", timing.await?);
+        tell(timing.await? + "\n");
     }
     Ok(View::clone(&view))
 }
@@ -151,16 +151,16 @@ async fn attend(
         let auto = fest.view().auto;
         // An unattended fest leaves its input alone, so that it can run in the background or in a script.
         let mut lines = (!auto).then(typed_lines);
-        eprint!("{}", terminal.greeting().await.unwrap_or_default());
+        tell(terminal.greeting().await.unwrap_or_default());
         while !(auto && views.borrow_and_update().over) {
             tokio::select! {
                 changed = views.changed() => if changed.is_err() { break },
                 Some(line) = async { lines.as_mut()?.recv().await } => match terminal.obey(&line).await {
-                    Some(reply) => eprint!("{reply}"),
+                    Some(reply) => tell(reply),
                     None => break,
                 },
             }
-            eprint!("{}", terminal.news().await);
+            tell(terminal.news().await);
         }
     };
     tokio::select! {
@@ -169,7 +169,7 @@ async fn attend(
     }
     arena.close().await;
     let outcome = running.await.map_err(Failure::failed)?;
-    eprintln!("{}", terminal.news().await);
+    tell(terminal.news().await + "\n");
     outcome.map_err(Failure::failed)
 }
 

@@ -24,8 +24,14 @@ pub fn written(result: io::Result<()>) -> Result<(), Failure> {
     }
 }
 
+/// Writes to standard error. Unlike `eprint!` it does not panic, so a contest outlives a closed
+/// pipe, and a log file on a disk that is full.
+pub fn tell(text: impl Display) {
+    _ = write!(io::stderr(), "{text}");
+}
+
 pub fn warn(warning: Option<String>) {
-    warning.iter().for_each(|warning| eprintln!("warning: {warning}"));
+    warning.iter().for_each(|warning| tell(format_args!("warning: {warning}\n")));
 }
 
 /// A bar that counts `total` of `unit`. It shows only on a terminal, and leaves nothing behind.

@@ -53,6 +53,14 @@ fn the_example_runs_as_it_is_and_a_second_run_only_repeats_its_table() {
 }
 
 #[test]
+fn a_fest_outlives_a_log_that_cannot_be_written() {
+    let (desk, (reader, writer)) = (examples(), std::io::pipe().unwrap());
+    drop(reader);
+    let ran = desk.command("fest examples/fest.toml --auto --port 0").stderr(writer).output();
+    Ran::from(ran.unwrap()).says(0, &["Example Snake Fest"]);
+}
+
+#[test]
 fn a_plan_and_a_rehearsal_store_nothing() {
     let desk = examples();
     let plan = [
