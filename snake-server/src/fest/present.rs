@@ -9,7 +9,7 @@ use super::view::{
     DivisionView, GameView, HeatLineView, HeatState, HeatView, NextHeat, Qualification, RoundView,
     StandingView,
 };
-use crate::contest::{Division, Format};
+use crate::contest::{Division, Format, name_key};
 use crate::store::{Contest, Reader, StoreError};
 
 /// A division shows as many of its latest rounds as hold this many heats.
@@ -25,7 +25,7 @@ pub struct Activity {
     pub forfeit_in: Option<u64>,
 }
 
-/// What only a running fest knows. The defaults are those of one that is not running.
+/// What a bracket does not know. The defaults are those of a fest that is not running.
 pub trait Scene {
     fn activity(&self, _: Division, _: HeatId) -> Option<Activity> {
         None
@@ -35,21 +35,33 @@ pub trait Scene {
         false
     }
 
-    fn members(&self, _: Division, _: Who) -> Vec<String> {
-        Vec::new()
-    }
+    fn members(&self, division: Division, who: Who) -> Vec<String>;
 
-    fn qualification(&self, _: Division, _: Who) -> Option<Qualification> {
-        None
-    }
+    fn qualification(&self, division: Division, who: Who) -> Option<Qualification>;
 
     fn faults(&self, _: GameId) -> Vec<String> {
         Vec::new()
     }
 }
 
-struct Stored;
-impl Scene for Stored {}
+/// A fest that is not running.
+impl Scene for Book {
+    fn members(&self, division: Division, who: Who) -> Vec<String> {
+        let key = name_key(self.bracket(division).name(who));
+        self.terms
+            .teams
+            .get(&division)
+            .and_then(|teams| teams.get(&key))
+            .cloned()
+            .unwrap_or_default()
+    }
+
+    fn qualification(&self, division: Division, who: Who) -> Option<Qualification> {
+        let failures = self.failures(self.bracket(division).name(who));
+        let passed = failures.filter(|_| division == Division::Automated)?.is_empty();
+        Some(if passed { Qualification::Passed } else { Qualification::Failed })
+    }
+}
 
 /// Every division's standings, from the store alone.
 pub fn stored_standings(
@@ -59,7 +71,7 @@ pub fn stored_standings(
     let book = Book::open(&History::read(db, contest)?)?;
     Ok(book
         .brackets()
-        .flat_map(|(division, bracket)| Presenter { division, bracket, scene: &Stored }.standings())
+        .flat_map(|(division, bracket)| Presenter { division, bracket, scene: &book }.standings())
         .collect())
 }
 

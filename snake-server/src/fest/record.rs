@@ -22,6 +22,9 @@ pub struct Terms {
     /// Each host-run entrant's `bot`, by the key of its name. Kept only to notice a change, and never run.
     /// A later [`Decision::Replaced`] overrides it.
     pub bots: BTreeMap<String, String>,
+    /// Each team's members, by division and the key of its name. Kept only for exports.
+    #[serde(default)]
+    pub teams: BTreeMap<Division, BTreeMap<String, Vec<String>>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -48,11 +51,16 @@ impl Terms {
             .entrants
             .iter()
             .filter_map(|entrant| Some((name_key(&entrant.name), entrant.bot.as_ref()?.shown())));
+        let teams = |division| {
+            let teams = file.entrants_in(division).filter(|entrant| !entrant.members.is_empty());
+            teams.map(|team| (name_key(&team.name), team.members.clone())).collect()
+        };
         Self {
             version: VERSION,
             seed: file.seed,
             divisions: Division::ALL.into_iter().filter_map(terms).collect(),
             bots: bots.collect(),
+            teams: Division::ALL.map(|division| (division, teams(division))).into(),
         }
     }
 }

@@ -53,6 +53,14 @@ fn the_example_runs_as_it_is_and_a_second_run_only_repeats_its_table() {
 }
 
 #[test]
+fn an_export_names_the_members_of_each_team() {
+    let desk = with(&file("roster = 'class.csv'\ngames = 1", 1, "bot = 'random'"));
+    fs::write(desk.path("class.csv"), "name,team,bot\nZoë,Vipers,greedy\nBo,Vipers,").unwrap();
+    desk.run("fest fest.toml --auto --port 0").says(0, &["Vipers"]);
+    desk.run("export standings --format csv").says(0, &["Vipers", "Zoë", "Bo"]);
+}
+
+#[test]
 fn a_fest_outlives_a_log_that_cannot_be_written() {
     let (desk, (reader, writer)) = (examples(), std::io::pipe().unwrap());
     drop(reader);
