@@ -10,6 +10,8 @@ mod hosted;
 mod log;
 mod outbox;
 mod peer;
+#[cfg(unix)]
+mod pipe;
 mod process;
 mod remote;
 mod spec;

@@ -75,6 +75,8 @@ impl Process {
         let (Some(stdin), Some(stdout), Some(stderr)) = pipes else {
             return Err(io::ErrorKind::BrokenPipe.into());
         };
+        #[cfg(unix)]
+        let stdout = super::pipe::Answers::new(stdout)?;
 
         log.mark_start_up();
         let (peer, outbox) = (Peer::new(name, Role::Automated), Outbox::new(stdin));
