@@ -1,6 +1,6 @@
-use serde::{Deserialize, Serialize, Serializer};
+use serde::Deserialize;
 
-use super::{Answering, BadMessage, Encoding, Frame, binary, write_json};
+use super::{Answering, BadMessage, Encoding, Frame, binary};
 use crate::{Coordinate, Death, Direction, GameId, Pit, PositionError, Rules, SnakeState};
 
 /// A snapshot as it arrived, not yet checked against the rules.
@@ -44,32 +44,75 @@ pub fn encode_snapshot(
     if encoding == Encoding::Binary {
         return binary::write_snapshot(game, pit, due_in_ms, out);
     }
-    let snakes = pit.snakes().map(|snake| JsonSnake {
-        id: snake.id(),
-        alive: snake.is_alive(),
-        score: snake.score(),
-        heading: snake.heading(),
-        growth: snake.growth(),
-        health: snake.health(),
-        body: List(snake.body()),
-        death: snake.death(),
+    // Written out by hand, which is several times quicker than serde: this is on every tick's path.
+    let mut json = Json(out);
+    json.text(r#"{"type":"snapshot","game":"#).number(game.0);
+    json.text(r#","tick":"#).number(pit.tick());
+    json.text(r#","due_in_ms":"#).optional(due_in_ms);
+    json.text(r#","ends_at":"#).number(pit.ends_at());
+    json.text(r#","apples":"#).cells(pit.apples().iter().copied());
+    json.text(r#","snakes":"#).list(pit.snakes(), |json, snake| {
+        json.text(r#"{"id":"#).number(snake.id());
+        json.text(if snake.is_alive() { r#","alive":true"# } else { r#","alive":false"# });
+        json.text(r#","score":"#).number(snake.score());
+        json.text(r#","heading":""#).text(snake.heading().name());
+        json.text(r#"","growth":"#).number(snake.growth());
+        json.text(r#","health":"#).optional(snake.health());
+        json.text(r#","body":"#).cells(snake.body());
+        if let Some(death) = snake.death() {
+            let out = &mut *json.text(r#","death":"#).0;
+            serde_json::to_writer(out, &death).expect("a death has only text keys");
+        }
+        json.text("}");
     });
-    let (tick, ends_at, apples) = (pit.tick(), pit.ends_at(), pit.apples());
-    let snapshot = JsonSnapshot { game, tick, due_in_ms, ends_at, apples, snakes: List(snakes) };
-    write_json(&snapshot, encoding, out);
+    json.text("}\n");
+}
+
+struct Json<'a>(&'a mut Vec<u8>);
+
+impl Json<'_> {
+    #[inline]
+    fn text(&mut self, text: &str) -> &mut Self {
+        self.0.extend_from_slice(text.as_bytes());
+        self
+    }
+
+    #[inline]
+    fn number(&mut self, number: impl itoa::Integer) -> &mut Self {
+        // For a digit or two, this beats a call to copy them.
+        itoa::Buffer::new().format(number).bytes().for_each(|digit| self.0.push(digit));
+        self
+    }
+
+    fn optional(&mut self, number: Option<u32>) -> &mut Self {
+        match number {
+            Some(number) => self.number(number),
+            None => self.text("null"),
+        }
+    }
+
+    fn cells(&mut self, cells: impl Iterator<Item = Coordinate>) {
+        self.list(cells, |json, cell| {
+            json.text("[").number(cell.x).text(",").number(cell.y).text("]");
+        });
+    }
+
+    fn list<T>(&mut self, items: impl Iterator<Item = T>, write: impl Fn(&mut Self, T)) {
+        self.text("[");
+        for (index, item) in items.enumerate() {
+            if index > 0 {
+                self.text(",");
+            }
+            write(self, item);
+        }
+        self.text("]");
+    }
 }
 
 pub(super) fn read_json(text: &str) -> Result<Snapshot, BadMessage> {
-    type Cells = Vec<Coordinate>;
-    let JsonSnapshot::<Cells, Vec<JsonSnake<Cells>>> {
-        game,
-        tick,
-        due_in_ms,
-        ends_at,
-        apples,
-        snakes,
-    } = serde_json::from_str(text)?;
-    let state = |JsonSnake { score, heading, growth, health, body, death, .. }| SnakeState {
+    let JsonSnapshot { game, tick, due_in_ms, ends_at, apples, snakes } =
+        serde_json::from_str(text)?;
+    let state = |JsonSnake { score, heading, growth, health, body, death }| SnakeState {
         body,
         heading,
         growth,
@@ -87,35 +130,22 @@ pub(super) fn read_json(text: &str) -> Result<Snapshot, BadMessage> {
     })
 }
 
-/// Generic so that one shape is both written straight from a pit and read into vectors.
-#[derive(Serialize, Deserialize)]
-#[serde(tag = "type", rename = "snapshot")]
-struct JsonSnapshot<Apples, Snakes> {
+#[derive(Deserialize)]
+struct JsonSnapshot {
     game: GameId,
     tick: u32,
     due_in_ms: Option<u32>,
     ends_at: u32,
-    apples: Apples,
-    snakes: Snakes,
+    apples: Vec<Coordinate>,
+    snakes: Vec<JsonSnake>,
 }
 
-#[derive(Serialize, Deserialize)]
-struct JsonSnake<Body> {
-    id: usize,
-    alive: bool,
+#[derive(Deserialize)]
+struct JsonSnake {
     score: u32,
     heading: Direction,
     growth: u32,
     health: Option<u32>,
-    body: Body,
-    #[serde(skip_serializing_if = "Option::is_none")]
+    body: Vec<Coordinate>,
     death: Option<Death>,
-}
-
-struct List<I>(I);
-
-impl<I: Iterator<Item: Serialize> + Clone> Serialize for List<I> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_seq(self.0.clone())
-    }
 }
