@@ -3,7 +3,7 @@
 use std::{
     sync::{
         Arc,
-        atomic::{AtomicBool, Ordering},
+        atomic::{AtomicBool, AtomicUsize, Ordering},
     },
     time::Instant,
 };
@@ -40,6 +40,8 @@ pub(super) struct Desk {
     pub bell: Notify,
     /// At fixed pace an answer cannot bring a tick forward, so it need not wake the loop.
     ring_for_answers: bool,
+    /// Nor in lockstep, until this many inputs are waiting. Used only with the mail locked.
+    awaited: AtomicUsize,
 }
 
 impl Desk {
@@ -50,11 +52,21 @@ impl Desk {
             has_mail: false.into(),
             bell: Notify::new(),
             ring_for_answers,
+            awaited: 0.into(),
         })
     }
 
     pub fn wish(&self, wish: impl FnOnce(&mut Wishes)) {
-        self.leave(true, |mail| wish(&mut mail.wishes));
+        self.leave(false, |mail| wish(&mut mail.wishes));
+    }
+
+    /// Lets the loop sleep through answers until `count` have come.
+    pub fn await_answers(&self, count: usize) {
+        let mail = self.mail.lock();
+        self.awaited.store(count, Ordering::Relaxed);
+        if self.ring_for_answers && mail.inputs.len() >= count.max(1) {
+            self.bell.notify_one();
+        }
     }
 
     /// Swaps the mail for `empty`, which keeps both buffers in use. Returns whether there was any.
@@ -69,12 +81,13 @@ impl Desk {
         any
     }
 
-    fn leave(&self, ring: bool, write: impl FnOnce(&mut Mail)) {
+    fn leave(&self, is_answer: bool, write: impl FnOnce(&mut Mail)) {
         let mut mail = self.mail.lock();
         write(&mut mail);
         self.has_mail.store(true, Ordering::Release);
+        let enough = mail.inputs.len() >= self.awaited.load(Ordering::Relaxed);
         drop(mail);
-        if ring {
+        if !is_answer || (self.ring_for_answers && enough) {
             self.bell.notify_one();
         }
     }
@@ -89,9 +102,8 @@ pub struct Hand {
 
 impl Hand {
     pub fn send(&self, input: Input) {
-        let ring = self.desk.ring_for_answers || !matches!(input, Input::Answer { .. });
         let entry = (self.seat, input, now());
-        self.desk.leave(ring, |Mail { inputs, .. }| {
+        self.desk.leave(matches!(input, Input::Answer { .. }), |Mail { inputs, .. }| {
             if let Input::Answer { tick: newest, .. } = input {
                 // Answers to ticks that have passed must not crowd this one out.
                 inputs.retain(|&(seat, input, _)| {

@@ -124,6 +124,11 @@ impl Referee {
         }
     }
 
+    /// How many players are there and have yet to choose. Fewer answers than this change nothing.
+    pub fn answers_to_come(&self) -> usize {
+        self.undecided().filter(|steering| steering.awaited_until(None).is_none()).count()
+    }
+
     /// Whether to play the next tick now.
     pub fn is_due(&mut self, now: Instant) -> bool {
         let Some(at) = self.next_tick_at().filter(|&at| at <= now) else { return false };

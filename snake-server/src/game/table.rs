@@ -62,12 +62,14 @@ impl Table {
                     tokio::task::coop::consume_budget().await;
                 }
             } else if let Some(at) = referee.next_tick_at() {
+                desk.await_answers(referee.answers_to_come());
                 tokio::select! {
                     biased;
                     () = desk.bell.notified() => {}
                     () = clock.sleep_until(at) => {}
                 }
             } else {
+                desk.await_answers(referee.answers_to_come());
                 desk.bell.notified().await;
             }
         }
