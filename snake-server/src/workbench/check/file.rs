@@ -43,7 +43,11 @@ pub(super) fn parse(text: &str, mut rules: Rules) -> Result<Vec<Position>, Probl
             _ if text.is_empty() => {}
             ("test", _) => drafts.push(Draft::new(value, line, rules)),
             ("rules", None) => set_rules(&mut rules, value).map_err(at)?,
-            (_, None) => return Err(at("a position starts with a line \"test: its name\"".into())),
+            (_, None) => {
+                let found: String = text.chars().take(40).collect();
+                let problem = "a position starts with a line \"test: its name\"";
+                return Err(at(format!("{problem}, not {found:?}")));
+            }
             ("rules", Some(draft)) => set_rules(&mut draft.rules, value).map_err(at)?,
             ("expect", Some(draft)) => draft.expect(value).map_err(at)?,
             ("", Some(draft)) => draft.board.push((line, text.into())),

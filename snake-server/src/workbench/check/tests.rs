@@ -109,5 +109,6 @@ fn a_mistake_is_reported_with_its_line_in_the_file() {
         assert!(error.0 == 9 + line && error.1.contains(problem), "{bad}: {error:?}");
     }
     assert!(parse("# nothing\n", Rules::SNAKES).unwrap_err().1.contains("no positions"));
-    assert!(parse(BOARD, Rules::SNAKES).unwrap_err().1.contains("starts with a line"));
+    let coloured = parse("\u{1b}[32mtest: t", Rules::SNAKES).unwrap_err().1;
+    assert!(coloured.ends_with(r#"line "test: its name", not "\u{1b}[32mtest: t""#), "{coloured}");
 }

@@ -33,10 +33,10 @@ pub fn save_replay(folder: &Path, finished: &Finished) -> Result<()> {
     fs::write(&path, &finished.replay).with_context(|| format!("cannot write {}", path.display()))
 }
 
-/// A log for each bot. A program's goes to a file in `folder` as well.
+/// A log for each bot. Unless the bot is built in, it goes to a file in `folder` as well.
 pub fn open_logs(folder: Option<&Path>, bots: &[Entry]) -> Result<Vec<BotLog>> {
     let open = |(bot, file): (&Entry, String)| match (folder, &bot.spec) {
-        (Some(folder), BotSpec::Command { .. }) => fs::create_dir_all(folder)
+        (Some(folder), BotSpec::Command { .. } | BotSpec::Url(_)) => fs::create_dir_all(folder)
             .and_then(|()| BotLog::with_file(&folder.join(file)))
             .with_context(|| format!("cannot keep logs in {}", folder.display())),
         _ => Ok(BotLog::default()),

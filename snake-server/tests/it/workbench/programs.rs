@@ -118,6 +118,14 @@ fn a_late_answer_is_dropped_and_not_taken_for_the_next() {
 }
 
 #[test]
+fn a_bot_that_answers_ever_later_is_told_that_it_fell_behind() {
+    // The answer to tick 0 comes at about tick 10, of the 60 that it takes to reach a wall.
+    let flags = "--games 1 --width 256 --height 256 --max-ticks 60 --tick-ms 30";
+    let ran = Desk::new().run(&format!("match --bot {} {flags}", mock("--think-ms 300")));
+    ran.says(0, &["ticks behind: it must think faster"]);
+}
+
+#[test]
 fn start_up_does_not_count_against_the_first_move() {
     let results = duel(&Desk::new(), "--start-ms 1600", "--games 1 --tick-ms 1500");
     assert_eq!(standing(&results, "mock")["late"], 0);
