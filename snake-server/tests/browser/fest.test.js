@@ -40,6 +40,10 @@ test("the host runs a fest by mouse, and the room follows it to its podium", asy
   await showsMarkupAsText(host);
   await showsMarkupAsText(phone);
 
+  const headers = { "If-None-Match": (await fetch(`${url}/api/fest`)).headers.get("ETag") ?? "" };
+  const asked = async () => (await fetch(`${url}/api/fest`, { headers })).status;
+  assert.equal(await asked(), 304);
+
   await press(host, "Start the whole round");
   await host
     .locator(".heat.drawn", { hasText: "Final" })
@@ -48,6 +52,7 @@ test("the host runs a fest by mouse, and the room follows it to its podium", asy
   await screen.locator(".hud", { hasText: "Final" }).waitFor();
   await phone.locator(".podium").waitFor();
 
+  assert.equal(await asked(), 200);
   const { podium } = (await api("/fest")).divisions[0];
   for (const page of [phone, screen]) {
     await page.locator(".podium").waitFor();

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { appendFileSync } from "node:fs";
+import { appendFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, test } from "node:test";
 import {
@@ -74,6 +74,42 @@ test("a ladder shows its ratings, each bot's record, and a bot's log to its auth
   appendFileSync(join(cwd, "contest.toml"), "\nnonsense = 1\n");
   await host.getByRole("button", { name: "Read the file again" }).click();
   await host.locator(".warning .log", { hasText: "nonsense" }).waitFor();
+});
+
+test("standings come in pages, and a past season keeps its table", async (t) => {
+  const entrants = ["Ada", "Bo", "Cy"].map((name) => ({ name, bot: "random" }));
+  const file = (/** @type {number} */ width) =>
+    contestFile(
+      `name = "League"\ngames_per_hour = 72000\n[rules]\nwidth = ${width}\nmax_ticks = 20`,
+      entrants,
+    );
+  const { url, api, cwd } = await serve(t, "ladder contest.toml", file(12));
+  await until(async () => (await api("/ladder")).games >= 3);
+  writeFileSync(join(cwd, "contest.toml"), file(13)["contest.toml"]);
+  await until(async () => (await api("/ladder")).season === 2);
+  await api("/host/commands", { command: "pause" });
+  await until(async () => (await api("/ladder")).running.length === 0);
+
+  const { standings } = await api("/standings?season=1");
+  assert.deepEqual(await api("/standings?season=1&limit=2"), {
+    standings: standings.slice(0, 2),
+    next: 2,
+  });
+  assert.deepEqual(await api("/standings?season=1&offset=2"), {
+    standings: standings.slice(2),
+    next: null,
+  });
+  assert.equal((await api("/standings?season=3")).error, "there is no season 3");
+
+  const page = await visitor(t, browser);
+  await page.goto(`${url}/ladder`);
+  await page.getByRole("link", { name: "Season 1" }).click();
+  await page.getByText("Ladder · season 1").waitFor();
+  await page
+    .getByRole("row", { name: `${standings[0].name} ${standings[0].rating.toFixed(1)}` })
+    .getByRole("link")
+    .click();
+  await page.getByRole("link", { name: "League · season 1" }).waitFor();
 });
 
 test("a ladder's page lists its workers, and says when there are none", async (t) => {

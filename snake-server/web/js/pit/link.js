@@ -15,12 +15,15 @@ const RETRY_MS = [100, 250, 500, 1000, 2000];
 const CONNECT_MS = 5000;
 /** How overdue a snapshot is when we give up on the socket: lost Wi-Fi closes nothing. */
 const OVERDUE_MS = 3000;
+/** The same, once a new socket has shown that the game itself is standing still. */
+const PAUSED_MS = 20_000;
 
 export class Link {
   #peer;
   /** @type {WebSocket | undefined} */
   #socket;
   #failures = 0;
+  #newestTick = -1;
   /** @type {ReturnType<typeof setTimeout> | undefined} */
   #timer;
 
@@ -66,7 +69,9 @@ export class Link {
     clearTimeout(this.#timer);
     if (message.type === "welcome") this.#failures = 0;
     if (message.type === "snapshot" && message.due_in_ms !== null) {
-      this.#timer = setTimeout(() => this.#retry(), message.due_in_ms + OVERDUE_MS);
+      const patience = message.tick === this.#newestTick ? PAUSED_MS : OVERDUE_MS;
+      this.#timer = setTimeout(() => this.#retry(), message.due_in_ms + patience);
+      this.#newestTick = message.tick;
     }
     if (message.type === "error" && isFinal(message)) this.close();
     this.#peer.receive(message);

@@ -33,6 +33,8 @@ export class Live {
   #rhythm = new Rhythm();
   /** @type {ReturnType<typeof setTimeout> | undefined} */
   #countdown;
+  /** How the game before ended. In a heat, the next begins too soon for its card to be seen. */
+  #lastVerdict = "";
 
   /** @param {Stage} stage */
   constructor(stage) {
@@ -55,6 +57,7 @@ export class Live {
     } else if (message.type === "end") {
       this.#stopCountdown();
       stage.finish(message);
+      this.#lastVerdict = `Last game: ${verdict(message.results)}`;
     }
   }
 
@@ -63,7 +66,11 @@ export class Live {
     const left = until - performance.now();
     const seconds = Math.ceil(left / 1000);
     if (seconds <= 0) return this.#stopCountdown();
-    this.#stage.cover(h("p", "countdown", seconds));
+    const recap = this.#stage.snapshot?.tick === 0 && this.#lastVerdict;
+    this.#stage.cover(
+      h("p", "countdown", seconds),
+      recap ? h("p", "card strip recap", recap) : null,
+    );
     this.#countdown = setTimeout(() => this.#countDown(until), (left % 1000) + 5);
   }
 
