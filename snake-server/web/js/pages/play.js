@@ -83,7 +83,8 @@ class Playing {
     } else if (message.type === "lobby") {
       this.#showLobby(message);
     } else if (message.type === "start") {
-      stage.setTitle(`${this.#venue} · Game ${message.game}`);
+      // In a heat, a game's id would be taken for its number in that heat.
+      if (!this.#entrant) stage.setTitle(`${this.#venue} · Game ${message.game}`);
     } else if (message.type === "snapshot" && stage.start && !stage.overlay.hasChildNodes()) {
       const death = message.snakes[(stage.start.you ?? 0) - 1]?.death;
       const how = death && describeDeath(death, stage.start.snakes).replace("itself", "yourself");
