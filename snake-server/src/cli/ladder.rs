@@ -6,6 +6,7 @@ use super::{
     Failure, HostingFlags, Interrupt,
     output::{print, warn},
     venue::Venue,
+    worker::Link,
 };
 use crate::{
     arena::Settings,
@@ -45,6 +46,9 @@ pub struct Flags {
     /// The cores that games may use [default: all]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     cores: Option<u16>,
+    /// Have workers play the games of host-run bots, through this NATS broker
+    #[arg(long, value_name = "URL")]
+    nats: Option<String>,
     #[command(flatten)]
     hosting: HostingFlags,
 }
@@ -54,6 +58,10 @@ pub async fn run(flags: Flags) -> Result<ExitCode, Failure> {
     let LadderFile { name, rules, seats, entrants, .. } = edits.file().clone();
     let bots: Vec<_> = entrants.iter().filter_map(|it| it.bot.as_ref()?.spec().ok()).collect();
     warn(BotSpec::rules_warning(&bots, &rules));
+    let link = match &flags.nats {
+        Some(url) => Some(Link::connect(url, edits.file()).await?),
+        None => None,
+    };
     let mut interrupt = Interrupt::catch()?;
     let background = Background::new().map_err(Failure::failed)?;
     let Venue { ports, store, door } = Venue::book(&flags.hosting, &name)?;
@@ -63,7 +71,10 @@ pub async fn run(flags: Flags) -> Result<ExitCode, Failure> {
     if opened.is_err() {
         store.close().await;
     }
-    let (director, ladder) = opened?;
+    let (mut director, ladder) = opened?;
+    if let Some(link) = link {
+        background.within(|| link.serve(&mut director));
+    }
     let practice = Settings { rules, players: seats, ..Settings::default() };
     let hosting = ports.open(practice, store, Some(door))?;
     hosting.present(web::Contest::Ladder(ladder.clone()));

@@ -14,6 +14,7 @@ mod rules;
 mod serve;
 mod signal;
 mod venue;
+mod worker;
 
 use std::{io::IsTerminal, process::ExitCode, time::Duration};
 
@@ -57,6 +58,8 @@ enum Command {
     Fest(fest::Flags),
     /// Keep a rated ladder of bots, around the clock
     Ladder(ladder::Flags),
+    /// Play a ladder's games for it, from a NATS work queue
+    Worker(worker::Flags),
     /// Write stored games, standings or ratings as CSV or JSON
     Export(export::Flags),
     /// Copy the database, even while a server is using it
@@ -94,6 +97,7 @@ async fn run(command: Command) -> Result<ExitCode, Failure> {
         Command::Fest(flags) => fest::run(flags).await,
         Command::Replay(flags) => replay::run(flags).await,
         Command::Ladder(flags) => ladder::run(flags).await,
+        Command::Worker(flags) => worker::run(flags).await,
         Command::Export(flags) => export::run(flags),
         Command::Backup(flags) => backup::run(flags),
     }

@@ -28,7 +28,13 @@ impl Background {
         &self,
         task: impl Future<Output = T> + Send + 'static,
     ) -> JoinHandle<T> {
-        self.0.as_ref().expect("only closing takes the runtime").spawn(task)
+        self.within(|| tokio::spawn(task))
+    }
+
+    /// Has whatever `start` spawns run here.
+    pub fn within<T>(&self, start: impl FnOnce() -> T) -> T {
+        let _entered = self.0.as_ref().map(Runtime::enter);
+        start()
     }
 
     /// Returns once every task is dropped, and with it every child process.

@@ -14,6 +14,8 @@ pub mod schedule;
 mod stable;
 pub mod terminal;
 pub mod view;
+#[cfg(feature = "nats")]
+pub mod workers;
 
 pub use background::Background;
 pub use clerk::Clerk;

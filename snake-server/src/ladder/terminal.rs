@@ -28,7 +28,7 @@ pub async fn follow(ladder: Ladder, mut news: broadcast::Receiver<String>, join:
     let say = |text: &str| screen.suspend(|| eprintln!("{text}"));
     let (mut views, mut slips) = (ladder.watch(), HashSet::new());
     let (mut said, mut logged) = (Vec::new(), (Instant::now(), 0));
-    let mut tokens_may_differ = true;
+    let (mut tokens_may_differ, mut was_held) = (true, false);
     loop {
         if std::mem::take(&mut tokens_may_differ) {
             for it in ladder.host_view().await.unwrap_or_default().entrants {
@@ -42,6 +42,10 @@ pub async fn follow(ladder: Ladder, mut news: broadcast::Receiver<String>, join:
         if screen.is_hidden() {
             let notices = notices(&view);
             notices.iter().filter(|it| !said.contains(*it)).for_each(|it| say(it));
+            let is_held = view.paused.is_some() || view.idle.is_some() || view.broker.is_some();
+            if std::mem::replace(&mut was_held, is_held) && !is_held {
+                say("Games go on.");
+            }
             if logged.0.elapsed() >= LOG_EVERY && logged.1 != view.played {
                 say(&progress(&view));
                 logged = (Instant::now(), view.played);
@@ -125,7 +129,8 @@ fn table(standings: &[Standing]) -> Table {
         table.push(vec![
             it.rank.to_string(),
             format!("{}{version}", it.name),
-            format!("{:.1}", it.floor),
+            // Adding zero turns -0.0 into 0.0.
+            format!("{:.1}", (10.0 * it.floor).round() / 10.0 + 0.0),
             format!("{:.1} ± {:.1}", it.rating, it.uncertainty),
             it.games.to_string(),
             it.wins.to_string(),

@@ -13,7 +13,7 @@ use crate::store::{Reader, Scope, StoreError};
 const LOSSES_SHOWN: usize = 20;
 
 impl Book {
-    /// Best first, and after them the retired and the replaced. Equal ratings share a rank.
+    /// Best first, then those yet to play, then the retired and the replaced. Equals share a rank.
     pub fn standings(&self) -> Vec<Standing> {
         let (unplayed, is_over) = (Record::default(), self.ended().is_some());
         let mut table = Vec::new();
@@ -38,9 +38,9 @@ impl Book {
             });
         }
         // Leaving later must not change the table of a season that is over.
-        let is_set_apart = |standing: &Standing| !is_over && !standing.status.is_current();
+        let group = |it: &Standing| (!is_over && !it.status.is_current(), it.games == 0);
         table.sort_by(|a, b| {
-            let by_group = is_set_apart(a).cmp(&is_set_apart(b));
+            let by_group = group(a).cmp(&group(b));
             by_group.then(b.floor.total_cmp(&a.floor)).then_with(|| a.name.cmp(&b.name))
         });
         for place in 0..table.len() {

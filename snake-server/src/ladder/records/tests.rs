@@ -106,8 +106,8 @@ async fn a_new_version_starts_its_own_rating_and_the_old_one_can_come_back() {
     assert_eq!(kept.edit(&version(1)).await, 0);
     kept.edit(&version(2)).await;
     let expected = [
-        (1, "Ada2".into(), Status::Active, 0),
-        (2, "Bob".into(), Status::Active, 1),
+        (1, "Bob".into(), Status::Active, 1),
+        (2, "Ada2".into(), Status::Active, 0),
         (3, "Ada1".into(), Status::Replaced, 1),
     ];
     assert_eq!(table(&kept.book), expected);

@@ -43,6 +43,17 @@ fn a_bad_file_writes_nothing_and_games_that_cannot_be_played_are_not_waited_for(
     assert!(error.contains("no program") && error.contains("Benched: Gone"), "{error}");
 }
 
+#[cfg(not(feature = "nats"))]
+#[test]
+fn without_the_feature_nats_says_how_to_get_it() {
+    let folder = Folder::new();
+    folder.write("ladder.toml", &file("", &[]));
+    for command in [LADDER, "worker ladder.toml"] {
+        assert!(folder.failure(&format!("{command} --nats URL"), 2).contains("--features nats"));
+    }
+    assert_eq!(folder.path().read_dir().unwrap().count(), 1);
+}
+
 /// A game is reported once a player has been sent its `end`, or an export has shown it.
 #[test]
 fn no_reported_game_is_lost_or_doubled_by_kill_9() {

@@ -5,6 +5,8 @@ mod export;
 mod keeper;
 mod running;
 mod upkeep;
+#[cfg(all(unix, feature = "nats"))]
+mod workers;
 
 use std::collections::HashSet;
 

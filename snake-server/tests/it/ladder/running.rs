@@ -127,3 +127,13 @@ async fn a_bot_that_cannot_start_costs_nobody_a_game() {
     keeper.save(&text.replace("cmd:./missing", "random"));
     keeper.until(|view| view.benched.is_empty() && row(view, "Cy").games > 0).await;
 }
+
+#[tokio::test]
+async fn a_slow_process_is_found_out_during_its_first_game() {
+    let (slow, quick) = (mock("--think-ms 700"), mock(""));
+    let bots = [("Slow", &*slow), ("Ada", &quick), ("Bob", &quick)];
+    let text = file("games_per_hour = 0\ntick_ms = 60000", &bots);
+    let keeper = Keeper::start(&text.replace("max_ticks = 20", "max_ticks = 100")).await;
+    let view = keeper.until(|view| view.games > 0).await;
+    assert_eq!((row(&view, "Slow").games, view.running[0].names.len()), (0, 3));
+}

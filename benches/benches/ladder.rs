@@ -1,0 +1,143 @@
+//! The ladder's figures: `cargo bench -p snake-benches --bench ladder [-- GAMES]`.
+
+use std::{
+    env, fs,
+    io::{BufRead, BufReader},
+    path::Path,
+    process::{Command, ExitCode, Stdio},
+    time::{Duration, Instant},
+};
+
+use futures_util::{StreamExt, stream};
+use snake_bot::Strategy;
+use snake_server::{
+    contest::LadderFile,
+    game::{Contender, Finished, Runner, Setup, Tempo},
+    ladder::{
+        Clerk,
+        records::{Book, Lineup},
+        schedule::simulation::{BOTS, Matchmaking, correlations},
+    },
+    seat::HostedSeat,
+    store::{ContestKind, Store},
+};
+use snake_shared::{GameId, Rules, Seed};
+
+const SEEDS: u64 = 200;
+/// Games between checkpoints. A start-up has at most one fewer to rate again.
+const CHECKPOINT_EVERY: u64 = 5000;
+/// The argument that makes this program be `snake-server`, so that a real start-up can be timed.
+const AS_SERVER: &str = "ladder";
+
+fn main() -> ExitCode {
+    if env::args().nth(1).as_deref() == Some(AS_SERVER) {
+        return snake_server::cli::main();
+    }
+    if !env::args().any(|argument| argument == "--bench") {
+        return ExitCode::SUCCESS;
+    }
+    let games = env::args().find_map(|argument| argument.parse().ok()).unwrap_or(1_000_000);
+    convergence();
+    let folder = tempfile::TempDir::new().unwrap();
+    let entrants =
+        (0..BOTS).map(|bot| format!("[[entrant]]\nname = 'Bot {bot}'\nbot = 'greedy'\n"));
+    let file = format!("name = 'Bench'\n{}", entrants.collect::<String>());
+    fs::write(folder.path().join("ladder.toml"), file).unwrap();
+    let stored = tokio::runtime::Runtime::new().unwrap().block_on(storing(folder.path(), games));
+    start_up(folder.path(), stored);
+    ExitCode::SUCCESS
+}
+
+fn convergence() {
+    println!(
+        "Games for each of {BOTS} bots until the rank correlation is 0.95, over {SEEDS} seeds"
+    );
+    println!("step  pairing  median  mean  within 100");
+    for step in [0.2, 0.1, 0.05] {
+        for matchmaking in [Matchmaking::Ladder, Matchmaking::Random] {
+            let run = |seed| correlations(matchmaking, step, Seed(seed)).position(|it| it >= 0.95);
+            let mut needed: Vec<_> = (0..SEEDS).map(|seed| 1 + run(seed).unwrap()).collect();
+            needed.sort();
+            let mean = needed.iter().sum::<usize>() as f64 / SEEDS as f64;
+            let within = 100 * needed.iter().filter(|&&games| games <= 100).count() / needed.len();
+            let (pairing, median) = (format!("{matchmaking:?}"), needed[needed.len() / 2]);
+            println!("{step:<4}  {pairing:<7}  {median:>6}  {mean:>4.0}  {within:>9}%");
+        }
+    }
+}
+
+/// Stores and rates real games as the director does, on a real disk. Returns how many.
+async fn storing(folder: &Path, games: u64) -> u64 {
+    let file = LadderFile::load(&folder.join("ladder.toml")).unwrap();
+    let store = Store::open(&folder.join("snakefest.db")).unwrap();
+    let contest = store.contest(&file.name, ContestKind::Ladder, &()).await.unwrap().id;
+    let mut book = store.read(move |db| Book::load(db, contest)).await.unwrap();
+    book.decide(&store, &book.roll().changes(file.rules, &file.entrants)).await.unwrap();
+    let (clerk, samples) = (Clerk::new(store.clone(), contest), samples(file.rules).await);
+    let file_one = async |number: u64| {
+        let mut finished = samples[number as usize % samples.len()].clone();
+        finished.outcome.game = store.next_game_id().await.unwrap();
+        let first = Seed(number).derive("players", 0).0;
+        let players =
+            (0..4).map(|seat| ((first + seat * (1 + first / 32 % 7)) % BOTS as u64) as u32);
+        clerk.file(&finished, &Lineup { season: 1, players: players.collect() }).await.unwrap();
+    };
+
+    println!("\nStoring and rating games of four snakes, each safe on the disk before it counts");
+    let all = games.max(4 * CHECKPOINT_EVERY).next_multiple_of(CHECKPOINT_EVERY);
+    for (at_once, until) in [(1, 2000), (2, 6000), (16, 16_000), (256, all)] {
+        let (began, before) = (Instant::now(), book.games());
+        let filing = stream::iter(before..until).map(&file_one).buffer_unordered(at_once);
+        let mut filing = filing.ready_chunks(at_once);
+        while filing.next().await.is_some() {
+            book.catch_up(&store).await.unwrap();
+        }
+        assert_eq!(book.games(), until);
+        let rate = (until - before) as f64 / began.elapsed().as_secs_f64();
+        println!("{at_once:>4} at once: {rate:>6.0} games a second");
+    }
+    // The worst case for a start-up.
+    stream::iter(1..CHECKPOINT_EVERY).for_each_concurrent(256, &file_one).await;
+    store.close().await;
+
+    let stored = all + CHECKPOINT_EVERY - 1;
+    let each = fs::metadata(folder.join("snakefest.db")).unwrap().len() / stored;
+    let replay = samples.iter().map(|game| game.replay.len()).sum::<usize>() / samples.len();
+    println!("A game takes {each} bytes of the database, and its replay is {replay} of them");
+    stored
+}
+
+async fn samples(rules: Rules) -> Vec<Finished> {
+    let mut samples = Vec::new();
+    for number in 0..32 {
+        let bots = [Strategy::Pathfinder, Strategy::Pathfinder, Strategy::Greedy, Strategy::Random];
+        let seat = |bot: Strategy| {
+            Contender::new(bot.name(), Box::new(HostedSeat::new(bot.player(), true)))
+        };
+        let (id, seed, contenders) = (GameId(number), Seed(number), bots.map(seat).into());
+        let setup = Setup { id, seed, rules, tempo: Tempo::headless(500), contenders };
+        samples.push(Runner::new(setup).unwrap().play().await.unwrap().announce());
+    }
+    samples
+}
+
+/// From launching the process until it is open for games.
+fn start_up(folder: &Path, stored: u64) {
+    let mut command = Command::new(env::current_exe().unwrap());
+    command.args([AS_SERVER, "ladder.toml", "--port", "0"]).current_dir(folder);
+    let began = Instant::now();
+    let mut server = command.stderr(Stdio::piped()).spawn().unwrap();
+    let mut lines = BufReader::new(server.stderr.take().unwrap()).lines();
+    assert!(lines.any(|line| line.unwrap().contains("Ctrl-C")), "the ladder did not start");
+    let took = began.elapsed().as_secs_f64();
+    std::thread::sleep(Duration::from_secs(2));
+    let status = fs::read_to_string(format!("/proc/{}/status", server.id())).unwrap_or_default();
+    let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:"));
+    server.kill().and_then(|()| server.wait()).unwrap();
+
+    let report = command.args(["--games", "0", "--json"]).output().unwrap().stdout;
+    let rated = serde_json::from_slice::<serde_json::Value>(&report).unwrap()["games"].as_u64();
+    assert!(rated >= Some(stored), "{rated:?} games are rated");
+    let peak = peak.map_or("measured only on Linux", str::trim);
+    println!("\nWith {stored} games stored: start-up {took:.2} s, peak memory {peak}");
+}

@@ -1,0 +1,201 @@
+//! What a ladder and its workers send each other, and how a result is checked.
+
+use bytes::Bytes;
+use serde::{Deserialize, Serialize};
+use snake_shared::{Seed, names::printable, replay::Replay};
+
+use super::terms::Terms;
+use crate::{
+    game::{Finished, SeatReport},
+    ladder::{Job, Unplayed},
+};
+
+/// What is kept of a worker's words: lines of a log, and characters of a line.
+const LINES: usize = 20;
+const CHARACTERS: usize = 1000;
+/// No answer takes an hour.
+const LONGEST_THOUGHT_US: u64 = 3_600_000_000;
+
+/// A job on the queue. Its report carries it back, so a ladder that has restarted can take that too.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Order {
+    pub job: Job,
+    /// Shows that this ladder's database gave out this very job.
+    seal: String,
+}
+
+/// A line of JSON, and after it the replay.
+#[derive(Debug, Serialize, Deserialize)]
+pub(super) struct Report {
+    pub order: Order,
+    pub worker: String,
+    seats: Result<Vec<SeatLine>, Unplayed>,
+    #[serde(skip)]
+    replay: Vec<u8>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+struct SeatLine {
+    /// Microseconds, and how many answers took them.
+    thinking: Vec<(u64, u32)>,
+    log: Vec<String>,
+}
+
+/// What a worker says of itself every second. The answer is why it may take no jobs, or `null`.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Pulse {
+    /// Tells apart workers of the same name.
+    pub id: u32,
+    pub name: String,
+    pub jobs: usize,
+    pub playing: usize,
+    pub played: u64,
+    pub terms: Terms,
+}
+
+pub(super) fn encode(message: &impl Serialize) -> Bytes {
+    serde_json::to_vec(message).expect("messages are plain values").into()
+}
+
+/// One line of what came from another machine, fit to show.
+pub(super) fn tame(text: &str) -> String {
+    printable(text).chars().take(CHARACTERS).collect()
+}
+
+impl Order {
+    pub fn sealed(job: Job, secret: Seed) -> Self {
+        let key = blake3::derive_key("Snake Fest job seal", &secret.0.to_le_bytes());
+        Self { seal: blake3::keyed_hash(&key, &encode(&job)).to_hex()[..32].into(), job }
+    }
+
+    pub fn is_sealed_by(&self, secret: Seed) -> bool {
+        Self::sealed(self.job.clone(), secret).seal == self.seal
+    }
+
+    /// What the job and its report are known by on the broker.
+    pub fn key(&self) -> String {
+        format!("{}-{}", self.job.game, super::terms::digest(&self.seal))
+    }
+}
+
+impl Report {
+    pub fn new(order: Order, worker: &str, played: Result<Finished, Unplayed>) -> Self {
+        let (mut replay, worker) = (Vec::new(), worker.into());
+        let seats = played.map(|finished| {
+            replay = finished.replay;
+            let line = |SeatReport { thinking, log }| {
+                let times = thinking.iter_recorded();
+                let times = times.map(|it| (it.value_iterated_to(), it.count_at_value()));
+                SeatLine { thinking: times.collect(), log }
+            };
+            finished.seats.into_iter().map(line).collect()
+        });
+        Self { order, worker, seats, replay }
+    }
+
+    pub fn encode(&self) -> Bytes {
+        [&encode(self)[..], b"\n", &self.replay].concat().into()
+    }
+
+    pub fn decode(bytes: &[u8]) -> Option<Self> {
+        let (line, replay) = bytes.split_at(bytes.iter().position(|&byte| byte == b'\n')?);
+        let report: Self = serde_json::from_slice(line).ok()?;
+        Some(Self { worker: tame(&report.worker), replay: replay[1..].into(), ..report })
+    }
+
+    /// The game, if its replay is of the job's game and plays to the result that it records.
+    pub fn verify(self) -> Result<Finished, Unplayed> {
+        let Self { order: Order { job, .. }, worker, seats, replay: bytes } = self;
+        let tamed = |log: Vec<String>| log.iter().take(LINES).map(|line| tame(line)).collect();
+        let seats = seats.map_err(|why| match why {
+            Unplayed::NoStart { name, log } => {
+                let log = [vec![format!("on the worker {worker}:")], tamed(log)].concat();
+                Unplayed::NoStart { name: tame(&name), log }
+            }
+            other => Unplayed::failed(tame(&other.to_string())),
+        })?;
+        let refuse =
+            |why: &str| Unplayed::failed(format!("the worker {worker} sent a bad result: {why}"));
+        let replay = Replay::from_bytes(&bytes).map_err(|error| refuse(&error.to_string()))?;
+        let (start, outcome) = (replay.start(), replay.outcome().clone());
+        let is_the_job = (outcome.game, outcome.seed, start.rules, start.tick_ms)
+            == (job.game, job.seed, job.rules, job.tick_ms)
+            && outcome.results.iter().map(|placing| &placing.name).eq(&job.names)
+            && seats.len() == job.names.len();
+        if !is_the_job {
+            return Err(refuse("it is of another game"));
+        }
+        replay.verify().map_err(|error| refuse(&error.to_string()))?;
+        let seats = seats.into_iter().map(|SeatLine { thinking, log }| {
+            let mut report = SeatReport { log: tamed(log), ..SeatReport::default() };
+            for (micros, count) in thinking {
+                _ = report.thinking.record_n(micros.min(LONGEST_THOUGHT_US), count);
+            }
+            report
+        });
+        Ok(Finished { outcome, replay: bytes, seats: seats.collect() })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use snake_shared::{Game, GameId, Rules, replay::Recorder, wire::Pace};
+
+    use super::*;
+    use crate::{
+        ladder::records::Lineup,
+        store::{Thinking, tests::played},
+    };
+
+    fn order() -> Order {
+        let (names, rules) = (vec!["Ada".into(), "Bob".into()], Rules::default());
+        let lineup = Lineup { season: 1, players: vec![0, 1] };
+        let job = Job { game: GameId(7), seed: Seed(7), rules, tick_ms: 500, names, lineup };
+        Order::sealed(job, Seed(1))
+    }
+
+    fn sent(finished: Finished) -> Result<Finished, Unplayed> {
+        Report::decode(&Report::new(order(), "w", Ok(finished)).encode()).unwrap().verify()
+    }
+
+    #[test]
+    #[ignore = "runs with the tests that need nats-server"]
+    fn a_game_arrives_as_it_was_played() {
+        let mut game = played(7, &["Ada", "Bob"]);
+        (1..500).for_each(|n| game.seats[1].thinking.record(n * n).unwrap());
+        let arrived = sent(game.clone()).unwrap();
+        assert_eq!((&arrived.outcome, &arrived.replay), (&game.outcome, &game.replay));
+        let thinking = |game: &Finished| Thinking::from(&game.seats[1].thinking);
+        assert_eq!(thinking(&arrived), thinking(&game));
+    }
+
+    #[test]
+    #[ignore = "runs with the tests that need nats-server"]
+    fn a_result_that_its_replay_does_not_bear_out_is_refused() {
+        let honest = played(7, &["Ada", "Bob"]);
+        let mut damaged = honest.clone();
+        damaged.replay[20] ^= 1;
+        let mut unplayed = honest.clone();
+        unplayed.outcome.ticks = 0;
+        let recorder = Recorder::new(&Game::new(Rules::default(), 2, Seed(7)).unwrap());
+        unplayed.replay = recorder.finish(Pace::Lockstep, 500, &unplayed.outcome);
+        for (game, complaint) in [
+            (damaged, "checksum"),
+            (unplayed, "not over"),
+            (played(8, &["Ada", "Bob"]), "another game"),
+            (played(7, &["Bob", "Ada"]), "another game"),
+        ] {
+            let why = sent(game).unwrap_err().to_string();
+            assert!(why.contains(complaint), "{why}");
+        }
+    }
+
+    #[test]
+    #[ignore = "runs with the tests that need nats-server"]
+    fn a_seal_fits_only_its_own_job_and_database() {
+        let mut order = order();
+        assert!(order.is_sealed_by(Seed(1)) && !order.is_sealed_by(Seed(2)));
+        order.job.lineup.players.reverse();
+        assert!(!order.is_sealed_by(Seed(1)));
+    }
+}
