@@ -1,28 +1,19 @@
 //! The one conversation with a client, over TCP, a WebSocket or a child process's pipes.
 
-use std::{
-    future::pending,
-    pin::pin,
-    sync::Arc,
-    time::{Duration, Instant},
-};
+use std::{future::pending, pin::pin, sync::Arc, time::Duration};
 
 use futures_util::future::BoxFuture;
 use snake_shared::{
-    GameId, names,
-    wire::{
-        Answering, BadMessage, ClientMessage, ErrorCode, Frame, Hello, PROTOCOL, Reader, Refusal,
-    },
+    names,
+    wire::{BadMessage, ClientMessage, ErrorCode, Hello, PROTOCOL, Reader, Refusal},
 };
 use tokio::{
     io::{AsyncRead, AsyncReadExt},
     time::{sleep, timeout},
 };
 
-use super::{Outbox, Peer};
-use crate::game::now;
+use super::{Outbox, Peer, Reception, Request, allowance::Allowance, strays::sift};
 
-const MESSAGES_A_SECOND: u32 = 200;
 /// After this many reads in a row that finish no message, a client is read only now and then, so
 /// that trickled bytes cost no more than messages do.
 const MOST_PIECES: u32 = 16;
@@ -33,42 +24,6 @@ const LINGER: Duration = Duration::from_secs(2);
 const LAST_WORDS: Duration = Duration::from_millis(500);
 /// How much is read from a closing connection, in the hope of seeing it hang up first.
 const LINGER_BYTES: u64 = 256 << 10;
-
-/// What a client can ask of the place that it has come to. Names have been checked.
-#[derive(Debug)]
-pub enum Request {
-    Rename(String),
-    Ready(Option<String>),
-    WatchPit(Option<String>),
-    WatchGame(GameId),
-}
-
-/// The place that a client has come to: the arena, or the supervisor of a child process.
-pub trait Reception: Send {
-    /// Whether the client is a program that the host runs. Such a program has no rate limit, and
-    /// nothing that it prints by mistake costs it anything.
-    const HOST_RUN: bool = false;
-
-    /// How long the client has to say hello, and what it is told if it does not.
-    fn patience(&self) -> (Duration, Refusal);
-
-    /// Finds out who the client is.
-    fn admit(&mut self, hello: Hello) -> impl Future<Output = Result<Arc<Peer>, Refusal>> + Send;
-
-    /// Does what the client asks. A future that it returns is run until the next such request.
-    fn request(
-        &mut self,
-        peer: &Arc<Peer>,
-        outbox: &Arc<Outbox>,
-        request: Request,
-    ) -> Result<Option<BoxFuture<'static, ()>>, Refusal>;
-
-    /// The peer has a new connection or none, so whatever it was waiting for is forgotten.
-    fn forget(&mut self, _peer: &Arc<Peer>) {}
-
-    /// A host-run program printed something that is not a message, or was refused.
-    fn note(&mut self, _line: &str) {}
-}
 
 /// Talks to one client until either side closes `outbox` or the stream ends.
 pub async fn converse<R: Reception>(
@@ -83,8 +38,7 @@ pub async fn converse<R: Reception>(
         reception,
         peer: None,
         watching: None,
-        window: (now(), 0),
-        answered: None,
+        allowance: Allowance::new(),
     };
     let writing = async {
         outbox.run().await;
@@ -123,10 +77,7 @@ struct Conversation<R: Reception> {
     /// `None` until its hello.
     peer: Option<Arc<Peer>>,
     watching: Option<BoxFuture<'static, ()>>,
-    /// When the current second began, and the messages counted in it.
-    window: (Instant, u32),
-    /// The game and tick that it last answered.
-    answered: Option<(GameId, u32)>,
+    allowance: Allowance,
 }
 
 impl<R: Reception> Conversation<R> {
@@ -188,7 +139,7 @@ impl<R: Reception> Conversation<R> {
     ) -> Option<Result<Option<ClientMessage>, Refusal>> {
         let bad = |BadMessage(message)| Refusal::new(ErrorCode::BadMessage, message);
         Some(match reader.next_frame().transpose()? {
-            Ok(frame) if R::HOST_RUN => self.sift(frame).map_err(bad),
+            Ok(frame) if R::HOST_RUN => sift(frame, |line| self.reception.note(line)).map_err(bad),
             Ok(frame) => ClientMessage::decode(frame).map_err(bad),
             Err(too_large) if R::HOST_RUN => {
                 self.reception.note(&format!("[a line was left out: {too_large}]"));
@@ -198,28 +149,11 @@ impl<R: Reception> Conversation<R> {
         })
     }
 
-    /// Tells a program's messages from its stray prints, even where one runs into the other.
-    fn sift(&mut self, frame: Frame<'_>) -> Result<Option<ClientMessage>, BadMessage> {
-        let error = match ClientMessage::decode(frame) {
-            Err(error) => error,
-            message => return message,
-        };
-        let line = String::from_utf8_lossy(frame.payload);
-        if let Some((stray, rest)) = line.rfind('{').map(|brace| line.split_at(brace))
-            && let Ok(Some(message)) = ClientMessage::decode(Frame::json(rest.as_bytes()))
-        {
-            self.reception.note(stray);
-            return Ok(Some(message));
-        }
-        self.reception.note(&line);
-        let is_of = |kind| line.replace(' ', "").contains(&format!(r#""type":"{kind}""#));
-        let meant_as_one =
-            line.starts_with('{') && ["turn", "hello", "ready"].into_iter().any(is_of);
-        if meant_as_one { Err(error) } else { Ok(None) }
-    }
-
     async fn hear(&mut self, heard: Result<Option<ClientMessage>, Refusal>) -> Result<(), Refusal> {
-        self.count(heard.as_ref().ok().and_then(Option::as_ref))?;
+        if !R::HOST_RUN {
+            let message = heard.as_ref().ok().and_then(Option::as_ref);
+            self.allowance.spend(message, self.peer.as_deref())?;
+        }
         let bad = |message| Err(Refusal::new(ErrorCode::BadMessage, message));
         let Some(message) = heard? else { return Ok(()) };
         let Some(peer) = &self.peer else {
@@ -263,30 +197,6 @@ impl<R: Reception> Conversation<R> {
         self.reception.forget(&peer);
         tracing::debug!(name = peer.name(), "welcomed");
         self.peer = Some(peer);
-        Ok(())
-    }
-
-    /// Applies the rate limit. Blank lines and nonsense count too, or they would be a free flood.
-    fn count(&mut self, message: Option<&ClientMessage>) -> Result<(), Refusal> {
-        let owed = match message {
-            Some(&ClientMessage::Turn { answering: Some(Answering { game, tick }), .. }) => {
-                self.answered.replace((game, tick)) != Some((game, tick))
-            }
-            Some(ClientMessage::Ready { .. }) => true,
-            _ => false,
-        };
-        if R::HOST_RUN || (owed && self.peer.as_ref().is_some_and(|peer| peer.spend_free_message()))
-        {
-            return Ok(());
-        }
-        let (now, (since, counted)) = (now(), self.window);
-        self.window =
-            if now - since < Duration::from_secs(1) { (since, counted + 1) } else { (now, 1) };
-        if self.window.1 > MESSAGES_A_SECOND {
-            let message =
-                format!("over {MESSAGES_A_SECOND} messages a second: answer each snapshot once");
-            return Err(Refusal::new(ErrorCode::TooFast, message));
-        }
         Ok(())
     }
 

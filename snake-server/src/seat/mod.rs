@@ -3,6 +3,7 @@
 //!
 //! [`Seat`]: crate::game::Seat
 
+mod allowance;
 mod battlesnake;
 mod bot;
 mod conversation;
@@ -13,14 +14,19 @@ mod peer;
 #[cfg(unix)]
 mod pipe;
 mod process;
+mod reception;
 mod remote;
 mod spec;
+mod status;
+mod strays;
 
 pub use bot::Bot;
-pub use conversation::{Reception, Request, converse};
+pub use conversation::converse;
 pub use hosted::HostedSeat;
 pub use log::BotLog;
 pub use outbox::Outbox;
+pub use peer::Peer;
 pub(crate) use peer::RESUME_WINDOW;
-pub use peer::{Client, Peer, Punctuality, Role, Status};
+pub use reception::{Reception, Request};
 pub use spec::{BotError, BotSpec};
+pub use status::{Client, Punctuality, Role, Status};
