@@ -28,6 +28,7 @@ pub use self::{
     rules::RulesFlags,
     signal::Interrupt,
 };
+use crate::game::Clock;
 
 /// Log lines that may wait to be written. More are dropped, so that a tick never waits for one.
 const LOG_BACKLOG: usize = 4096;
@@ -80,8 +81,14 @@ Set RUST_LOG=info or RUST_LOG=debug for logs.";
 pub fn main() -> ExitCode {
     let cli = Cli::parse();
     let _flush_logs = start_logging();
-    let outcome = tokio::runtime::Runtime::new().map_err(Failure::failed).and_then(|runtime| {
-        let outcome = runtime.block_on(run(cli.command.unwrap_or(Command::Serve(cli.serve))));
+    let command = cli.command.unwrap_or(Command::Serve(cli.serve));
+    let mut runtime = tokio::runtime::Builder::new_multi_thread();
+    if matches!(command, Command::Serve(_) | Command::Fest(_) | Command::Ladder(_)) {
+        // With a worker for every core, a tick would often have to wait for one of them.
+        runtime.worker_threads(Clock::share_of_cores().1);
+    }
+    let outcome = runtime.enable_all().build().map_err(Failure::failed).and_then(|runtime| {
+        let outcome = runtime.block_on(run(command));
         // This drops every task, and with them every child process.
         runtime.shutdown_timeout(EXIT_WITHIN);
         outcome

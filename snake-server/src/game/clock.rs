@@ -37,6 +37,12 @@ pub enum Clock {
 }
 
 impl Clock {
+    /// The threads that the precise clock has, and the cores that this leaves for reading turns.
+    pub fn share_of_cores() -> (usize, usize) {
+        let cores = thread::available_parallelism().map_or(1, usize::from);
+        (cores.div_ceil(2), (cores / 2).max(1))
+    }
+
     /// Runs `game` where this clock wakes it soonest. It must not block, nor let a panic out.
     /// Dropping the future stops it.
     pub async fn run<T: Send + 'static>(self, game: impl Future<Output = T> + Send + 'static) -> T {
@@ -99,13 +105,11 @@ thread_local! {
 }
 
 impl Keeper {
-    /// They take turns. There is one for every two cores: reading turns needs the other half.
+    /// They take turns.
     fn next() -> &'static Self {
         static TURN: AtomicUsize = AtomicUsize::new(0);
-        static KEEPERS: LazyLock<Vec<&Keeper>> = LazyLock::new(|| {
-            let cores = thread::available_parallelism().map_or(1, usize::from);
-            (0..cores.div_ceil(2)).map(|_| Keeper::start()).collect()
-        });
+        static KEEPERS: LazyLock<Vec<&Keeper>> =
+            LazyLock::new(|| (0..Clock::share_of_cores().0).map(|_| Keeper::start()).collect());
         KEEPERS[TURN.fetch_add(1, Ordering::Relaxed) % KEEPERS.len()]
     }
 
