@@ -69,22 +69,28 @@ pub fn main() -> Result<()> {
 
     // Clients connect one at a time, so they are accepted in the order of their pits.
     let (Load { players, spectators, seats, .. }, poll) = (tape.load.clone(), Poll::new()?);
-    let (mut sockets, mut pits) = (Vec::new(), vec![Vec::new(); tape.load.pits()]);
-    for index in 0..players + spectators {
+    let registry = poll.registry().try_clone()?;
+    let accept = move |index| {
         let (stream, _): (TcpStream, _) = listener.accept()?;
         stream.set_nodelay(true)?;
         stream.set_nonblocking(true)?;
         let mut stream = mio::net::TcpStream::from_std(stream);
-        poll.registry().register(&mut stream, Token(index), Interest::READABLE)?;
-        sockets.push(stream);
+        registry.register(&mut stream, Token(index), Interest::READABLE).map(|()| stream)
+    };
+    let (mut sockets, mut pits) = (Vec::new(), vec![Vec::new(); tape.load.pits()]);
+    for index in 0..players + spectators {
+        sockets.push(accept(index)?);
         let pit = index.checked_sub(players).map_or(index / seats, |watcher| watcher % pits.len());
         pits[pit].push(index);
+    }
+    let begin = timetable::instant(line()?.parse()?);
+    for _ in 0..tape.load.pests {
+        sockets.push(accept(sockets.len())?);
     }
     let sockets = Arc::new(sockets);
     let read = sockets.clone();
     thread::spawn(move || discard(poll, &read));
 
-    let begin = timetable::instant(line()?.parse()?);
     let mut pits: Vec<_> = tape.phases.iter().copied().zip(pits).collect();
     pits.sort();
     for (tick, frame) in (0..).zip(&tape.frames) {

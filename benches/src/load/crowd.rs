@@ -60,6 +60,7 @@ impl Member {
         encoding: Encoding,
         pit: usize,
         route: Option<Route>,
+        ticks: usize,
     ) -> Result<Self> {
         let name = Some(pit.to_string());
         let request = match route {
@@ -67,7 +68,10 @@ impl Member {
             None => ClientMessage::Watch { game: None, pit: name },
         };
         let stream = TcpStream::from_std(open(address, encoding, &request)?);
-        let (reader, receipts, payloads) = (Reader::of_server(encoding), Vec::new(), Vec::new());
+        // Touched now, or every member would take its page faults on the same tick.
+        let mut receipts = vec![(0, Instant::now()); ticks];
+        receipts.clear();
+        let (reader, payloads) = (Reader::of_server(encoding), Vec::new());
         Ok(Self { stream, reader, pit, route, you: 0, game: None, receipts, payloads })
     }
 
@@ -143,10 +147,13 @@ impl Route {
 }
 
 impl Crowd {
-    pub fn start(name: &str) -> Result<Self> {
+    pub fn start(name: &str, prepare: fn()) -> Result<Self> {
         let (poll, (arrivals, door)) = (Poll::new()?, mpsc::channel());
         let waker = Waker::new(poll.registry(), NEWS)?;
-        let thread = thread::Builder::new().name(name.into()).spawn(move || listen(poll, &door))?;
+        let thread = thread::Builder::new().name(name.into()).spawn(move || {
+            prepare();
+            listen(poll, &door)
+        })?;
         Ok(Self { arrivals, waker, thread })
     }
 

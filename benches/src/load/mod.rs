@@ -88,7 +88,8 @@ impl Load {
         let (players, spectators) = self.connect(bare.address, false)?;
         let begin = Instant::now() + SETTLING / 2;
         bare.tell(&timetable::unix_micros(begin).to_string())?;
-        let from = begin + SETTLING;
+        let (from, _pests) =
+            (begin + SETTLING, Pests::start(bare.address, self.pests, self.pits())?);
         let window = Window::watch(players, spectators, &mut bare, from..from + self.length())?;
         window.judge(self, &tape.timetable(begin))
     }
@@ -101,19 +102,21 @@ impl Load {
             .map(|_| self.period().mul_f64(random.random_range(0.0..periods)))
             .collect();
         moments.sort();
-        let players = Crowd::start("players")?;
+        let ticks =
+            (self.hz * (self.seconds + 8) + u32::from(self.long) * TICK_OF_500_CELLS) as usize;
+        let players = Crowd::start("players", || ())?;
         for (pit, moment) in moments.into_iter().enumerate() {
             if scattered {
                 thread::sleep(moment.saturating_sub(began.elapsed()));
             }
             for _ in 0..self.seats {
                 let route = if self.long { Route::Winding(None) } else { Route::Ring };
-                players.add(Member::connect(address, encoding, pit, Some(route))?);
+                players.add(Member::connect(address, encoding, pit, Some(route), ticks)?);
             }
         }
-        let spectators = Crowd::start("spectators")?;
+        let spectators = Crowd::start("spectators", stand_aside)?;
         for index in 0..self.spectators {
-            spectators.add(Member::connect(address, encoding, index % self.pits(), None)?);
+            spectators.add(Member::connect(address, encoding, index % self.pits(), None, ticks)?);
         }
         Ok((players, spectators))
     }
@@ -133,5 +136,16 @@ impl Load {
 
     fn length(&self) -> Duration {
         Duration::from_secs(self.seconds.into())
+    }
+}
+
+/// Spectators and pests stand for other computers, so on Linux their threads give way to the rest.
+fn stand_aside() {
+    #[cfg(target_os = "linux")]
+    {
+        use thread_priority::{NormalThreadSchedulePolicy, ThreadPriority, ThreadSchedulePolicy};
+        let idle = ThreadSchedulePolicy::Normal(NormalThreadSchedulePolicy::Idle);
+        let thread = thread_priority::thread_native_id();
+        _ = thread_priority::set_thread_priority_and_policy(thread, ThreadPriority::Min, idle);
     }
 }

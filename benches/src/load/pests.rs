@@ -41,6 +41,7 @@ impl Pests {
         let mut pests = (0..count).map(join).collect::<Result<Vec<_>>>()?;
         let ((stop, stopped), flood) = (mpsc::channel(), LINE.repeat(LINES_IN_A_FLOOD));
         thread::spawn(move || {
+            super::stand_aside();
             for turn in (0..ROUND).cycle().take_while(|_| count > 0) {
                 if stopped.recv_timeout(Duration::from_millis(1))
                     != Err(mpsc::RecvTimeoutError::Timeout)
