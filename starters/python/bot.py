@@ -78,9 +78,9 @@ class Pit:
         self.rules: Message = start["rules"]
         self.width: int = self.rules["width"]
         self.height: int = self.rules["height"]
-        self.seed: int = start["bot_seed"]  # Seed your randomness from this, and games repeat.
+        self.seed: int = start["bot_seed"]  # Seed your dice with it, and games repeat.
         self.tick: int = snapshot["tick"]
-        self.due_in_ms: int | None = snapshot["due_in_ms"]  # The time to answer, if limited.
+        self.due_in_ms: int | None = snapshot["due_in_ms"]  # The time to answer.
         self.apples: list[Cell] = [(x, y) for x, y in snapshot["apples"]]
         self.snakes: list[Snake] = []
         self.blocked: set[Cell] = set()
@@ -120,7 +120,8 @@ def newest(source: IO[bytes]) -> Iterator[Message]:
         batches = [arrived.get()]
         while not arrived.empty():
             batches.append(arrived.get())
-        messages = [json.loads(line) for lines in batches for line in lines if line.strip()]
+        lines = [line for batch in batches for line in batch if line.strip()]
+        messages = [json.loads(line) for line in lines]
         for message, following in zip(messages, [*messages[1:], {"type": None}]):
             if not message["type"] == following["type"] == "snapshot":
                 yield message
@@ -132,7 +133,7 @@ def play(source: IO[bytes], sink: IO[bytes], flags: argparse.Namespace) -> None:
     def send(**fields: object) -> None:
         message = {key: value for key, value in fields.items() if value is not None}
         sink.write(json.dumps(message).encode() + b"\n")
-        sink.flush()  # Without this the message waits in a buffer, and the bot seems silent.
+        sink.flush()  # Or the message waits in a buffer, and the bot seems silent.
 
     send(type="hello", protocol=1, name=flags.name, token=flags.token)
     start: Message = {}
@@ -150,7 +151,7 @@ def play(source: IO[bytes], sink: IO[bytes], flags: argparse.Namespace) -> None:
         elif kind == "end":
             if flags.host:
                 own = message["results"][start["you"] - 1]
-                print(f"game {message['game']}: rank {own['rank']}, score {own['score']}")
+                print(f"rank {own['rank']}, score {own['score']}")
             games += 1
             if games == flags.games:
                 return
@@ -169,23 +170,23 @@ def main() -> None:
     parser = argparse.ArgumentParser(description="A Snake Fest bot")
     where = parser.add_mutually_exclusive_group()
     where.add_argument("host", nargs="?", metavar="HOST[:PORT]", help="the server")
-    where.add_argument("--stdio", action="store_true", help="use standard I/O, as with no HOST")
-    parser.add_argument("--name", default="Python starter", help="the name to play under")
+    where.add_argument("--stdio", action="store_true", help="the same as no HOST")
+    parser.add_argument("--name", default="Python starter", help="the snake's name")
     parser.add_argument("--pit", help="the pit to join")
     parser.add_argument("--token", help="an entrant's token, for a fest or ladder")
-    parser.add_argument("--games", type=int, metavar="N", help="stop after this many games")
+    parser.add_argument("--games", type=int, metavar="N", help="stop after N games")
     flags = parser.parse_args()
 
     if not flags.host:
         if sys.stdin.isatty():
-            parser.error("give a server, such as 127.0.0.1, or let snake-server match run this")
+            parser.error("give a HOST, or let snake-server match run this")
         # From here on `print` goes to standard error, where it cannot break into a message.
         sink, sys.stdout = sys.stdout.buffer, sys.stderr
         return play(os.fdopen(0, "rb", buffering=0, closefd=False), sink, flags)
 
     try:
-        address = urlsplit(f"//{flags.host}")
-        server = socket.create_connection((address.hostname, address.port or 7777), timeout=10)
+        url = urlsplit(f"//{flags.host}")
+        server = socket.create_connection((url.hostname, url.port or 7777), timeout=10)
     except (OSError, ValueError) as error:
         sys.exit(f"cannot connect to {flags.host}: {error}")
     server.settimeout(None)
