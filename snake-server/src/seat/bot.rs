@@ -1,4 +1,4 @@
-use std::{io, sync::Arc};
+use std::{io, path::Path, sync::Arc};
 
 use snake_shared::{Outcome, Pit};
 
@@ -117,14 +117,8 @@ impl Bot {
             let running = match process {
                 Some(running) => running,
                 None => process.insert(
-                    Process::spawn(&self.name, words, folder, self.log.clone()).map_err(
-                        |error| match error.kind() {
-                            io::ErrorKind::NotFound => {
-                                format!("cannot start: there is no program {:?}", words[0])
-                            }
-                            _ => format!("cannot start: {error}"),
-                        },
-                    )?,
+                    Process::spawn(&self.name, words, folder, self.log.clone())
+                        .map_err(|error| cannot_start(&words[0], folder, &error))?,
                 ),
             };
             let Err(reason) = running.ready().await else { return Ok(()) };
@@ -135,6 +129,15 @@ impl Bot {
             self.log.write(&format!("[it {reason}; starting it again]"));
         }
     }
+}
+
+fn cannot_start(program: &str, folder: &Path, error: &io::Error) -> String {
+    let reason = match error.kind() {
+        io::ErrorKind::NotFound => format!("there is no program {program:?}"),
+        _ => error.to_string(),
+    };
+    let hint = "; give a script after its interpreter, as in cmd:python3 bot.py, and a program by its path, as in cmd:./bot";
+    format!("cannot start: {reason}{}", if folder.join(program).is_file() { hint } else { "" })
 }
 
 /// The seat of a bot that could not start.

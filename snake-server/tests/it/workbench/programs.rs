@@ -144,6 +144,8 @@ fn a_command_that_cannot_start_is_named_before_any_game() {
     let desk = Desk::new();
     let with = |bot: &str| desk.run(&format!("match --bot greedy --bot {bot} --replays games"));
     with("'cmd:no-such-bot --fast'").refuses(1, "(cmd:no-such-bot --fast) cannot start");
+    std::fs::write(desk.path("mine.py"), "").unwrap();
+    with("cmd:mine.py").refuses(1, "give a script after its interpreter");
     let misspelt = with(&mock("--no-such-flag"));
     misspelt.refuses(1, "exited with status 2 before it was ready");
     misspelt.refuses(1, "unexpected argument '--no-such-flag'");
