@@ -14,5 +14,6 @@ pub mod ladder;
 pub mod seat;
 pub mod store;
 pub mod tcp;
+mod text;
 pub mod web;
 pub mod workbench;

@@ -10,7 +10,6 @@ mod present;
 mod record;
 pub mod terminal;
 pub mod view;
-mod words;
 
 pub use driver::{Driver, Halt, Mode, OpenError, Programme};
 pub use handle::{Command, Fest, Refusal};

@@ -9,8 +9,8 @@ use super::book::Book;
 use super::bracket::{Bracket, Forecast, MOST_PLAY_OFFS, RoundKind, Who};
 use super::present::title;
 use super::record::History;
-use super::words::{count, span};
 use crate::contest::{Division, FestFile, Format, Settings};
+use crate::text::{count, span};
 
 /// Later rounds of a long round-robin are counted and not listed.
 const ROUNDS_LISTED: usize = 20;

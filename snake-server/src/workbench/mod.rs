@@ -6,6 +6,6 @@ mod interview;
 pub mod matches;
 pub mod replay;
 mod stats;
-pub mod text;
 
 pub use self::{entry::Entry, stats::Sprt};
+pub(crate) use crate::text;

@@ -9,8 +9,8 @@ use crate::contest::{Division, Refusal};
 use crate::fest::Command;
 use crate::fest::bracket::{HeatId, Ruling, Who};
 use crate::fest::record::Decision;
-use crate::fest::words::{count, list};
 use crate::store::StoreError;
+use crate::text::{count, list};
 
 impl From<StoreError> for Refusal {
     fn from(error: StoreError) -> Self {

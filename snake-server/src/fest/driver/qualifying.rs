@@ -8,8 +8,8 @@ use crate::contest::{Division, Refusal};
 use crate::fest::bracket::Who;
 use crate::fest::record::Decision;
 use crate::fest::view::Qualification;
-use crate::fest::words::list;
 use crate::store::StoreError;
+use crate::text::list;
 use crate::workbench::check::Exam;
 
 const BOTS: Division = Division::Automated;

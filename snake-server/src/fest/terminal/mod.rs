@@ -9,6 +9,7 @@ use std::sync::Arc;
 use self::typed::Typed;
 use super::view::Qualification;
 use super::{Fest, Refusal, View};
+use crate::text::count;
 
 pub struct Terminal {
     fest: Fest,
@@ -27,7 +28,7 @@ impl Terminal {
         let mut text = match view.games {
             0 => format!("{}\n", view.name),
             games => {
-                format!("{} goes on after {}.\n", view.name, super::words::count(games, "game"))
+                format!("{} goes on after {}.\n", view.name, count(games, "game"))
             }
         };
         let connects = host.entrants.iter().any(|entrant| entrant.bot.is_none());

@@ -4,8 +4,7 @@ use std::collections::HashMap;
 
 use super::sheets;
 use crate::fest::view::{DivisionView, HeatState, HeatView, Qualification, RoundView, View};
-use crate::fest::words::list;
-use crate::workbench::text::indented;
+use crate::text::{indented, list};
 
 /// A fest that runs by itself leaves out what a host would act on: draws and the starts of games.
 pub fn between(old: &View, new: &View) -> String {

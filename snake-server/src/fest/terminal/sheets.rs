@@ -7,8 +7,7 @@ use crate::fest::view::{
     DivisionView, EntrantView, HeatState, HeatView, HostView, Presence, Qualification, RoundView,
     StandingView, Status, TieBreak, View,
 };
-use crate::fest::words::list;
-use crate::workbench::text::{Table, quoted_log};
+use crate::text::{Table, list, quoted_log};
 
 /// Each division's current round.
 pub fn status(view: &View) -> String {

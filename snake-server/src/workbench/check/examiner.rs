@@ -17,10 +17,8 @@ use super::{
 use crate::{
     game::{Contender, Runner, Setup, Tempo, Trouble, now},
     seat::{Bot, HostedSeat},
-    workbench::{
-        interview::Interview,
-        text::{count, duration},
-    },
+    text::{count, duration},
+    workbench::interview::Interview,
 };
 
 const FIRST_GAME_TICKS: u32 = 20;
@@ -106,7 +104,7 @@ impl<'a> Examiner<'a> {
 
         let (placing, seat) = (&finished.outcome.results[0], finished.seats.swap_remove(0));
         let asked = placing.death.map_or(finished.outcome.ticks, |death| death.tick);
-        let (limit, ticks) = (duration(self.exam.limit()), count(asked.into(), "tick"));
+        let (limit, ticks) = (duration(self.exam.limit()), count(asked, "tick"));
         let in_time = format!("it answered {} of {ticks} within {limit}", asked - placing.late);
         match &placing.fault {
             Some(fault) => Err(Miss { reason: format!("it {fault}"), log: seat.log, board: None }),

@@ -4,7 +4,7 @@ use std::fmt;
 
 use snake_shared::{Pit, names::printable};
 
-use crate::workbench::text::{indented, quoted_log};
+use crate::text::{indented, quoted_log};
 
 pub(super) const NOT_TRIED: &str = "not tried";
 

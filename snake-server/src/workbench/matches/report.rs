@@ -10,10 +10,8 @@ use super::{
     folders::replay_path,
     tally::{Fault, Record, Tally},
 };
-use crate::workbench::{
-    stats::{Finding, Sprt},
-    text::{Table, count, duration, quoted_log},
-};
+use crate::text::{Table, count, duration, quoted_log};
+use crate::workbench::stats::{Finding, Sprt};
 
 /// A match that has ended.
 #[derive(Clone, Debug)]

@@ -12,10 +12,8 @@ use snake_shared::{
 use crate::{
     game::{Reply, Tempo, Trouble},
     seat::Bot,
-    workbench::{
-        interview::Interview,
-        text::{count, duration, quoted_log},
-    },
+    text::{count, duration, quoted_log},
+    workbench::interview::Interview,
 };
 
 /// A slow answer is still worth seeing, so the wait is this much longer than the game's.

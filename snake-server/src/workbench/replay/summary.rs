@@ -9,11 +9,11 @@ use snake_shared::{
     wire::{Encoding, Pace, ServerMessage, encode_snapshot},
 };
 
-use crate::workbench::text::{Table, count};
+use crate::text::{Table, count};
 
 pub fn summary(replay: &Replay) -> String {
     let (start, outcome) = (replay.start(), replay.outcome());
-    let (game, seed, ticks) = (outcome.game, outcome.seed, count(outcome.ticks.into(), "tick"));
+    let (game, seed, ticks) = (outcome.game, outcome.seed, count(outcome.ticks, "tick"));
     let pace = match (start.pace, start.tick_ms) {
         (Pace::Fixed, ms) => format!("a tick every {ms} ms"),
         (Pace::Lockstep, 0) => "lockstep with no time limit".into(),

@@ -1,6 +1,4 @@
-//! The pieces that the workbench's reports are made of.
-
-use std::{fmt, time::Duration};
+use std::fmt;
 
 use snake_shared::names::printable;
 use unicode_width::UnicodeWidthStr;
@@ -36,30 +34,6 @@ impl fmt::Display for Table {
         }
         Ok(())
     }
-}
-
-/// Such as "1 game" or "2 games".
-pub fn count(number: u64, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
-}
-
-/// A time to two or three figures, in a unit that suits it.
-pub fn duration(time: Duration) -> String {
-    match time.as_micros() {
-        micros @ ..1_000 => format!("{micros} µs"),
-        micros @ ..10_000 => format!("{:.1} ms", micros as f64 / 1e3),
-        ..1_000_000 => format!("{} ms", time.as_millis()),
-        _ => format!("{:.1} s", time.as_secs_f64()),
-    }
-}
-
-/// What a bot printed, set off from the report around it.
-pub fn quoted_log(lines: &[String]) -> String {
-    lines.iter().map(|line| format!("  | {}\n", printable(line))).collect()
-}
-
-pub fn indented(text: impl fmt::Display) -> String {
-    text.to_string().lines().map(|line| format!("    {line}\n")).collect()
 }
 
 #[cfg(test)]

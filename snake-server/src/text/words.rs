@@ -1,13 +1,13 @@
 //! Numbers and names, as a sentence has them.
 
-use std::time::Duration;
+use std::{fmt::Display, time::Duration};
 
 /// Names past this many are counted and not listed.
 const MOST_NAMED: usize = 8;
 
 /// Such as "1 heat" or "3 heats".
-pub fn count(number: usize, noun: &str) -> String {
-    crate::workbench::text::count(number as u64, noun)
+pub fn count<N: Display + PartialEq + From<u8>>(number: N, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == N::from(1) { "" } else { "s" })
 }
 
 /// Such as "Ada, Bo and Cy".
@@ -19,6 +19,16 @@ pub fn list(names: &[impl AsRef<str>]) -> String {
         }
         Some((last, rest @ [_, ..])) => format!("{} and {last}", rest.join(", ")),
         _ => names.concat(),
+    }
+}
+
+/// A time to two or three figures, in a unit that suits it.
+pub fn duration(time: Duration) -> String {
+    match time.as_micros() {
+        micros @ ..1_000 => format!("{micros} µs"),
+        micros @ ..10_000 => format!("{:.1} ms", micros as f64 / 1e3),
+        ..1_000_000 => format!("{} ms", time.as_millis()),
+        _ => format!("{:.1} s", time.as_secs_f64()),
     }
 }
 
