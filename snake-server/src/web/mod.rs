@@ -8,6 +8,7 @@ mod guard;
 mod listener;
 mod pages;
 mod problem;
+mod reel;
 mod shelf;
 mod site;
 mod socket;
@@ -26,7 +27,7 @@ use axum::{
 use self::problem::Problem;
 pub use self::{
     listener::accept,
-    shelf::Reel,
+    reel::Reel,
     site::{Contest, Options, Site},
 };
 

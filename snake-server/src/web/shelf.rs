@@ -1,30 +1,18 @@
-//! Replays that are being watched, each with bookmarks so that any tick is near.
+//! Replays that are being watched, kept so that each is played through only once.
 
 use std::{collections::VecDeque, sync::Arc};
 
 use axum::http::StatusCode;
-use bytes::Bytes;
 use parking_lot::Mutex;
-use serde::Serialize;
-use snake_shared::{
-    GameId, Pit,
-    replay::{Playback, Replay, ReplayError},
-    wire::{Encoding, Start, encode_snapshot},
-};
+use snake_shared::{GameId, replay::ReplayError};
 use tokio::sync::Semaphore;
 
-use super::Problem;
+use super::{Problem, Reel};
 use crate::store::Store;
 
 /// Past either of these, the replay that was used longest ago makes way.
 const MOST_REELS: usize = 64;
 const MOST_BYTES: usize = 64 << 20;
-const MOST_BOOKMARKS: u32 = 256;
-const FEWEST_TICKS_APART: u32 = 256;
-/// The most points in a plot of scores, not counting its two ends.
-const MOST_POINTS: u32 = 1000;
-/// A window of snapshots ends with the one that takes it past this.
-const WINDOW_BYTES: usize = 512 << 10;
 
 pub struct Shelf {
     /// The latest used is last.
@@ -32,24 +20,6 @@ pub struct Shelf {
     /// One replay is read through at a time, and one is sought in, to leave cores for live games.
     winding: Arc<Semaphore>,
     seeking: Arc<Semaphore>,
-}
-
-/// A replay in which any tick can be found quickly.
-pub struct Reel {
-    /// The `.replay` file.
-    pub(super) file: Bytes,
-    pub(super) timeline: Timeline,
-    bookmarks: Vec<Playback>,
-    ticks_apart: u32,
-}
-
-#[derive(Serialize)]
-pub struct Timeline {
-    start: Start,
-    /// Ticks by which a score had changed, with the first and the last.
-    ticks: Vec<u32>,
-    /// For each snake, its score at each of `ticks`.
-    scores: Vec<Vec<u32>>,
 }
 
 impl Default for Shelf {
@@ -92,7 +62,7 @@ impl Shelf {
 
     fn find(&self, id: GameId) -> Option<Arc<Reel>> {
         let mut reels = self.reels.lock();
-        let place = reels.iter().position(|reel| reel.timeline.start.game == id)?;
+        let place = reels.iter().position(|reel| reel.game() == id)?;
         let reel = reels.remove(place)?;
         reels.push_back(reel.clone());
         Some(reel)
@@ -109,70 +79,6 @@ impl Shelf {
         }
         reels.push_back(reel.clone());
         reel
-    }
-}
-
-impl Reel {
-    /// Plays a `.replay` file through once.
-    pub fn wind(file: Bytes) -> Result<Self, ReplayError> {
-        let replay = Replay::from_bytes(&file)?;
-        let (start, last, mut playback) = (replay.start(), replay.outcome().ticks, replay.play());
-        let ticks_apart = last.div_ceil(MOST_BOOKMARKS).max(FEWEST_TICKS_APART);
-        let plot_every = last.div_ceil(MOST_POINTS).max(1);
-        let scores = vec![Vec::new(); start.snakes.len()];
-        let (mut timeline, mut bookmarks) =
-            (Timeline { start, ticks: Vec::new(), scores }, Vec::new());
-        loop {
-            let tick = playback.pit().tick();
-            if tick.is_multiple_of(ticks_apart) {
-                bookmarks.push(playback.clone());
-            }
-            if tick.is_multiple_of(plot_every) || tick == last {
-                timeline.plot(playback.pit(), tick == last);
-            }
-            if !playback.advance()? {
-                return Ok(Self { file, timeline, bookmarks, ticks_apart });
-            }
-        }
-    }
-
-    /// The JSON `{"snapshots": [..], "next": ..}`, from the tick `from`.
-    pub fn window(&self, from: u32, limit: usize) -> Result<Vec<u8>, ReplayError> {
-        let nearest = ((from / self.ticks_apart) as usize).min(self.bookmarks.len() - 1);
-        let (mut playback, mut more) = (self.bookmarks[nearest].clone(), true);
-        while more && playback.pit().tick() < from {
-            more = playback.advance()?;
-        }
-        let mut json = br#"{"snapshots":["#.to_vec();
-        for count in 0..limit {
-            if !more || json.len() > WINDOW_BYTES {
-                break;
-            } else if count > 0 {
-                json.push(b',');
-            }
-            let game = self.timeline.start.game;
-            encode_snapshot(game, playback.pit(), None, Encoding::Json, &mut json);
-            more = playback.advance()?;
-        }
-        let next = serde_json::json!(more.then(|| playback.pit().tick()));
-        json.extend(format!(r#"],"next":{next}}}"#).bytes());
-        Ok(json)
-    }
-
-    /// About how many bytes it holds: the file twice, and two for each cell of each bookmark.
-    fn weight(&self) -> usize {
-        let rules = self.timeline.start.rules;
-        2 * self.file.len() + 2 * self.bookmarks.len() * (rules.width * rules.height) as usize
-    }
-}
-
-impl Timeline {
-    fn plot(&mut self, pit: &Pit, always: bool) {
-        let mut pairs = pit.snakes().zip(&self.scores);
-        if always || pairs.any(|(snake, scores)| scores.last() != Some(&snake.score())) {
-            self.ticks.push(pit.tick());
-            pit.snakes().for_each(|snake| self.scores[snake.id() - 1].push(snake.score()));
-        }
     }
 }
 

@@ -19,7 +19,7 @@ use super::{Problem, Site, page_size};
 use crate::{
     arena::Listing,
     store::{Scope, Seq, StoredGame},
-    web::shelf::Reel,
+    web::Reel,
 };
 
 #[derive(Deserialize)]
