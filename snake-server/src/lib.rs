@@ -17,3 +17,8 @@ pub mod tcp;
 mod text;
 pub mod web;
 pub mod workbench;
+
+/// The cores that this process may use.
+fn cores() -> usize {
+    std::thread::available_parallelism().map_or(1, usize::from)
+}

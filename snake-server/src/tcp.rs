@@ -1,7 +1,7 @@
 //! The game port. It only moves bytes: the arena does the talking.
 
 use std::{
-    io::{self, Write},
+    io::{self, Read, Write},
     net::{IpAddr, Ipv4Addr, SocketAddr},
     sync::Arc,
     time::Duration,
@@ -17,7 +17,7 @@ use crate::arena::Arena;
 const BACKLOG: u32 = 4096;
 const KEEPALIVE_IDLE: Duration = Duration::from_secs(20);
 const KEEPALIVE_INTERVAL: Duration = Duration::from_secs(5);
-const RETRY_ACCEPT: Duration = Duration::from_millis(20);
+pub const RETRY_ACCEPT: Duration = Duration::from_millis(20);
 
 /// Listens on `address`. Port 0 is any free port.
 pub fn bind(address: SocketAddr) -> io::Result<TcpListener> {
@@ -67,7 +67,7 @@ pub async fn accept(listener: TcpListener, arena: Arc<Arena>) {
                 // Out of descriptors, a newcomer would hang unanswered. The spare one tells it why.
                 drop(spare.take());
                 match tokio::time::timeout(RETRY_ACCEPT, listener.accept()).await {
-                    Ok(Ok((stream, _))) => _ = turn_away(stream),
+                    Ok(Ok((stream, _))) => _ = turn_away(stream, &no_room()),
                     _ => tokio::time::sleep(RETRY_ACCEPT).await,
                 }
                 spare = spare_descriptor();
@@ -88,14 +88,21 @@ pub fn tune(stream: &TcpStream) -> io::Result<()> {
     )
 }
 
-fn turn_away(stream: TcpStream) -> io::Result<()> {
-    let (mut stream, mut line) = (stream.into_std()?, Vec::new());
+/// Gives a connection its `answer` and closes it, without waiting for anything.
+pub fn turn_away(stream: TcpStream, answer: &[u8]) -> io::Result<()> {
+    let mut stream = stream.into_std()?;
+    // Closing with unread input would be a reset, which could destroy the answer.
+    _ = stream.read(&mut [0; 2048]);
+    stream.write_all(answer)?;
+    stream.shutdown(std::net::Shutdown::Write)
+}
+
+fn no_room() -> Vec<u8> {
     let refusal = Refusal::new(
         ErrorCode::Full,
         "the server has no room for more connections: try again later",
     );
+    let mut line = Vec::new();
     ServerMessage::Error(refusal).encode(Encoding::Json, &mut line);
-    _ = io::Read::read(&mut stream, &mut [0; 512]);
-    stream.write_all(&line)?;
-    stream.shutdown(std::net::Shutdown::Write)
+    line
 }

@@ -3,7 +3,7 @@ use std::{path::PathBuf, process::ExitCode};
 use indicatif::HumanBytes;
 
 use super::Failure;
-use crate::store::{Archive, with_ending};
+use crate::store::{Archive, DEFAULT_FILE, with_ending};
 
 #[derive(Debug, clap::Args)]
 #[command(after_help = "\
@@ -16,7 +16,7 @@ pub struct Flags {
     /// The copy to make; it must not exist yet
     file: PathBuf,
     /// The database to copy
-    #[arg(long, value_name = "FILE", default_value = "snakefest.db")]
+    #[arg(long, value_name = "FILE", default_value = DEFAULT_FILE)]
     db: PathBuf,
 }
 

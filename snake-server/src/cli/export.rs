@@ -7,7 +7,7 @@ use std::{
 use super::{Failure, output::written};
 use crate::{
     export::{ExportError, Format, Sheet, Subject, Wanted, export},
-    store::Archive,
+    store::{Archive, DEFAULT_FILE},
 };
 
 #[derive(Debug, clap::Args)]
@@ -22,7 +22,7 @@ pub struct Flags {
     /// What to write to standard output
     what: Subject,
     /// The database of games
-    #[arg(long, value_name = "FILE", default_value = "snakefest.db")]
+    #[arg(long, value_name = "FILE", default_value = DEFAULT_FILE)]
     db: PathBuf,
     /// A fest's or a ladder's name [default: all games, or the only contest]
     #[arg(long, value_name = "NAME")]

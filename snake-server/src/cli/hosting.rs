@@ -13,7 +13,7 @@ use tokio::net::TcpListener;
 use super::Failure;
 use crate::{
     arena::{Arena, Gate, Limits, Settings},
-    store::Store,
+    store::{DEFAULT_FILE, Store},
     tcp, web,
 };
 
@@ -34,7 +34,7 @@ pub struct HostingFlags {
     #[arg(long, value_name = "ADDRESS", default_value = "127.0.0.1", value_parser = address)]
     pub bind: IpAddr,
     /// The database of games, created on first use
-    #[arg(long, value_name = "FILE", default_value = "snakefest.db")]
+    #[arg(long, value_name = "FILE", default_value = DEFAULT_FILE)]
     pub db: PathBuf,
     /// Another name or address by which browsers reach this server, as behind a proxy; repeatable
     #[arg(long, value_name = "NAME", value_parser = web_name)]

@@ -12,7 +12,6 @@ use crate::game::{Reply, Scene, Seat, Sitting, Trouble};
 
 /// How long the last game's `/end` may hold up the next game, or the exit.
 const PARTING: Duration = Duration::from_secs(1);
-const LINES_WITH_A_FAULT: usize = 10;
 
 /// A Battlesnake from game to game, with its kept-alive connection.
 pub(super) struct Battlesnake {
@@ -99,7 +98,7 @@ impl Seat for BattlesnakeSeat {
         };
         let when = if count == 1 { "a move at".into() } else { format!("{count} moves from") };
         let fault = format!("missed {when} tick {first_tick}: {first_reason}");
-        Some(Trouble { fault, log: self.log.last(LINES_WITH_A_FAULT) })
+        Some(Trouble { fault, log: self.log.excerpt() })
     }
 
     fn end(&mut self, pit: &Pit, outcome: &Outcome) {

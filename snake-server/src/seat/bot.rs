@@ -7,8 +7,6 @@ use super::{
 };
 use crate::game::{Contender, Input, Presence, Reply, Scene, Seat, Sitting, Trouble};
 
-const LINES_WITH_AN_ERROR: usize = 10;
-
 /// A contest's player from game to game, one game at a time. Dropping it ends its process.
 pub struct Bot {
     name: String,
@@ -67,8 +65,7 @@ impl Bot {
                 Kind::Battlesnake(bot) => format!("{} ({})", self.name, bot.url()),
                 Kind::Connected(_) => self.name.clone(),
             };
-            let lines =
-                self.log.last(LINES_WITH_AN_ERROR).into_iter().map(|line| format!("\n  {line}"));
+            let lines = self.log.excerpt().into_iter().map(|line| format!("\n  {line}"));
             BotError(format!("the bot {what} {reason}{}", lines.collect::<String>()))
         })
     }
@@ -84,8 +81,7 @@ impl Bot {
             }
             (Ok(()), Kind::HostRun { process: Some(process), .. }) => process.seat(),
             (started, _) => {
-                let (fault, log) =
-                    (started.err().unwrap_or_default(), self.log.last(LINES_WITH_AN_ERROR));
+                let (fault, log) = (started.err().unwrap_or_default(), self.log.excerpt());
                 Box::new(EmptySeat(Trouble { fault, log }))
             }
         };

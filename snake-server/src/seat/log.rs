@@ -12,6 +12,7 @@ use parking_lot::Mutex;
 use snake_shared::{GameId, names};
 
 const LINES_KEPT: usize = 200;
+const LINES_WITH_A_FAULT: usize = 10;
 pub(super) const LINE_BYTES: usize = 2000;
 const FILE_BYTES: usize = 32 << 20;
 
@@ -57,6 +58,11 @@ impl BotLog {
     pub fn last(&self, count: usize) -> Vec<String> {
         let kept = &self.lines.lock().kept;
         kept.iter().skip(kept.len().saturating_sub(count)).cloned().collect()
+    }
+
+    /// The lines that go with a report of a fault.
+    pub fn excerpt(&self) -> Vec<String> {
+        self.last(LINES_WITH_A_FAULT)
     }
 
     /// The kept lines that came on one tick, without their mark.

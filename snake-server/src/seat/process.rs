@@ -33,7 +33,6 @@ const READY_AGAIN: Duration = Duration::from_secs(5);
 const READY_AFTER_A_FAULT: Duration = Duration::from_secs(1);
 /// How long a process gets to exit once its input has ended, and then for its last output to arrive.
 const PARTING: Duration = Duration::from_millis(500);
-const LINES_WITH_A_FAULT: usize = 10;
 /// What a pipe usually holds, so that one read empties it.
 const PIPE_BYTES: usize = 64 << 10;
 
@@ -147,7 +146,7 @@ impl Vitals {
     /// Notes that the bot was at fault in a game, and returns its last lines.
     pub fn blame(&self) -> Vec<String> {
         self.blamed.store(true, Ordering::Relaxed);
-        self.log.last(LINES_WITH_A_FAULT)
+        self.log.excerpt()
     }
 
     fn how_it_ended(&self) -> &str {

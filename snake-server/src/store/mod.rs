@@ -13,8 +13,9 @@ mod writer;
 
 use std::ops::Range;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 
+use parking_lot::Mutex;
 use rusqlite::Connection;
 use serde::Serialize;
 use snake_shared::GameId;
@@ -31,6 +32,8 @@ pub use self::record::{
 use self::writer::Writer;
 use crate::game::Finished;
 
+/// The database, unless a flag gives another.
+pub const DEFAULT_FILE: &str = "snakefest.db";
 /// The room that casual games have. Past it, the oldest make way.
 pub const CASUAL_BYTES: u64 = 256 << 20;
 /// Game ids reserved at a time. A crash skips what is left of them.
@@ -152,17 +155,17 @@ impl Store {
         queries: impl FnOnce(Reader<'_>) -> Result<T, StoreError> + Send + 'static,
     ) -> Result<T, StoreError> {
         let (path, idle, turns) = match &self.shared.backend {
-            Backend::Memory(connection) => return queries(Reader::new(&locked(connection))),
+            Backend::Memory(connection) => return queries(Reader::new(&connection.lock())),
             Backend::Disk { path, idle_readers, turns, .. } => {
                 (path.clone(), idle_readers.clone(), turns.clone())
             }
         };
         let turn = turns.acquire_owned().await.map_err(|_| StoreError::Closed)?;
         let task = tokio::task::spawn_blocking(move || {
-            let spare = locked(&idle).pop();
+            let spare = idle.lock().pop();
             let mut connection = spare.map_or_else(|| file::read_only(&path), Ok)?;
             let result = queries(Reader::new(&*connection.transaction()?));
-            locked(&idle).push(connection);
+            idle.lock().push(connection);
             drop(turn);
             result
         });
@@ -181,7 +184,7 @@ impl Store {
         // Only the last connection to close folds the log into the file, and it must be the writer.
         let _reads_done = turns.acquire_many(READERS as u32).await;
         turns.close();
-        locked(idle_readers).clear();
+        idle_readers.lock().clear();
         writer.close().await;
     }
 
@@ -197,14 +200,9 @@ impl Store {
     ) -> Result<T, StoreError> {
         match &self.shared.backend {
             Backend::Disk { writer, .. } => writer.write(work).await,
-            Backend::Memory(connection) => writer::atomically(&mut locked(connection), work),
+            Backend::Memory(connection) => writer::atomically(&mut connection.lock(), work),
         }
     }
-}
-
-/// A panic in one query leaves the connection fit for the next.
-fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 #[cfg(test)]

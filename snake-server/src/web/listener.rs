@@ -1,13 +1,6 @@
 //! The web port. It caps how many connections there are, and how long each may take.
 
-use std::{
-    collections::HashMap,
-    io::{Read, Write},
-    net::IpAddr,
-    pin::pin,
-    sync::Arc,
-    time::Duration,
-};
+use std::{collections::HashMap, net::IpAddr, pin::pin, sync::Arc, time::Duration};
 
 use axum::{Router, http::Request};
 use hyper::{
@@ -34,7 +27,6 @@ const MAX_HEAD: usize = 16 << 10;
 const LIFETIME: Duration = Duration::from_secs(120);
 /// Room beyond the cap for the host's own computer, so that a crowd cannot shut the console out.
 const KEPT_FOR_THE_HOST: usize = 32;
-const RETRY_ACCEPT: Duration = Duration::from_millis(20);
 const FULL: &[u8] = b"HTTP/1.1 503 Service Unavailable\r\nRetry-After: 2\r\nConnection: close\r\n\
     Content-Type: text/plain\r\n\r\n\
     The server has too many web connections (--max-web-connections, --max-per-address).\n";
@@ -46,14 +38,14 @@ pub async fn accept(listener: TcpListener, site: Arc<Site>) {
     let crowd = Crowd::new(site.options.connections, per_address);
     loop {
         let Ok((stream, from)) = listener.accept().await else {
-            sleep(RETRY_ACCEPT).await;
+            sleep(tcp::RETRY_ACCEPT).await;
             continue;
         };
         let Ok(to) = stream.local_addr() else { continue };
         let caller = Caller { from: from.ip().to_canonical(), to: to.ip().to_canonical() };
         match crowd.enter(caller) {
             Some(place) => site.arena.spawn(serve(stream, caller, router.clone(), place)),
-            None => _ = turn_away(stream),
+            None => _ = tcp::turn_away(stream, FULL),
         }
     }
 }
@@ -75,14 +67,6 @@ async fn serve(stream: TcpStream, caller: Caller, router: Router, _place: Place)
         connection.as_mut().graceful_shutdown();
         _ = timeout(LIFETIME, connection).await;
     }
-}
-
-fn turn_away(stream: TcpStream) -> std::io::Result<()> {
-    let mut stream = stream.into_std()?;
-    // Closing with unread input would be a reset, which could destroy the answer.
-    _ = stream.read(&mut [0; 2048]);
-    stream.write_all(FULL)?;
-    stream.shutdown(std::net::Shutdown::Write)
 }
 
 struct Crowd {

@@ -115,7 +115,7 @@ impl Driver {
             unsaved: Default::default(),
             paused: None,
             stalled: None,
-            cores: std::thread::available_parallelism().map_or(1, usize::from),
+            cores: crate::cores(),
             jobs: Default::default(),
             retiring: Default::default(),
             forecasts: Default::default(),

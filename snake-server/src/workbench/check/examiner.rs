@@ -33,7 +33,6 @@ const CATCH_UP_TICKS: u32 = 3;
 const POSITION_PATIENCE: u32 = 3;
 /// How long a connected entrant gets to ask for each game.
 const READY_WITHIN: Duration = Duration::from_secs(10);
-const LOG_LINES: usize = 10;
 /// The same for every bot, so that a verdict can be repeated.
 const SEED: Seed = Seed(1);
 
@@ -58,7 +57,7 @@ impl<'a> Examiner<'a> {
             Subject::Punctuality => self.play(game, FIRST_GAME_TICKS).await,
             Subject::SecondGame if self.bot.restarts() > restarts => Err(Miss {
                 reason: "it had to be started again: after end, send ready and play on".into(),
-                log: self.bot.log().last(LOG_LINES),
+                log: self.bot.log().excerpt(),
                 board: None,
             }),
             Subject::SecondGame => self.play(game, SECOND_GAME_TICKS).await,
@@ -74,7 +73,7 @@ impl<'a> Examiner<'a> {
         if let Err(error) = self.bot.prepare().await {
             // The bot's last output follows the first line.
             let reason = error.0.lines().next().unwrap_or_default().into();
-            return Err(Miss { reason, log: self.bot.log().last(LOG_LINES), board: None });
+            return Err(Miss { reason, log: self.bot.log().excerpt(), board: None });
         }
         if let Some(peer) = self.bot.peer() {
             let mut status = peer.follow();

@@ -40,7 +40,7 @@ pub struct Plan {
 /// As many jobs as leave a core for each bot that is thinking, so that none is made late by
 /// another. Built-in bots that play only each other take turns on one.
 pub fn default_jobs(bots: &[Entry]) -> usize {
-    let cores = thread::available_parallelism().map_or(1, usize::from);
+    let cores = crate::cores();
     let take_turns = bots.iter().all(|bot| matches!(bot.spec, BotSpec::BuiltIn(_)));
     if take_turns { cores } else { (cores / bots.len()).max(1) }
 }
