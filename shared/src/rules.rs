@@ -122,6 +122,7 @@ impl Rules {
     };
 
     /// Every key that [`Rules::set`] takes.
+    #[doc(hidden)]
     pub const KEYS: &[&str] = &[
         "width",
         "height",

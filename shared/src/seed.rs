@@ -9,6 +9,7 @@ pub struct Seed(pub u64);
 
 impl Seed {
     /// The `number`th seed for `purpose`. It gives away neither this seed nor its other children.
+    #[doc(hidden)]
     #[must_use]
     pub fn derive(self, purpose: &str, number: u64) -> Self {
         let mut key = [0; 32];
@@ -30,6 +31,7 @@ impl Seed {
     }
 
     /// What the snake numbered `id` is told, so that its bot can be random yet repeatable.
+    #[doc(hidden)]
     pub fn bot_seed(self, id: usize) -> u32 {
         self.derive("bot", id as u64).0 as u32
     }
