@@ -3,6 +3,7 @@ mod fest;
 mod killing;
 mod ladder;
 mod library;
+mod program;
 mod protocol;
 mod serve;
 mod terminal;

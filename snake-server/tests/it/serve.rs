@@ -11,7 +11,7 @@ use snake_bot::Strategy;
 use snake_client::{Client, Options, SnakeInterface};
 use tempfile::TempDir;
 
-pub const PROGRAM: &str = env!("CARGO_BIN_EXE_snake-server");
+use crate::program::{Folder, PROGRAM};
 
 pub struct Served {
     process: Child,
@@ -55,11 +55,10 @@ impl Drop for Served {
 
 /// The exit status and standard error of a run that must leave nothing behind.
 fn failure(flags: &str) -> (Option<i32>, String) {
-    let folder = TempDir::new().unwrap();
-    let output =
-        Command::new(PROGRAM).args(flags.split(' ')).current_dir(&folder).output().unwrap();
+    let folder = Folder::new();
+    let ran = folder.run(flags);
     assert_eq!(folder.path().read_dir().unwrap().count(), 0);
-    (output.status.code(), String::from_utf8(output.stderr).unwrap())
+    (ran.status, ran.err)
 }
 
 #[test]

@@ -10,7 +10,10 @@ use std::{
 
 use tempfile::TempDir;
 
-use crate::serve::{PROGRAM, Served};
+use crate::{
+    program::{Folder, PROGRAM},
+    serve::Served,
+};
 
 const PATIENCE: Duration = Duration::from_secs(30);
 const POLL: Duration = Duration::from_millis(20);
@@ -106,11 +109,8 @@ fn a_person_plays_to_the_results_and_again_while_another_watches() {
 #[test]
 #[ignore = "needs tmux"]
 fn a_replay_steps_and_a_signal_restores_the_terminal() {
-    let folder = TempDir::new().unwrap();
-    let flags = "match --bot pathfinder --games 1 --seed 1 --max-ticks 50 --replays .";
-    let played =
-        Command::new(PROGRAM).args(flags.split(' ')).current_dir(&folder).output().unwrap();
-    assert!(played.status.success(), "{played:?}");
+    let folder = Folder::new();
+    folder.text("match --bot pathfinder --games 1 --seed 1 --max-ticks 50 --replays .");
     let window = Window::open(&["--replay", folder.path().join("1.replay").to_str().unwrap()]);
     window.see("replay of game 1");
     window.press("End", "tick 50 of 50");

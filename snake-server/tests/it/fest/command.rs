@@ -9,33 +9,33 @@ use std::{
 use serde_json::Value;
 
 use super::day::{entrant, file};
-use crate::workbench::{Desk, Ran, in_repository, mock_path};
+use crate::program::{Folder, Ran, in_repository, mock};
 
 /// A folder with the examples in it.
-fn examples() -> Desk {
-    let desk = Desk::new();
-    fs::create_dir(desk.path("examples")).unwrap();
+fn examples() -> Folder {
+    let folder = Folder::new();
+    fs::create_dir(folder.join("examples")).unwrap();
     for name in ["fest.toml", "class.toml", "class.csv", "tests.txt"] {
         let name = format!("examples/{name}");
-        fs::copy(in_repository(&name), desk.path(&name)).unwrap();
+        fs::copy(in_repository(&name), folder.join(&name)).unwrap();
     }
-    desk
+    folder
 }
 
-fn with(file: &str) -> Desk {
-    let desk = Desk::new();
-    fs::write(desk.path("fest.toml"), file).unwrap();
-    desk
+fn with(file: &str) -> Folder {
+    let folder = Folder::new();
+    fs::write(folder.join("fest.toml"), file).unwrap();
+    folder
 }
 
-fn wrote_nothing(desk: &Desk) -> bool {
-    desk.path("").read_dir().unwrap().count() == 1
+fn wrote_nothing(folder: &Folder) -> bool {
+    folder.path().read_dir().unwrap().count() == 1
 }
 
 #[test]
 fn the_example_runs_as_it_is_and_a_second_run_only_repeats_its_table() {
-    let (desk, line) = (examples(), "fest examples/fest.toml --auto --json --port 0");
-    let (first, second) = (desk.run(line), desk.run(line));
+    let (folder, line) = (examples(), "fest examples/fest.toml --auto --json --port 0");
+    let (first, second) = (folder.run(line), folder.run(line));
     assert_eq!((first.status, &first.out), (Some(0), &second.out), "{}", first.err);
     let report: Value = serde_json::from_str(&first.out).unwrap();
     let standings = report["standings"].as_array().unwrap();
@@ -47,40 +47,38 @@ fn the_example_runs_as_it_is_and_a_second_run_only_repeats_its_table() {
     let reports = |err: &str| err.lines().filter(|line| line.contains("game #")).count();
     assert_eq!((report["games"].clone(), reports(&second.err)), (reports(&first.err).into(), 0));
 
-    let changed = desk.read("examples/fest.toml").replace("games = 3", "games = 4");
-    fs::write(desk.path("examples/fest.toml"), changed).unwrap();
-    desk.run(line).refuses(2, "games was 3 and is now 4");
+    let changed = folder.read("examples/fest.toml").replace("games = 3", "games = 4");
+    fs::write(folder.join("examples/fest.toml"), changed).unwrap();
+    folder.run(line).refuses(2, "games was 3 and is now 4");
 }
 
 #[test]
 fn an_export_names_the_members_of_each_team() {
-    let desk = with(&file("roster = 'class.csv'\ngames = 1", 1, "bot = 'random'"));
-    fs::write(desk.path("class.csv"), "name,team,bot\nZoë,Vipers,greedy\nBo,Vipers,").unwrap();
-    desk.run("fest fest.toml --auto --port 0").says(0, &["Vipers"]);
-    desk.run("export standings --format csv").says(0, &["Vipers", "Zoë", "Bo"]);
+    let folder = with(&file("roster = 'class.csv'\ngames = 1", 1, "bot = 'random'"));
+    fs::write(folder.join("class.csv"), "name,team,bot\nZoë,Vipers,greedy\nBo,Vipers,").unwrap();
+    folder.run("fest fest.toml --auto --port 0").says(0, &["Vipers"]);
+    folder.run("export standings --format csv").says(0, &["Vipers", "Zoë", "Bo"]);
 }
 
 #[test]
 fn a_fest_outlives_a_log_that_cannot_be_written() {
-    let (desk, (reader, writer)) = (examples(), std::io::pipe().unwrap());
-    drop(reader);
-    let ran = desk.command("fest examples/fest.toml --auto --port 0").stderr(writer).output();
-    Ran::from(ran.unwrap()).says(0, &["Example Snake Fest"]);
+    let ran = examples().run_unheard("fest examples/fest.toml --auto --port 0");
+    ran.says(0, &["Example Snake Fest"]);
 }
 
 #[test]
 fn a_plan_and_a_rehearsal_store_nothing() {
-    let desk = examples();
+    let folder = examples();
     let plan = [
         "human division: knockout, 9 entrants",
         "3 rounds, 6 heats, 18 games",
         "1 min 20 s a game",
     ];
-    desk.run("fest examples/class.toml --plan").says(0, &plan);
-    let rehearsal = desk.run("fest examples/class.toml --rehearse");
+    folder.run("fest examples/class.toml --plan").says(0, &plan);
+    let rehearsal = folder.run("fest examples/class.toml --rehearse");
     rehearsal.says(0, &["the human division", "the automated division", "Vipers"]);
     assert!(rehearsal.err.contains("Champion") && rehearsal.err.contains("would take"));
-    assert!(wrote_nothing(&desk));
+    assert!(wrote_nothing(&folder));
 }
 
 #[test]
@@ -94,17 +92,15 @@ fn a_bad_file_is_refused_before_anything_is_written() {
         (file("", 2, "") + &entrant("ADA", ""), "fest.toml:17: duplicate name"),
         (file("tests = 'lost.txt'", 2, ""), "lost.txt"),
     ] {
-        let desk = with(&file);
-        desk.run("fest fest.toml --auto --port 0").refuses(2, complaint);
-        assert!(wrote_nothing(&desk));
+        let folder = with(&file);
+        folder.run("fest fest.toml --auto --port 0").refuses(2, complaint);
+        assert!(wrote_nothing(&folder));
     }
 }
 
 #[test]
 fn bots_that_crash_or_cannot_start_are_named_and_hold_nothing_up() {
-    let mock = |flags| {
-        format!("bot = 'cmd:\"{}\" {flags}'", mock_path().to_str().unwrap().replace('\\', "/"))
-    };
+    let mock = |flags| format!("bot = '{}'", mock(flags));
     let bots = [
         ("Sound", mock("")),
         ("Crash", mock("--crash-at 2")),
@@ -120,15 +116,15 @@ fn bots_that_crash_or_cannot_start_are_named_and_hold_nothing_up() {
 
 #[test]
 fn the_host_runs_it_from_the_terminal_and_a_second_server_is_refused() {
-    let desk = with(&file("games = 1\ncountdown = 0\nmin_tick_ms = 0", 2, "bot = 'random'"));
-    let mut command = desk.command("fest fest.toml --port 0 --json");
+    let folder = with(&file("games = 1\ncountdown = 0\nmin_tick_ms = 0", 2, "bot = 'random'"));
+    let mut command = folder.command("fest fest.toml --port 0 --json");
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     let mut server = command.spawn().unwrap();
     let mut keys = server.stdin.take().unwrap();
     let mut screen = BufReader::new(server.stderr.take().unwrap()).lines().map(Result::unwrap);
     let mut see = |phrase| screen.any(|line| line.contains(phrase));
     let mut all_seen = see("Type `start`");
-    let second = desk.run("fest fest.toml --port 0");
+    let second = folder.run("fest fest.toml --port 0");
     for (typed, phrase) in
         [("strat", "did you mean `start`?"), ("start", "Champion:"), ("quit", "")]
     {

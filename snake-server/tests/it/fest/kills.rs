@@ -16,9 +16,11 @@ use snake_server::{
 use snake_shared::{Outcome, Placing, replay::Replay};
 
 use super::day::entrant;
-use crate::killing::{Folder, Running, lifetimes};
+use crate::{
+    killing::lifetimes,
+    program::{Folder, PATIENCE, Running},
+};
 
-const PATIENCE: Duration = Duration::from_secs(120);
 const COMMAND: &str = "fest fest.toml --auto --port 0";
 const CONNECTED: [(&str, Strategy); 2] = [("Ada", Strategy::Pathfinder), ("Bo", Strategy::Greedy)];
 

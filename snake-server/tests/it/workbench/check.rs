@@ -11,7 +11,7 @@ use snake_server::{
 };
 use snake_shared::{GameId, Rules};
 
-use super::{AMPLE, Desk, Ran, in_repository, mock};
+use super::{AMPLE, Folder, Ran, in_repository, mock};
 
 const LONG_WAY_ROUND: &str = "\
 test: the long way round
@@ -30,48 +30,48 @@ fn failed(ran: &Ran) -> Vec<&str> {
 
 #[test]
 fn a_sound_bot_qualifies_under_either_preset_and_on_the_example_positions() {
-    let desk = Desk::new();
-    fs::copy(in_repository("examples/tests.txt"), desk.path("tests.txt")).unwrap();
+    let folder = Folder::new();
+    fs::copy(in_repository("examples/tests.txt"), folder.join("tests.txt")).unwrap();
     for (bot, preset) in [("pathfinder".into(), "snakes"), (mock("--chatter"), "battlesnake")] {
-        let ran = desk.run(&format!("check {bot} --tests tests.txt --preset {preset} {AMPLE}"));
+        let ran = folder.run(&format!("check {bot} --tests tests.txt --preset {preset} {AMPLE}"));
         ran.says(0, &["pass  a second game", "pass  the last meal", "passed all 13"]);
     }
 }
 
 #[test]
 fn a_failed_position_is_shown_with_its_board_and_reason() {
-    let ran = Desk::new().run(&format!("check greedy {AMPLE}"));
+    let ran = Folder::new().run(&format!("check greedy {AMPLE}"));
     assert_eq!(failed(&ran), ["a dead end"]);
     ran.says(1, &["ran into itself going east at tick 4", ". . . > A . . . ^ . *", "1 of 9"]);
 }
 
 #[test]
 fn a_hosts_position_can_fail_a_bot_and_a_bad_file_is_refused_by_line() {
-    let desk = Desk::new();
-    fs::write(desk.path("secret.txt"), LONG_WAY_ROUND).unwrap();
-    let ran = desk.run(&format!("check pathfinder --tests secret.txt {AMPLE}"));
+    let folder = Folder::new();
+    fs::write(folder.join("secret.txt"), LONG_WAY_ROUND).unwrap();
+    let ran = folder.run(&format!("check pathfinder --tests secret.txt {AMPLE}"));
     ran.says(1, &["FAIL  the long way round: it had to go right, and went north"]);
-    fs::write(desk.path("secret.txt"), LONG_WAY_ROUND.replace('*', "@")).unwrap();
-    desk.run("check pathfinder --tests secret.txt").refuses(2, "secret.txt:4: '@' is not");
-    desk.run("check pathfinder --tests missing.txt").refuses(2, "missing.txt: cannot be read");
+    fs::write(folder.join("secret.txt"), LONG_WAY_ROUND.replace('*', "@")).unwrap();
+    folder.run("check pathfinder --tests secret.txt").refuses(2, "secret.txt:4: '@' is not");
+    folder.run("check pathfinder --tests missing.txt").refuses(2, "missing.txt: cannot be read");
 }
 
 #[test]
 fn a_bot_that_plays_only_one_game_fails_the_second() {
-    let ran = Desk::new().run(&format!("check {} {AMPLE}", mock("--one-game")));
+    let ran = Folder::new().run(&format!("check {} {AMPLE}", mock("--one-game")));
     assert_eq!((failed(&ran), ran.status), (vec!["a second game"], Some(1)));
 }
 
 #[test]
 fn a_bot_that_answers_every_stale_snapshot_does_not_catch_up() {
     // 30 snapshots at 25 ms are over the three ticks allowed, however fast the machine is.
-    let ran = Desk::new().run(&format!("check {} --tick-ms 200", mock("--think-ms 25")));
+    let ran = Folder::new().run(&format!("check {} --tick-ms 200", mock("--think-ms 25")));
     ran.says(1, &["FAIL  catching up after a stall", "answer only the last"]);
 }
 
 #[test]
 fn a_slow_or_silent_or_crashing_bot_is_told_which() {
-    let check = |faults, flags| Desk::new().run(&format!("check {} {flags}", mock(faults)));
+    let check = |faults, flags| Folder::new().run(&format!("check {} {flags}", mock(faults)));
     let flush = "FAIL  answering in time: it never answered: does it flush";
     check("--mute", "--tick-ms 10").says(1, &[flush, "failed 8 of 9"]);
     check("--late-at 0", "--tick-ms 300 --max-ticks 1").says(1, &["FAIL  answering in time"]);
@@ -81,7 +81,7 @@ fn a_slow_or_silent_or_crashing_bot_is_told_which() {
 
 #[test]
 fn a_bot_that_cannot_start_fails_the_handshake() {
-    let ran = Desk::new().run("check cmd:no-such-bot");
+    let ran = Folder::new().run("check cmd:no-such-bot");
     ran.says(1, &["FAIL  the handshake", "no program \"no-such-bot\"", "a dead end: not tried"]);
 }
 

@@ -3,19 +3,19 @@ use std::fs::{self, File};
 use serde_json::json;
 use snake_shared::replay::Replay;
 
-use super::{AMPLE, Desk, mock, standing, timeless};
+use super::{AMPLE, Folder, mock, standing, timeless};
 
 const SMALL: &str = "--width 11 --height 11 --max-ticks 150 --tick-ms 20000";
 
 #[test]
 fn a_seed_gives_the_same_results_for_any_number_of_jobs() {
-    let desk = Desk::new();
+    let folder = Folder::new();
     for bots in [
         "--bot random --bot greedy --bot pathfinder --games 300".into(),
         "--bot pathfinder --bot greedy --sprt".into(),
         format!("--bot {} --bot random --games 8", mock("")),
     ] {
-        let with = |flags| timeless(desk.results(&format!("{bots} {SMALL} {flags}")));
+        let with = |flags| timeless(folder.results(&format!("{bots} {SMALL} {flags}")));
         let alone = with("--seed 5 --jobs 1");
         assert_eq!(alone, with("--seed 5 --jobs 5"));
         assert_ne!(alone["ticks"], with("--seed 6 --jobs 2")["ticks"]);
@@ -24,11 +24,11 @@ fn a_seed_gives_the_same_results_for_any_number_of_jobs() {
 
 #[test]
 fn the_table_is_the_sum_of_the_games_and_the_seats_rotate() {
-    let desk = Desk::new();
+    let folder = Folder::new();
     let bots = "--bot greedy --bot Ada=random --bot greedy";
-    let results = desk.results(&format!("{bots} {SMALL} --games 30 --seed 1 --replays games"));
+    let results = folder.results(&format!("{bots} {SMALL} --games 30 --seed 1 --replays games"));
     let outcome = |game| {
-        let file = File::open(desk.path(&format!("games/{game}.replay"))).unwrap();
+        let file = File::open(folder.join(&format!("games/{game}.replay"))).unwrap();
         Replay::read(file).unwrap().outcome().clone()
     };
     let games: Vec<_> = (1..=30).map(outcome).collect();
@@ -56,7 +56,7 @@ fn the_table_is_the_sum_of_the_games_and_the_seats_rotate() {
 #[test]
 fn equal_bots_share_a_rank_and_are_found_no_better() {
     let results =
-        Desk::new().results(&format!("--bot greedy --bot greedy --sprt --seed 1 {SMALL}"));
+        Folder::new().results(&format!("--bot greedy --bot greedy --sprt --seed 1 {SMALL}"));
     assert_eq!(results["sprt"]["finding"], "no_better");
     assert_eq!(results["elo"]["difference"], 0.0);
     assert_eq!([0, 1].map(|row| &results["standings"][row]["rank"]), [1, 1]);
@@ -64,30 +64,30 @@ fn equal_bots_share_a_rank_and_are_found_no_better() {
 
 #[test]
 fn the_sprt_stops_once_it_knows_and_says_when_it_does_not() {
-    let desk = Desk::new();
+    let folder = Folder::new();
     let flags = format!("--bot pathfinder --bot random --sprt --seed 1 {SMALL}");
-    let results = desk.results(&flags);
+    let results = folder.results(&flags);
     assert!(results["games"].as_u64().unwrap() < 200, "{results}");
     assert_eq!(results["sprt"]["finding"], "better");
-    desk.run(&format!("match {flags}")).says(0, &["pathfinder is better than random", "Elo"]);
-    desk.run(&format!("match {flags} --games 4")).says(0, &["undecided"]);
+    folder.run(&format!("match {flags}")).says(0, &["pathfinder is better than random", "Elo"]);
+    folder.run(&format!("match {flags} --games 4")).says(0, &["undecided"]);
 }
 
 #[test]
 fn a_second_match_does_not_overwrite_the_replays_of_the_first() {
-    let desk = Desk::new();
+    let folder = Folder::new();
     let line = format!("match --bot greedy --bot random --games 2 --replays games {AMPLE}");
-    desk.run(&line).says(0, &["1.replay to ", "2.replay"]);
-    let first = fs::read(desk.path("games/1.replay")).unwrap();
-    desk.run(&line).says(0, &["3.replay to ", "4.replay"]);
-    assert_eq!(fs::read(desk.path("games/1.replay")).unwrap(), first);
-    assert_eq!(desk.path("games").read_dir().unwrap().count(), 4);
+    folder.run(&line).says(0, &["1.replay to ", "2.replay"]);
+    let first = fs::read(folder.join("games/1.replay")).unwrap();
+    folder.run(&line).says(0, &["3.replay to ", "4.replay"]);
+    assert_eq!(fs::read(folder.join("games/1.replay")).unwrap(), first);
+    assert_eq!(folder.join("games").read_dir().unwrap().count(), 4);
 }
 
 #[test]
 fn a_mistake_is_named_before_any_game() {
-    let desk = Desk::new();
-    fs::write(desk.path("taken"), "").unwrap();
+    let folder = Folder::new();
+    fs::write(folder.join("taken"), "").unwrap();
     for (flags, status, phrase) in [
         ("", 2, "--bot"),
         ("--bot gredy", 2, "unknown bot \"gredy\""),
@@ -99,6 +99,6 @@ fn a_mistake_is_named_before_any_game() {
         ("--bot random --replays taken", 1, "cannot keep replays in taken"),
         ("--bot cmd:x --logs taken", 1, "cannot keep logs in taken"),
     ] {
-        desk.run(&format!("match {flags}")).refuses(status, phrase);
+        folder.run(&format!("match {flags}")).refuses(status, phrase);
     }
 }

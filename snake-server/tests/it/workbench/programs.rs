@@ -10,34 +10,34 @@ use std::{
 use serde_json::{Value, json};
 use snake_server::seat::{Bot, BotLog, BotSpec};
 
-use super::{AMPLE, Desk, Ran, mock, mock_path, standing, timeless};
+use super::{AMPLE, Folder, Ran, mock, mock_path, standing, timeless};
 
 /// A snake that goes straight on dies within six ticks.
 const SHORT: &str = "--width 9 --height 9 --max-ticks 12 --seed 1 --jobs 1";
 
-fn duel(desk: &Desk, faults: &str, flags: &str) -> Value {
-    desk.results(&format!("--bot {} --bot greedy --logs logs {SHORT} {flags}", mock(faults)))
+fn duel(folder: &Folder, faults: &str, flags: &str) -> Value {
+    folder.results(&format!("--bot {} --bot greedy --logs logs {SHORT} {flags}", mock(faults)))
 }
 
 /// Asserts that the mock bot gets the very results that it would with no process in between.
 #[track_caller]
-fn costs_nothing(desk: &Desk, faults: &str) -> Value {
-    let built_in = desk.results(&format!("--bot mock=pathfinder --bot greedy {SHORT} --games 4"));
-    let results = duel(desk, faults, &format!("--games 4 {AMPLE}"));
+fn costs_nothing(folder: &Folder, faults: &str) -> Value {
+    let built_in = folder.results(&format!("--bot mock=pathfinder --bot greedy {SHORT} --games 4"));
+    let results = duel(folder, faults, &format!("--games 4 {AMPLE}"));
     assert_eq!(timeless(results.clone()), timeless(built_in));
     results
 }
 
-fn launches(desk: &Desk) -> usize {
-    desk.read("logs/mock.log").matches("[start-up] launched").count()
+fn launches(folder: &Folder) -> usize {
+    folder.read("logs/mock.log").matches("[start-up] launched").count()
 }
 
 #[test]
 fn a_process_is_kept_and_its_output_is_marked_by_game_and_tick() {
-    let desk = Desk::new();
-    costs_nothing(&desk, "--narrate");
-    assert_eq!(launches(&desk), 1);
-    let log = desk.read("logs/mock.log");
+    let folder = Folder::new();
+    costs_nothing(&folder, "--narrate");
+    assert_eq!(launches(&folder), 1);
+    let log = folder.read("logs/mock.log");
     assert!(log.contains("[game 4 tick 1] "), "{log}");
     for line in log.lines().skip(1) {
         let (mark, text) = line[1..].split_once("] ").unwrap();
@@ -47,9 +47,9 @@ fn a_process_is_kept_and_its_output_is_marked_by_game_and_tick() {
 
 #[test]
 fn stray_prints_are_logged_and_cost_nothing() {
-    let desk = Desk::new();
-    costs_nothing(&desk, "--chatter");
-    let log = desk.read("logs/mock.log");
+    let folder = Folder::new();
+    costs_nothing(&folder, "--chatter");
+    let log = folder.read("logs/mock.log");
     for stray in ["plain", "42", r#"{"turn": 1}"#, "\u{FFFD}[2Jescape", "longlong", "no line end"] {
         assert!(log.contains(&format!("[game 2 tick 1] {stray}")), "{stray}");
     }
@@ -58,53 +58,54 @@ fn stray_prints_are_logged_and_cost_nothing() {
 
 #[test]
 fn a_bot_never_blocks_on_standard_error() {
-    costs_nothing(&Desk::new(), "--shout-kib 128");
+    costs_nothing(&Folder::new(), "--shout-kib 128");
 }
 
 #[test]
 fn a_flood_on_both_streams_does_not_drown_the_answers() {
-    let desk = Desk::new();
-    let results = duel(&desk, "--flood", &format!("--games 1 {AMPLE}"));
+    let folder = Folder::new();
+    let results = duel(&folder, "--flood", &format!("--games 1 {AMPLE}"));
     assert_eq!(standing(&results, "mock")["late"], 0);
-    assert!(desk.path("logs/mock.log").metadata().unwrap().len() <= 33 << 20);
+    assert!(folder.join("logs/mock.log").metadata().unwrap().len() <= 33 << 20);
 }
 
 #[test]
 fn a_bot_that_exits_between_games_is_started_again() {
-    let desk = Desk::new();
-    costs_nothing(&desk, "--one-game");
-    assert_eq!(launches(&desk), 4);
+    let folder = Folder::new();
+    costs_nothing(&folder, "--one-game");
+    assert_eq!(launches(&folder), 4);
     let line = format!("match --bot {} {SHORT} --games 3 {AMPLE}", mock("--one-game"));
-    desk.run(&line).says(0, &["mock was started again 2 times", "it exited with status 0"]);
+    folder.run(&line).says(0, &["mock was started again 2 times", "it exited with status 0"]);
 }
 
 #[test]
 fn a_crash_is_not_waited_for_and_the_report_has_its_last_words() {
-    let desk = Desk::new();
-    let results = duel(&desk, "--crash-at 1", "--games 2 --tick-ms 0 --replays games");
+    let folder = Folder::new();
+    let results = duel(&folder, "--crash-at 1", "--games 2 --tick-ms 0 --replays games");
     let crashed = standing(&results, "mock");
-    assert_eq!((&crashed["faults"], launches(&desk)), (&json!(2), 2));
+    assert_eq!((&crashed["faults"], launches(&folder)), (&json!(2), 2));
     assert_eq!(crashed["first_fault"]["fault"], "exited with status 3 at tick 1");
     assert_eq!(standing(&results, "greedy")["late"], 0);
-    desk.run("replay games/2.replay").says(0, &["mock had trouble: exited with status 3"]);
-    let ran = desk.run(&format!("match --bot {} {SHORT} --games 1 {AMPLE}", mock("--crash-at 1")));
+    folder.run("replay games/2.replay").says(0, &["mock had trouble: exited with status 3"]);
+    let ran =
+        folder.run(&format!("match --bot {} {SHORT} --games 1 {AMPLE}", mock("--crash-at 1")));
     ran.says(0, &["status 3 at tick 1", "| [game 1 tick 1] last words, with no line end"]);
 }
 
 #[test]
 fn a_hung_bot_goes_straight_on_and_is_replaced() {
-    let desk = Desk::new();
+    let folder = Folder::new();
     let line = format!("match --bot {} {SHORT} --games 2 --logs logs", mock("--hang-at 0"));
-    let ran = desk.run(&format!("{line} --tick-ms 100"));
+    let ran = folder.run(&format!("{line} --tick-ms 100"));
     ran.says(0, &["trouble in 2 games", "never answered: does it flush its output"]);
-    assert_eq!(launches(&desk), 2);
+    assert_eq!(launches(&folder), 2);
 }
 
 #[test]
 fn a_late_answer_is_dropped_and_not_taken_for_the_next() {
-    let desk = Desk::new();
+    let folder = Folder::new();
     let flags = "--games 1 --replays . --apples 0 --max-ticks 4 --tick-ms 1500";
-    let results = desk.results(&format!("--bot {} {flags}", mock("--always left --late-at 1")));
+    let results = folder.results(&format!("--bot {} {flags}", mock("--always left --late-at 1")));
     let row = standing(&results, "mock");
     assert_eq!((&row["late"], &row["faults"]), (&json!(1), &json!(0)));
     let heading = |line: &str| {
@@ -112,7 +113,7 @@ fn a_late_answer_is_dropped_and_not_taken_for_the_next() {
         message["snakes"][0]["heading"].as_str().map(String::from)
     };
     let headings: Vec<_> =
-        desk.run("replay 1.replay --json").out.lines().flat_map(heading).collect();
+        folder.run("replay 1.replay --json").out.lines().flat_map(heading).collect();
     let turned: Vec<_> = headings.windows(2).map(|pair| pair[0] != pair[1]).collect();
     assert_eq!(turned, [true, false, true, true]);
 }
@@ -121,13 +122,13 @@ fn a_late_answer_is_dropped_and_not_taken_for_the_next() {
 fn a_bot_that_answers_ever_later_is_told_that_it_fell_behind() {
     // The answer to tick 0 comes at about tick 10, of the 60 that it takes to reach a wall.
     let flags = "--games 1 --width 256 --height 256 --max-ticks 60 --tick-ms 30";
-    let ran = Desk::new().run(&format!("match --bot {} {flags}", mock("--think-ms 300")));
+    let ran = Folder::new().run(&format!("match --bot {} {flags}", mock("--think-ms 300")));
     ran.says(0, &["ticks behind: it must think faster"]);
 }
 
 #[test]
 fn start_up_does_not_count_against_the_first_move() {
-    let results = duel(&Desk::new(), "--start-ms 1600", "--games 1 --tick-ms 1500");
+    let results = duel(&Folder::new(), "--start-ms 1600", "--games 1 --tick-ms 1500");
     assert_eq!(standing(&results, "mock")["late"], 0);
 }
 
@@ -135,21 +136,21 @@ fn start_up_does_not_count_against_the_first_move() {
 fn a_turn_that_is_refused_is_explained_in_the_report() {
     for (faults, reason) in [("--always up", "unknown turn \"up\""), ("--press", "game and tick")] {
         let line = format!("match --bot {} {SHORT} --games 1 --tick-ms 200", mock(faults));
-        Desk::new().run(&line).says(0, &["never answered", reason]);
+        Folder::new().run(&line).says(0, &["never answered", reason]);
     }
 }
 
 #[test]
 fn a_command_that_cannot_start_is_named_before_any_game() {
-    let desk = Desk::new();
-    let with = |bot: &str| desk.run(&format!("match --bot greedy --bot {bot} --replays games"));
+    let folder = Folder::new();
+    let with = |bot: &str| folder.run(&format!("match --bot greedy --bot {bot} --replays games"));
     with("'cmd:no-such-bot --fast'").refuses(1, "(cmd:no-such-bot --fast) cannot start");
-    std::fs::write(desk.path("mine.py"), "").unwrap();
+    std::fs::write(folder.join("mine.py"), "").unwrap();
     with("cmd:mine.py").refuses(1, "give a script after its interpreter");
     let misspelt = with(&mock("--no-such-flag"));
     misspelt.refuses(1, "exited with status 2 before it was ready");
     misspelt.refuses(1, "unexpected argument '--no-such-flag'");
-    assert_eq!(desk.path("games").read_dir().unwrap().count(), 0);
+    assert_eq!(folder.join("games").read_dir().unwrap().count(), 0);
 }
 
 #[tokio::test(start_paused = true)]
@@ -166,9 +167,9 @@ async fn a_bot_that_says_nothing_gets_ten_seconds_and_a_hint() {
 /// Runs `line` with a bot that starts a child and ignores the end of its input, does `meanwhile`
 /// to the server's process id, and asserts that both are gone afterwards.
 fn leaves_nothing_running(line: &str, faults: &str, meanwhile: impl FnOnce(u32)) -> Ran {
-    let (desk, listener) = (Desk::new(), TcpListener::bind("127.0.0.1:0").unwrap());
+    let (folder, listener) = (Folder::new(), TcpListener::bind("127.0.0.1:0").unwrap());
     let bot = mock(&format!("{faults} --linger --lifeline {}", listener.local_addr().unwrap()));
-    let mut command = desk.command(&line.replace("BOT", &bot));
+    let mut command = folder.command(&line.replace("BOT", &bot));
     let server = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     let lifelines: Vec<TcpStream> = listener.incoming().take(2).map(Result::unwrap).collect();
     meanwhile(server.id());

@@ -3,31 +3,31 @@ use std::fs;
 use serde_json::Value;
 use snake_shared::{Direction, Game, GameId, Outcome, Rules, Seed, replay::Recorder, wire::Pace};
 
-use super::{AMPLE, Desk, mock};
+use super::{AMPLE, Folder, mock};
 
-/// A desk with `1.replay`, in which "mock" plays as `pathfinder` from the second seat.
-fn with_a_game() -> (Desk, u64) {
-    let desk = Desk::new();
+/// A folder with `1.replay`, in which "mock" plays as `pathfinder` from the second seat.
+fn with_a_game() -> (Folder, u64) {
+    let folder = Folder::new();
     let bots = "--bot random --bot mock=pathfinder --bot greedy --bot greedy";
     let flags = format!("{bots} --games 1 --seed 3 --growth 1 --replays . {AMPLE}");
-    let ticks = desk.results(&flags)["ticks"].as_u64().unwrap();
-    (desk, ticks)
+    let ticks = folder.results(&flags)["ticks"].as_u64().unwrap();
+    (folder, ticks)
 }
 
 #[test]
 fn a_game_is_small_and_is_summarised_and_verified() {
-    let (desk, ticks) = with_a_game();
-    assert!(ticks > 100 && desk.path("1.replay").metadata().unwrap().len() <= 4 * ticks + 1024);
+    let (folder, ticks) = with_a_game();
+    assert!(ticks > 100 && folder.join("1.replay").metadata().unwrap().len() <= 4 * ticks + 1024);
     let heading = format!("Game 1: {ticks} ticks");
     let phrases = [&heading, "--preset snakes --growth 1\n", "greedy 2", "Verified"];
-    desk.run("replay 1.replay --verify").says(0, &phrases);
-    desk.run("replay 1.replay --tick 5").says(0, &["tick 5 of", "B is mock.", "B: heading"]);
+    folder.run("replay 1.replay --verify").says(0, &phrases);
+    folder.run("replay 1.replay --tick 5").says(0, &["tick 5 of", "B is mock.", "B: heading"]);
 }
 
 #[test]
 fn json_is_the_start_every_snapshot_and_the_end() {
-    let (desk, ticks) = with_a_game();
-    let out = desk.run("replay 1.replay --json --verify").out;
+    let (folder, ticks) = with_a_game();
+    let out = folder.run("replay 1.replay --json --verify").out;
     let messages: Vec<Value> =
         out.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
     let [start, snapshots @ .., end] = &messages[..] else { panic!("{out}") };
@@ -39,25 +39,25 @@ fn json_is_the_start_every_snapshot_and_the_end() {
 
 #[test]
 fn a_bot_that_is_asked_again_repeats_itself_and_shows_what_it_printed() {
-    let (desk, _) = with_a_game();
-    let again = desk.run(&format!("replay 1.replay --tick 40 --ask {}", mock("--narrate")));
+    let (folder, _) = with_a_game();
+    let again = folder.run(&format!("replay 1.replay --tick 40 --ask {}", mock("--narrate")));
     again.says(0, &["Asked now, mock goes", "It printed:\n  | game 1 tick 40\n"]);
     let after = |words| again.out.split_once(words).unwrap().1.split(' ').next();
     assert_eq!(after("mock went "), after("mock goes "));
     // Even a random bot repeats itself, since it is told the same seed.
-    let random = desk.run("replay 1.replay --tick 8 --ask random");
+    let random = folder.run("replay 1.replay --tick 8 --ask random");
     random.says(0, &["Asked now, random goes"]);
     assert!(!again.out.contains("departed") && !random.out.contains("departed"));
-    let other = desk.run("replay 1.replay --tick 8 --ask greedy --snake 1");
+    let other = folder.run("replay 1.replay --tick 8 --ask greedy --snake 1");
     other.says(0, &["In the game, random went", "In its place, greedy goes", "departed"]);
 }
 
 #[test]
 fn a_question_that_has_no_answer_says_why() {
-    let (desk, ticks) = with_a_game();
-    let crash = desk.run(&format!("replay 1.replay --tick 9 --ask {}", mock("--crash-at 4")));
+    let (folder, ticks) = with_a_game();
+    let crash = folder.run(&format!("replay 1.replay --tick 9 --ask {}", mock("--crash-at 4")));
     crash.says(1, &["gives no answer: it exited with status 3 at tick 4", "something broke"]);
-    let ask = |flags: &str| desk.run(&format!("replay 1.replay --ask greedy {flags}"));
+    let ask = |flags: &str| folder.run(&format!("replay 1.replay --ask greedy {flags}"));
     ask(&format!("--tick {ticks}")).refuses(2, "its last is --tick");
     ask("--tick 99999").refuses(2, "past the game's last");
     ask("--tick 1 --snake Ada").refuses(2, "one of 1 (random), 2 (mock)");
@@ -66,8 +66,8 @@ fn a_question_that_has_no_answer_says_why() {
 
 #[test]
 fn a_cut_or_damaged_file_is_refused() {
-    let (desk, _) = with_a_game();
-    let whole = fs::read(desk.path("1.replay")).unwrap();
+    let (folder, _) = with_a_game();
+    let whole = fs::read(folder.join("1.replay")).unwrap();
     let mut flipped = whole.clone();
     flipped[whole.len() / 2] ^= 1;
     for (bytes, phrase) in [
@@ -75,12 +75,12 @@ fn a_cut_or_damaged_file_is_refused() {
         (&flipped, "cut short or damaged"),
         (b"", "not a Snake Fest replay"),
     ] {
-        fs::write(desk.path("bad.replay"), bytes).unwrap();
+        fs::write(folder.join("bad.replay"), bytes).unwrap();
         for flags in ["", "--json", "--verify", "--tick 1 --ask greedy"] {
-            desk.run(&format!("replay bad.replay {flags}")).refuses(2, phrase);
+            folder.run(&format!("replay bad.replay {flags}")).refuses(2, phrase);
         }
     }
-    desk.run("replay missing.replay").refuses(2, "missing.replay");
+    folder.run("replay missing.replay").refuses(2, "missing.replay");
 }
 
 #[test]
@@ -93,7 +93,7 @@ fn a_forged_result_fails_verification() {
     }
     let mut outcome = Outcome::of(GameId(1), Seed(1), game.pit(), vec!["Eve".into()]);
     outcome.results[0].score += 1;
-    let desk = Desk::new();
-    fs::write(desk.path("forged.replay"), recorder.finish(Pace::Fixed, 100, &outcome)).unwrap();
-    desk.run("replay forged.replay --verify").refuses(1, "Eve ends with another rank, score");
+    let folder = Folder::new();
+    fs::write(folder.join("forged.replay"), recorder.finish(Pace::Fixed, 100, &outcome)).unwrap();
+    folder.run("replay forged.replay --verify").refuses(1, "Eve ends with another rank, score");
 }

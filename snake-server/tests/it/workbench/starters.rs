@@ -7,7 +7,7 @@ use std::{
 
 use serde_json::{Value, json};
 
-use super::{AMPLE, Desk, in_repository, program, standing};
+use super::{AMPLE, Folder, in_repository, program, standing};
 
 const PYTHON: &str = if cfg!(windows) { "py" } else { "python3" };
 const STARTER: &str = "starters/python/bot.py";
@@ -22,11 +22,11 @@ fn the_rust_starter_is_the_librarys_example() {
 #[test]
 #[ignore = "needs Python"]
 fn the_python_starter_qualifies_and_beats_the_random_bot() {
-    let (desk, bot) = (Desk::new(), program("starter", PYTHON, &in_repository(STARTER), ""));
-    desk.run(&format!("check {bot} {AMPLE}")).says(0, &["qualifies"]);
-    desk.run(&format!("check {bot} {AMPLE} --preset battlesnake")).says(0, &["qualifies"]);
+    let (folder, bot) = (Folder::new(), program("starter", PYTHON, &in_repository(STARTER), ""));
+    folder.run(&format!("check {bot} {AMPLE}")).says(0, &["qualifies"]);
+    folder.run(&format!("check {bot} {AMPLE} --preset battlesnake")).says(0, &["qualifies"]);
     let flags = format!("--bot {bot} --bot random --games 4 --seed 1 --max-ticks 200 {AMPLE}");
-    let results = desk.results(&flags);
+    let results = folder.results(&flags);
     let row = standing(&results, "starter");
     assert_eq!([&row["wins"], &row["late"], &row["faults"]], [4, 0, 0]);
 }
@@ -34,9 +34,9 @@ fn the_python_starter_qualifies_and_beats_the_random_bot() {
 #[test]
 #[ignore = "needs Python"]
 fn over_tcp_the_python_starter_answers_only_the_newest_snapshot() {
-    let desk = Desk::new();
-    desk.results("--bot greedy --games 1 --max-ticks 6 --replays .");
-    let game = desk.run("replay 1.replay --json").out.replace("\"you\":null", "\"you\":1");
+    let folder = Folder::new();
+    folder.results("--bot greedy --games 1 --max-ticks 6 --replays .");
+    let game = folder.run("replay 1.replay --json").out.replace("\"you\":null", "\"you\":1");
     let (playing, ending) =
         game.split_at(game.find(r#"{"type":"snapshot","game":1,"tick":6"#).unwrap());
 

@@ -1,0 +1,76 @@
+//! A process that goes on beside the test.
+
+use std::{
+    io::{BufRead, BufReader},
+    process::{Child, Command, Stdio},
+    sync::mpsc::{self, Receiver},
+    thread,
+    time::{Duration, Instant},
+};
+
+/// Only a test that is failing waits this long.
+pub const PATIENCE: Duration = Duration::from_secs(120);
+
+/// Polls `found` until it gives something.
+#[track_caller]
+pub fn eventually<T>(mut found: impl FnMut() -> Option<T>) -> T {
+    let began = Instant::now();
+    loop {
+        if let Some(found) = found() {
+            return found;
+        }
+        assert!(began.elapsed() < PATIENCE, "it never happened");
+        thread::sleep(Duration::from_millis(20));
+    }
+}
+
+/// A process whose standard error is read line by line. Dropping it kills it.
+pub struct Running {
+    pub process: Child,
+    lines: Receiver<String>,
+}
+
+impl Running {
+    pub fn start(command: &mut Command) -> Self {
+        command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::piped());
+        let mut process = command.spawn().unwrap();
+        let (errors, (sender, lines)) = (process.stderr.take().unwrap(), mpsc::channel());
+        thread::spawn(move || {
+            for line in BufReader::new(errors).lines().map_while(Result::ok) {
+                println!("{line}");
+                _ = sender.send(line);
+            }
+        });
+        Self { process, lines }
+    }
+
+    /// Skips to a line that has `words`, and returns what follows them.
+    #[track_caller]
+    pub fn after(&self, words: &str) -> String {
+        self.hear(words, PATIENCE).unwrap_or_else(|| panic!("it never said {words:?}"))
+    }
+
+    /// The same, if it comes `within` this long.
+    pub fn hear(&self, words: &str, within: Duration) -> Option<String> {
+        let deadline = Instant::now() + within;
+        loop {
+            let left = deadline.saturating_duration_since(Instant::now());
+            if let Some((_, rest)) = self.lines.recv_timeout(left).ok()?.split_once(words) {
+                return Some(rest.into());
+            }
+        }
+    }
+
+    /// It must not have ended by itself.
+    #[track_caller]
+    pub fn kill(mut self) {
+        assert_eq!(self.process.try_wait().unwrap(), None);
+    }
+}
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        _ = self.process.kill();
+        _ = self.process.wait();
+    }
+}
