@@ -78,11 +78,11 @@ impl Flags {
         match self.play_games(&mut Reporting { player, quiet: self.stdio }, default_name) {
             Ok(()) | Err(Error::Closed) => ExitCode::SUCCESS,
             Err(Error::Shutdown(reason)) if self.games.is_none() => {
-                eprintln!("{reason}");
+                tell(format!("{reason}\n"));
                 ExitCode::SUCCESS
             }
             Err(error) => {
-                eprintln!("error: {error}");
+                tell(format!("error: {error}\n"));
                 ExitCode::FAILURE
             }
         }
@@ -93,7 +93,7 @@ impl Flags {
         let mut client =
             if self.stdio { Client::stdio(options) } else { Client::connect(host, options) }?;
         if !self.stdio {
-            eprintln!("Connected to {host} as {}. Waiting for a game.", client.name());
+            tell(format!("Connected to {host} as {}. Waiting for a game.\n", client.name()));
         }
         for _ in 0..self.games.unwrap_or(u64::MAX) {
             client.start_game();
@@ -101,6 +101,11 @@ impl Flags {
         }
         Ok(())
     }
+}
+
+/// Writes to standard error. Unlike `eprint!` it does not panic, so a bot outlives a closed pipe.
+fn tell(text: String) {
+    _ = io::stderr().write_all(text.as_bytes());
 }
 
 /// Prints results and notices for the player inside.
@@ -141,7 +146,7 @@ impl<P: Player> Player for Reporting<P> {
     }
 
     fn notice(&mut self, notice: &Notice) {
-        eprintln!("{notice}");
+        tell(format!("{notice}\n"));
         self.player.notice(notice);
     }
 }

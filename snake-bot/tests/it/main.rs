@@ -1,4 +1,5 @@
 mod arena;
 mod battlesnake;
+mod command_line;
 mod games;
 mod positions;

@@ -2,7 +2,7 @@ use std::{path::PathBuf, process::ExitCode};
 
 use indicatif::HumanBytes;
 
-use super::Failure;
+use super::{Failure, output::tell};
 use crate::store::{Archive, DEFAULT_FILE, with_ending};
 
 #[derive(Debug, clap::Args)]
@@ -22,10 +22,10 @@ pub struct Flags {
 
 pub fn run(Flags { file, db }: Flags) -> Result<ExitCode, Failure> {
     let size = HumanBytes(Archive::open(&db)?.back_up(&file)?);
-    eprintln!("Copied {} to {} ({size}).", db.display(), file.display());
+    tell(format!("Copied {} to {} ({size}).\n", db.display(), file.display()));
     let key = with_ending(&db, ".key");
     if key.exists() {
-        eprintln!("Tokens are not in it. To keep them too, keep {} safe.", key.display());
+        tell(format!("Tokens are not in it. To keep them too, keep {} safe.\n", key.display()));
     }
     Ok(ExitCode::SUCCESS)
 }

@@ -4,7 +4,10 @@ use std::{
     process::ExitCode,
 };
 
-use super::{Failure, output::written};
+use super::{
+    Failure,
+    output::{tell, written},
+};
 use crate::{
     export::{ExportError, Format, Sheet, Subject, Wanted, export},
     store::{Archive, DEFAULT_FILE},
@@ -49,7 +52,7 @@ pub fn run(flags: Flags) -> Result<ExitCode, Failure> {
     let mut sheet = Sheet::new(BufWriter::new(io::stdout().lock()), format);
     let wanted = Wanted { subject, contest, season, recompute };
     match export(archive.reader(), &wanted, &mut sheet).and_then(|()| Ok(sheet.finish()?)) {
-        Ok(0) => eprintln!("note: there is nothing to export yet"),
+        Ok(0) => tell("note: there is nothing to export yet\n"),
         Ok(_) => {}
         Err(ExportError::NoSuch(reason)) => return Err(Failure::usage(reason)),
         Err(ExportError::Store(error)) => return Err(error.into()),

@@ -2,7 +2,8 @@ use std::{fmt::Display, process::ExitCode};
 
 use snake_shared::RulesError;
 
-use crate::store::StoreError;
+use super::output::tell;
+use crate::{contest::FileError, store::StoreError};
 
 /// Why a command stops, and with what exit status.
 #[derive(Debug, PartialEq, Eq)]
@@ -23,7 +24,7 @@ impl Failure {
     }
 
     pub(super) fn report(self) -> ExitCode {
-        eprintln!("error: {}", self.message);
+        tell(format!("error: {}\n", self.message));
         self.status.into()
     }
 }
@@ -37,5 +38,11 @@ impl From<RulesError> for Failure {
 impl From<StoreError> for Failure {
     fn from(error: StoreError) -> Self {
         if error.is_bad_file() { Self::usage(error) } else { Self::failed(error) }
+    }
+}
+
+impl From<FileError> for Failure {
+    fn from(error: FileError) -> Self {
+        Self::usage(error)
     }
 }

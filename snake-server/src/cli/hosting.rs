@@ -10,7 +10,7 @@ use std::{
 use snake_shared::wire::DEFAULT_PORT;
 use tokio::net::TcpListener;
 
-use super::Failure;
+use super::{Failure, output::tell};
 use crate::{
     arena::{Arena, Gate, Limits, Settings},
     store::{DEFAULT_FILE, Store},
@@ -112,9 +112,9 @@ impl HostingFlags {
         let web = self.max_web_connections.min(room / 4);
         let room = room - web;
         if room < self.max_connections {
-            eprintln!(
-                "note: this process may open {allowed} files, so it takes {room} connections; see `ulimit -n`"
-            );
+            tell(format!(
+                "note: this process may open {allowed} files, so it takes {room} connections; see `ulimit -n`\n"
+            ));
         }
         (room.min(self.max_connections), web)
     }

@@ -92,7 +92,9 @@ impl Flags {
         let games = self.games.unwrap_or(usual);
         if games > seats && !games.is_multiple_of(seats) {
             let even = games.next_multiple_of(seats);
-            eprintln!("note: --games {even} would give each bot each seat equally often");
+            output::tell(format!(
+                "note: --games {even} would give each bot each seat equally often\n"
+            ));
         }
         let jobs = self.jobs.map_or_else(|| matches::default_jobs(&bots), usize::from);
         Ok(Plan {

@@ -2,7 +2,7 @@ use std::{process::ExitCode, time::Duration};
 
 use snake_shared::{MAX_SNAKES, Seed, wire::Pace};
 
-use super::{Failure, HostingFlags, Interrupt, RulesFlags};
+use super::{Failure, HostingFlags, Interrupt, RulesFlags, output::tell};
 use crate::{arena::Settings, game::Tempo, store::Store};
 
 const LONGEST_WAIT: f64 = 86_400.0;
@@ -49,10 +49,10 @@ pub async fn run(flags: Flags) -> Result<ExitCode, Failure> {
     let mut interrupt = Interrupt::catch()?;
     let ports = flags.hosting.bind()?;
     let hosting = ports.open(settings, Store::open(&flags.hosting.db)?, None)?;
-    eprintln!("{}\nCtrl-C stops it.", hosting.banner());
+    tell(format!("{}\nCtrl-C stops it.\n", hosting.banner()));
     interrupt.wait().await;
     hosting.close().await;
-    eprintln!("Stopped.");
+    tell("Stopped.\n");
     Ok(ExitCode::SUCCESS)
 }
 

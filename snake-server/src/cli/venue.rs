@@ -9,7 +9,7 @@ use tokio::sync::mpsc;
 
 use super::{Failure, HostingFlags, Ports};
 use crate::{
-    contest::{Door, FileError, TokenKey},
+    contest::{Door, TokenKey},
     store::Store,
 };
 
@@ -30,12 +30,6 @@ impl Venue {
         let store = Store::open(&flags.db)?;
         let key = TokenKey::beside(&flags.db).map_err(Failure::usage)?;
         Ok(Self { ports, store, door: Door::new(contest, key) })
-    }
-}
-
-impl From<FileError> for Failure {
-    fn from(error: FileError) -> Self {
-        Self::usage(error)
     }
 }
 

@@ -145,3 +145,8 @@ fn out_of_descriptors_newcomers_are_refused_and_a_game_goes_on() {
     assert!(crowd[59].1.contains(r#""code":"full""#), "{}", crowd[59].1);
     assert_eq!(client.play(&mut Strategy::Pathfinder.player()).unwrap().ticks, 50);
 }
+
+#[test]
+fn an_error_that_nobody_reads_still_gives_its_status() {
+    assert_eq!(Folder::new().run_unheard("--players 0").status, Some(2));
+}
