@@ -1,4 +1,4 @@
-use std::{net::SocketAddr, num::NonZero, path::PathBuf, process::ExitCode, thread};
+use std::{net::SocketAddr, path::PathBuf, process::ExitCode};
 
 use tokio_util::sync::CancellationToken;
 
@@ -66,7 +66,7 @@ pub async fn run(flags: Flags) -> Result<ExitCode, Failure> {
     let background = Background::new().map_err(Failure::failed)?;
     let Venue { ports, store, door } = Venue::book(&flags.hosting, &name)?;
     let options =
-        Options { games: flags.games, cores: flags.cores.map_or_else(cores, usize::from) };
+        Options { games: flags.games, cores: flags.cores.map_or_else(crate::cores, usize::from) };
     let opened = Director::open(edits, store.clone(), door.clone(), options).await;
     if opened.is_err() {
         store.close().await;
@@ -114,8 +114,4 @@ pub async fn run(flags: Flags) -> Result<ExitCode, Failure> {
         }
         _ => Ok(ExitCode::SUCCESS),
     }
-}
-
-pub(super) fn cores() -> usize {
-    thread::available_parallelism().map_or(1, NonZero::get)
 }

@@ -38,15 +38,16 @@ mod with_or_without {
     use super::Flags;
     use crate::{
         arena::{Arena, Settings},
-        cli::{Failure, Interrupt, ladder::cores},
+        cli::{Failure, Interrupt},
         contest::LadderFile,
+        cores,
         ladder::{
             Director, Edits,
             workers::{Broker, Dispatch, LoginError, Tally, Worker},
         },
         seat::BotSpec,
         store::Store,
-        workbench::text::count,
+        text::count,
     };
 
     /// A ladder's connection to its workers.
@@ -69,7 +70,7 @@ mod with_or_without {
         let computer = || hostname::get().unwrap_or_default().to_string_lossy().into_owned();
         let name = printable(&flags.name.unwrap_or_else(computer));
         let jobs = flags.jobs.map_or_else(|| usual_jobs(edits.file()), usize::from);
-        eprintln!("Worker {name} plays {} at once. Ctrl-C stops it.", count(jobs as u64, "game"));
+        eprintln!("Worker {name} plays {} at once. Ctrl-C stops it.", count(jobs, "game"));
         let arena = Arena::open(Settings::default(), Store::in_memory()?);
         let (tally, played) = watch::channel(Tally::default());
         let worker = Worker { broker, arena, name, jobs, tally, say: |text| eprintln!("{text}") };

@@ -13,7 +13,7 @@ use super::{
     Ladder, View,
     view::{Standing, Status},
 };
-use crate::workbench::text::{Table, count, quoted_log};
+use crate::text::{Table, count, quoted_log};
 
 /// The rows of the live table, and its lines of each benched bot's log.
 const ROWS: usize = 16;
@@ -109,7 +109,7 @@ fn notices(view: &View) -> Vec<String> {
     let headed = headed.iter().filter_map(|(head, why)| Some(format!("{head}: {}", why.as_ref()?)));
     let workers = view.workers.iter().flatten().map(|it| match &it.problem {
         Some(problem) => format!("Worker {} takes no games: {problem}", it.name),
-        None => format!("Worker {} plays {} at once", it.name, count(it.jobs as u64, "game")),
+        None => format!("Worker {} plays {} at once", it.name, count(it.jobs, "game")),
     });
     headed.chain(workers).collect()
 }

@@ -8,4 +8,3 @@ pub mod replay;
 mod stats;
 
 pub use self::{entry::Entry, stats::Sprt};
-pub(crate) use crate::text;

@@ -4,10 +4,6 @@ use std::{env, time::Duration};
 
 use snake_shared::Seed;
 
-#[cfg(feature = "nats")]
-pub use crate::program::Running;
-pub use crate::program::{Folder, eventually};
-
 /// The time to let each run live: `SNAKE_KILLS` of them, or else `usual`, none over `longest`.
 /// `SNAKE_KILL_SEED` repeats the times of a failing test, which prints its seed.
 pub fn lifetimes(usual: u64, longest: Duration) -> impl Iterator<Item = Duration> {

@@ -17,7 +17,7 @@ use crate::{
     },
     seat::Peer,
     store::{StoreError, Thinking},
-    workbench::text::quoted_log,
+    text::quoted_log,
 };
 
 /// The games given up on that the view lists.

@@ -13,7 +13,7 @@ use crate::{
             Status, View,
         },
     },
-    workbench::text::count,
+    text::count,
 };
 
 const RATE_OVER: Duration = Duration::from_secs(300);
@@ -73,7 +73,7 @@ impl Director {
             return None;
         }
         if self.entries.len() < 2 {
-            let entrants = count(self.entries.len() as u64, "entrant");
+            let entrants = count(self.entries.len(), "entrant");
             return Some(format!("a game needs two bots, and the file has {entrants}: add more."));
         }
         let excuse = |it: &Member| match it.reach {

@@ -23,7 +23,7 @@ use crate::{
     arena::Arena,
     game::Finished,
     ladder::{Edits, Job, Unplayed, stable::Stable},
-    workbench::text::quoted_log,
+    text::quoted_log,
 };
 
 /// The times that a job is handed out before it is set aside.

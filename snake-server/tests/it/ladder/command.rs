@@ -7,7 +7,7 @@ use snake_client::{Client, Options, SnakeInterface};
 use snake_shared::Outcome;
 
 use super::{audit, file, mock};
-use crate::killing::{Folder, lifetimes};
+use crate::{killing::lifetimes, program::Folder};
 
 const LADDER: &str = "ladder ladder.toml --port 0";
 

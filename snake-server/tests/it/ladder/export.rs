@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::{audit, file};
-use crate::killing::{Folder, eventually};
+use crate::program::{Folder, eventually};
 
 const BOTS: &[(&str, &str)] = &[("=1+2", "greedy"), ("Zoë, \"Z\"", "random")];
 

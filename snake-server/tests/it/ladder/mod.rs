@@ -14,7 +14,7 @@ use serde_json::Value;
 use snake_server::store::Archive;
 use snake_shared::{GameId, replay::Replay};
 
-use crate::{killing::Folder, workbench::mock_path};
+use crate::program::{Folder, mock};
 
 /// A ladder of short games. `top` has more keys for it, and a bot of "" connects.
 fn file(top: &str, entrants: &[(&str, &str)]) -> String {
@@ -27,11 +27,6 @@ fn file(top: &str, entrants: &[(&str, &str)]) -> String {
         }
     }
     text
-}
-
-/// The `bot` for examples/mock_bot.rs with these flags.
-fn mock(flags: &str) -> String {
-    format!("cmd:\"{}\" {flags}", mock_path().display())
 }
 
 /// Checks that each game is stored once, with a replay that plays, and is counted once. Returns them.

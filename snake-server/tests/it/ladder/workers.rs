@@ -10,8 +10,8 @@ use tempfile::TempDir;
 
 use super::{audit, file, mock};
 use crate::{
-    killing::{Folder, Running, eventually, lifetimes},
-    workbench::mock_path,
+    killing::lifetimes,
+    program::{Folder, Running, eventually, mock_path},
 };
 
 const TOP: &str = "games_per_hour = 0\ntick_ms = 60000";

@@ -10,8 +10,7 @@ use std::path::Path;
 
 use serde_json::Value;
 
-pub use crate::program::mock_path;
-use crate::program::{Folder, Ran, command_line, in_repository};
+use crate::program::{Folder, Ran, command_line, in_repository, mock_path};
 
 /// No machine is slow enough to miss this.
 const AMPLE: &str = "--tick-ms 20000";
