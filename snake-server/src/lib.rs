@@ -7,7 +7,7 @@
 pub mod arena;
 pub mod cli;
 pub mod contest;
-pub mod export;
+mod export;
 pub mod fest;
 pub mod game;
 pub mod ladder;

@@ -15,7 +15,7 @@ mod token;
 pub use door::Door;
 pub use entrant::{BotLine, Division, Entrant, name_key};
 pub use fest_file::{FestFile, Format, MOST_ENTRANTS, Settings};
-pub use handle::{Handle, Presence, Refusal};
+pub use handle::{ContestView, Handle, HostEntrantView, Presence, Refusal, Request};
 pub use ladder_file::LadderFile;
 pub use problem::{FileError, Place, nearest};
 pub use text::read as read_text;

@@ -1,12 +1,13 @@
 //! The host's one interface to a running fest, which the terminal and the web console share.
 
+use std::convert::Infallible;
+
 use serde::{Deserialize, Serialize};
 use snake_shared::GameId;
-use tokio::sync::oneshot;
 
 use super::view::{EntrantView, HostView, View};
 pub use crate::contest::Refusal;
-use crate::contest::{Division, Handle, Token};
+use crate::contest::{self, ContestView, Division, Handle};
 
 /// Something that the host wants done. None carries a command line: those come only from the host's file.
 ///
@@ -66,29 +67,13 @@ pub enum Command {
     },
 }
 
-pub enum Request {
-    Command(Command, oneshot::Sender<Result<String, Refusal>>),
-    Host(oneshot::Sender<HostView>),
-    Entrant(Token, oneshot::Sender<Option<EntrantView>>),
-}
-
 /// A running fest. Clones are cheap.
-pub type Fest = Handle<Request, View>;
+pub type Fest = Handle<View>;
+pub(super) type Request = contest::Request<View>;
 
-impl Fest {
-    /// Says what was done. By then it is stored, and the view shows it.
-    pub async fn command(&self, command: Command) -> Result<String, Refusal> {
-        self.ask(|reply| Request::Command(command, reply)).await?
-    }
-
-    /// What only the host may see, tokens included.
-    pub async fn host_view(&self) -> Result<HostView, Refusal> {
-        self.ask(Request::Host).await
-    }
-
-    /// What the owner of `token` may see. The caller throttles guessing.
-    pub async fn entrant_view(&self, token: &str) -> Option<EntrantView> {
-        let token = Token::parse(token)?;
-        self.ask(|reply| Request::Entrant(token, reply)).await.ok()?
-    }
+impl ContestView for View {
+    type Command = Command;
+    type HostView = HostView;
+    type EntrantView = EntrantView;
+    type Special = Infallible;
 }

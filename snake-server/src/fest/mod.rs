@@ -15,5 +15,5 @@ pub use driver::{Driver, Halt, Mode, OpenError, Programme};
 pub use handle::{Command, Fest, Refusal};
 pub use plan::{plan, timing};
 pub use present::stored_standings;
-pub use record::{Fixture, History};
-pub use view::{EntrantView, HostView, View};
+pub use record::History;
+pub use view::View;

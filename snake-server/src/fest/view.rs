@@ -5,7 +5,7 @@ use snake_shared::GameId;
 
 pub use super::bracket::{Status, TieBreak};
 pub use crate::contest::Presence;
-use crate::contest::{Division, Format};
+use crate::contest::{self, Division, Format};
 
 /// The whole fest, without its secrets.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
@@ -139,15 +139,7 @@ pub struct HostView {
     pub entrants: Vec<HostEntrantView>,
 }
 
-#[derive(Clone, Serialize)]
-pub struct HostEntrantView {
-    #[serde(flatten)]
-    pub entrant: EntrantView,
-    /// For its slip. If the host runs its bot, this signs in to its page and takes no seat.
-    pub token: String,
-    /// The `bot` of the host's file.
-    pub bot: Option<String>,
-}
+pub type HostEntrantView = contest::HostEntrantView<EntrantView>;
 
 /// For one entrant.
 #[derive(Clone, Debug, PartialEq, Serialize)]

@@ -7,7 +7,7 @@ use tokio::sync::oneshot;
 
 use super::records::Book;
 use super::view::{BotPage, EntrantView, HostView, Standing, View};
-use crate::contest::{Handle, Refusal, Token};
+use crate::contest::{self, ContestView, Handle};
 use crate::store::{Store, StoreError};
 
 /// Something that the keeper wants done. None carries a command line: those come only from the file.
@@ -33,33 +33,19 @@ pub enum Command {
     },
 }
 
-pub enum Request {
-    Command(Command, oneshot::Sender<Result<String, Refusal>>),
-    Host(oneshot::Sender<HostView>),
-    Entrant(Token, oneshot::Sender<Option<EntrantView>>),
-    Records(oneshot::Sender<(Store, Arc<Book>)>),
+/// A running ladder. Clones are cheap.
+pub type Ladder = Handle<View>;
+pub(super) type Request = contest::Request<View>;
+
+impl ContestView for View {
+    type Command = Command;
+    type HostView = HostView;
+    type EntrantView = EntrantView;
+    /// For the records, from which the caller works out its own tables.
+    type Special = oneshot::Sender<(Store, Arc<Book>)>;
 }
 
-/// A running ladder. Clones are cheap.
-pub type Ladder = Handle<Request, View>;
-
 impl Ladder {
-    /// Says what was done. By then the view shows it.
-    pub async fn command(&self, command: Command) -> Result<String, Refusal> {
-        self.ask(|reply| Request::Command(command, reply)).await?
-    }
-
-    /// What only the keeper may see, tokens included.
-    pub async fn host_view(&self) -> Result<HostView, Refusal> {
-        self.ask(Request::Host).await
-    }
-
-    /// What the owner of `token` may see. The caller throttles guessing.
-    pub async fn entrant_view(&self, token: &str) -> Option<EntrantView> {
-        let token = Token::parse(token)?;
-        self.ask(|reply| Request::Entrant(token, reply)).await.ok()?
-    }
-
     /// A season's table. `None` if there is no such season.
     pub async fn standings(&self, season: u32) -> Result<Option<Vec<Standing>>, StoreError> {
         Ok(self.book(Some(season)).await?.map(|(_, book)| book.standings()))
@@ -84,7 +70,7 @@ impl Ladder {
     }
 
     async fn book(&self, season: Option<u32>) -> Result<Option<(Store, Arc<Book>)>, StoreError> {
-        let (store, book) = self.ask(Request::Records).await.map_err(|_| StoreError::Closed)?;
+        let (store, book) = self.ask(Request::Special).await.map_err(|_| StoreError::Closed)?;
         let book = match season.filter(|&season| season != book.season()) {
             None => book,
             Some(season) => {

@@ -23,4 +23,4 @@ pub use director::{Director, Options, Stopped};
 pub use edits::Edits;
 pub use handle::{Command, Ladder};
 pub use job::{Job, Unplayed, Workers};
-pub use view::{BotPage, EntrantView, HostView, View};
+pub use view::{BotPage, EntrantView, View};

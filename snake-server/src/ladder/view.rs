@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 use snake_shared::{Cause, GameId, Rules};
 
-use crate::contest::Presence;
+use crate::contest::{self, Presence};
 use crate::store::StoredGame;
 
 /// The whole ladder, without its secrets.
@@ -189,15 +189,7 @@ pub struct HostView {
     pub entrants: Vec<HostEntrantView>,
 }
 
-#[derive(Clone, Serialize)]
-pub struct HostEntrantView {
-    #[serde(flatten)]
-    pub entrant: EntrantView,
-    /// For its slip. If the keeper runs its bot, this only signs in to its page.
-    pub token: String,
-    /// The `bot` of the keeper's file.
-    pub bot: Option<String>,
-}
+pub type HostEntrantView = contest::HostEntrantView<EntrantView>;
 
 /// For one entrant.
 #[derive(Clone, Debug, PartialEq, Serialize)]

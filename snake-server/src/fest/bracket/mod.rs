@@ -20,7 +20,7 @@ pub use heat::{Heat, Log, MOST_PLAY_OFFS, Played, TieBreak};
 pub use points::Finish;
 pub use rounds::Forecast;
 pub use ruling::Ruling;
-pub use standings::{PODIUM, Standing, Status};
+pub use standings::{Standing, Status};
 
 use self::draw::Lots;
 use self::mix::Meetings;

@@ -10,7 +10,7 @@ use super::{Bracket, RoundKind, Who};
 use crate::contest::Format;
 
 /// The places that are never shared by those who could play them off.
-pub const PODIUM: usize = 3;
+pub(super) const PODIUM: usize = 3;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]

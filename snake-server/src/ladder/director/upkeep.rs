@@ -28,7 +28,7 @@ impl Director {
             }
             Request::Host(reply) => _ = reply.send(self.host_view()),
             Request::Entrant(token, reply) => _ = reply.send(self.entrant_view(token)),
-            Request::Records(reply) => _ = reply.send((self.store.clone(), self.book.clone())),
+            Request::Special(reply) => _ = reply.send((self.store.clone(), self.book.clone())),
         }
     }
 
