@@ -3,6 +3,8 @@
 //! This library exists for the `snake-server` binary, its tests and its benchmarks. Nothing in it
 //! is promised: write bots against `snake-client`.
 #![doc(hidden)]
+// `eprint!` panics on a closed pipe or a full disk, and `cli::output::tell` does not.
+#![warn(clippy::print_stderr)]
 
 pub mod arena;
 pub mod cli;

@@ -4,7 +4,7 @@ use tokio_util::sync::CancellationToken;
 
 use super::{
     Failure, HostingFlags, Interrupt,
-    output::{print, warn},
+    output::{print, tell, tell_line, warn},
     venue::Venue,
     worker::Link,
 };
@@ -78,12 +78,12 @@ pub async fn run(flags: Flags) -> Result<ExitCode, Failure> {
     let practice = Settings { rules, players: seats, ..Settings::default() };
     let hosting = ports.open(practice, store, Some(door))?;
     hosting.present(web::Contest::Ladder(ladder.clone()));
-    eprintln!("{}\nCtrl-C stops it.", hosting.banner());
+    tell(format!("{}\nCtrl-C stops it.\n", hosting.banner()));
 
     let join = SocketAddr::new(hosting.host(), hosting.game.port());
     // On a thread of its own, so that a terminal which takes no output holds up no game.
     let (showing, runtime) = (
-        terminal::follow(ladder.clone(), director.news(), join),
+        terminal::follow(ladder.clone(), director.news(), join, tell_line),
         tokio::runtime::Handle::current(),
     );
     let showing = tokio::task::spawn_blocking(move || runtime.block_on(showing));

@@ -30,6 +30,10 @@ pub fn tell(text: impl Display) {
     _ = write!(io::stderr(), "{text}");
 }
 
+pub fn tell_line(line: &str) {
+    tell(format!("{line}\n"));
+}
+
 pub fn warn(warning: Option<String>) {
     warning.iter().for_each(|warning| tell(format_args!("warning: {warning}\n")));
 }

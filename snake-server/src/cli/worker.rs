@@ -38,7 +38,10 @@ mod with_or_without {
     use super::Flags;
     use crate::{
         arena::{Arena, Settings},
-        cli::{Failure, Interrupt},
+        cli::{
+            Failure, Interrupt,
+            output::{tell, tell_line},
+        },
         contest::LadderFile,
         cores,
         ladder::{
@@ -70,16 +73,16 @@ mod with_or_without {
         let computer = || hostname::get().unwrap_or_default().to_string_lossy().into_owned();
         let name = printable(&flags.name.unwrap_or_else(computer));
         let jobs = flags.jobs.map_or_else(|| usual_jobs(edits.file()), usize::from);
-        eprintln!("Worker {name} plays {} at once. Ctrl-C stops it.", count(jobs, "game"));
+        tell(format!("Worker {name} plays {} at once. Ctrl-C stops it.\n", count(jobs, "game")));
         let arena = Arena::open(Settings::default(), Store::in_memory()?);
         let (tally, played) = watch::channel(Tally::default());
-        let worker = Worker { broker, arena, name, jobs, tally, say: |text| eprintln!("{text}") };
+        let worker = Worker { broker, arena, name, jobs, tally, say: tell_line };
         let stopping = async {
             interrupt.wait().await;
             stop.cancel();
         };
         tokio::join!(worker.run(edits, stop.clone()), stopping);
-        eprintln!("Stopped after {}.", count(played.borrow().played, "game"));
+        tell(format!("Stopped after {}.\n", count(played.borrow().played, "game")));
         Ok(ExitCode::SUCCESS)
     }
 

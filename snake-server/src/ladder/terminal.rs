@@ -21,11 +21,17 @@ const LOG_LINES: usize = 3;
 /// How often a log, which cannot be drawn over, is given the rate.
 const LOG_EVERY: Duration = Duration::from_secs(60);
 
-/// Keeps the keeper informed on standard error, until the ladder stops. Bots connect at `join`.
-pub async fn follow(ladder: Ladder, mut news: broadcast::Receiver<String>, join: SocketAddr) {
+/// Keeps the keeper informed on standard error, until the ladder stops. Bots connect at `join`,
+/// and `say` prints a line.
+pub async fn follow(
+    ladder: Ladder,
+    mut news: broadcast::Receiver<String>,
+    join: SocketAddr,
+    say: fn(&str),
+) {
     let style = ProgressStyle::with_template("{msg}").expect("the template is valid");
     let screen = ProgressBar::no_length().with_style(style);
-    let say = |text: &str| screen.suspend(|| eprintln!("{text}"));
+    let say = |text: &str| screen.suspend(|| say(text));
     let (mut views, mut slips) = (ladder.watch(), HashSet::new());
     let (mut said, mut logged) = (Vec::new(), (Instant::now(), 0));
     let (mut tokens_may_differ, mut was_held) = (true, false);

@@ -26,6 +26,13 @@ fn games_plays_exactly_that_many_more_and_prints_the_standings() {
 }
 
 #[test]
+fn a_ladder_outlives_a_log_that_cannot_be_written() {
+    let folder = Folder::new();
+    folder.write("ladder.toml", &file("", &[("Ada", "greedy"), ("Bob", "random"), ("Cy", "")]));
+    folder.run_unheard(&format!("{LADDER} --games 2")).says(0, &["Test, season 1: 2 games"]);
+}
+
+#[test]
 fn the_example_runs_as_it_is() {
     let example = concat!(env!("CARGO_MANIFEST_DIR"), "/../examples/ladder.toml");
     let report = Folder::new().json(&format!("ladder '{example}' --port 0 --games 2 --json"));
