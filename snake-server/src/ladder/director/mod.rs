@@ -24,7 +24,7 @@ use super::{
 };
 use crate::{
     arena::Arena,
-    contest::Door,
+    contest::{BotLine, Door},
     game::Finished,
     seat::Peer,
     store::{ContestKind, Store, StoreError},
@@ -88,8 +88,7 @@ pub struct Director {
 /// An entrant that is not retired.
 struct Entry {
     name: String,
-    /// The `bot` of the file.
-    bot: Option<String>,
+    bot: Option<BotLine>,
     /// `None` if the host runs it.
     peer: Option<Arc<Peer>>,
     /// The ticks on which it was late in its latest game, and those that it lived.

@@ -4,7 +4,7 @@ use std::{sync::Arc, time::Duration};
 
 use super::Director;
 use crate::{
-    contest::{Division, Presence, Token},
+    contest::{BotLine, Division, Presence, Token},
     game::now,
     ladder::{
         schedule::{Member, Reach, Site},
@@ -38,7 +38,7 @@ impl Director {
 
     pub(super) fn host_view(&self) -> HostView {
         let entrants = self.standings().into_iter().filter_map(|standing| {
-            let bot = self.entries.get(&standing.player)?.bot.clone();
+            let bot = self.entries.get(&standing.player)?.bot.as_ref().map(BotLine::shown);
             let token = self.door.token(Division::Automated, &standing.name)?.reveal();
             Some(HostEntrantView { entrant: self.entrant(standing)?, token, bot })
         });

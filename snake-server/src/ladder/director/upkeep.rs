@@ -4,7 +4,7 @@ use std::{sync::Arc, time::Duration};
 
 use super::{Director, Entry};
 use crate::{
-    contest::{Division, LadderFile, Refusal, name_key, nearest},
+    contest::{BotLine, Division, LadderFile, Refusal, name_key, nearest},
     game::now,
     ladder::{
         Command,
@@ -61,6 +61,7 @@ impl Director {
         self.workers.iter().for_each(|workers| workers.follow(file));
         let restocked = self.stable.stock(&file.entrants);
 
+        let text = |bot: &Option<BotLine>| bot.as_ref().map(|bot| bot.text.clone());
         let mut old_entries = std::mem::take(&mut self.entries);
         let mut old_members = std::mem::take(&mut self.schedule.members);
         for entrant in file.entrants.iter().filter(|entrant| !entrant.retired) {
@@ -68,10 +69,10 @@ impl Director {
             let Some(player) = roll.number_of(&name) else { continue };
             let (issue, connects) = (roll.token_issue(&name), entrant.bot.is_none());
             let peer = self.door.enrol(Division::Automated, &name, issue, connects);
-            let bot = entrant.bot.as_ref().map(|bot| bot.text.clone());
+            let bot = entrant.bot.clone();
             let old = old_entries.remove(&player);
-            let is_same =
-                old.as_ref().is_some_and(|old| old.bot == bot) && !restocked.contains(&name);
+            let is_same = old.as_ref().is_some_and(|old| text(&old.bot) == text(&bot))
+                && !restocked.contains(&name);
             let mut member = old_members.remove(&player).filter(|_| is_same).unwrap_or_else(|| {
                 let spec = entrant.bot.as_ref().and_then(|bot| bot.spec().ok());
                 let pace = matches!(spec, Some(BotSpec::BuiltIn(_))).then(Pace::default);

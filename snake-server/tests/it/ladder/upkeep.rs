@@ -1,6 +1,6 @@
 //! Edits and commands, without a restart.
 
-use std::{fs, time::Duration};
+use std::{fs, net::TcpListener, time::Duration};
 
 use serde_json::json;
 use snake_server::{ladder::view::Status, store::Scope};
@@ -116,4 +116,14 @@ async fn a_token_stops_working_once_it_is_reissued_or_its_entrant_retires() {
     let second = keeper.connect("Di").await;
     keeper.save(&file("", &[]));
     assert!(second.closed_with("denied").await.contains("retired"));
+}
+
+#[tokio::test(start_paused = true)]
+async fn the_console_is_not_shown_a_battlesnakes_password_or_query() {
+    let server = TcpListener::bind("127.0.0.1:0").unwrap();
+    let address = server.local_addr().unwrap();
+    let url = format!("http://ada:secret@{address}/viper?key=1234");
+    let keeper = Keeper::start(&file("", &[("Ada", &url)])).await;
+    let host = keeper.ladder.host_view().await.unwrap();
+    assert_eq!(host.entrants[0].bot, Some(format!("http://{address}/viper")));
 }
