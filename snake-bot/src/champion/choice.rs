@@ -10,18 +10,18 @@ use super::{
     judge::{DECIDED, Value, WIN},
     line::{LONGEST, SEATS},
     net::Net,
-    search::{Search, TICK},
+    search::Search,
 };
 use crate::pathfinder::Lookout;
 
-/// How deep a race for apples is searched with no rival near, and with one. The estimate sees far
-/// by itself, so more depth only costs time.
-const RACE_ALONE: i32 = 8;
-const RACE_NEAR: i32 = 24;
-const DEEPEN: i32 = 8;
+/// How many ticks a race for apples is searched, with no rival near, with one and with two. The
+/// estimate sees far by itself, and a deeper search only grows more afraid of what rivals might do.
+const RACE_ALONE: i32 = 3;
+const RACE_WITH_ONE: i32 = 3;
+const RACE_WITH_TWO: i32 = 2;
 
 /// How far a value is expected to move from one depth to the next.
-const ASPIRATION: i32 = 100000;
+const ASPIRATION: Value = 150;
 
 /// What a search found.
 #[derive(Clone, Copy, Debug)]
@@ -52,16 +52,16 @@ impl<H: Half> Chooser<H> {
         if is_race && count > 1 {
             ways = self.longest_lasting(pit, own, ways);
         }
-        let step = if is_alone { TICK / 2 } else { DEEPEN };
-        let deepest = match (is_race, is_alone) {
-            (true, true) => RACE_ALONE,
-            (true, false) => RACE_NEAR,
-            (false, _) => LONGEST as i32 * TICK,
+        let deepest = match self.search.line.seats() {
+            _ if !is_race => LONGEST as i32,
+            1 => RACE_ALONE,
+            2 => RACE_WITH_ONE,
+            _ => RACE_WITH_TWO,
         };
         let (mut value, mut depth) = (None, 0);
         while ways.len() > 1 && depth < deepest && value.is_none_or(|v: Value| v.abs() < DECIDED) {
-            let Some(found) = self.order(ways, depth + step, value) else { break };
-            (value, depth) = (Some(found), depth + step);
+            let Some(found) = self.order(ways, depth + 1, value) else { break };
+            (value, depth) = (Some(found), depth + 1);
             self.search.budget.allow_stopping();
         }
         let is_lost = !is_alone && value.is_some_and(|value| value <= -DECIDED);
@@ -79,21 +79,13 @@ impl<H: Half> Chooser<H> {
         let lasts = self.lookout.ticks_left(pit, own);
         let lasts = |way: Direction| lasts[way as usize].min(self.search.line.ticks_left());
         ways.sort_by_key(|&way| Reverse(lasts(way)));
-        // A pocket may still be better than a head-on, which the search must be free to find.
-        if self.search.line.rivals().any(|seat| {
-            self.search.line.head(seat).cell.distance(self.search.line.head(0).cell) <= 2
-                && HEAD_ON > 0
-        }) {
-            return ways;
-        }
         let best = ways.partition_point(|&way| lasts(way) == lasts(ways[0]));
         &mut ways[..best]
     }
 
     /// Moves the best of `ways` to the front. If the budget runs out, it is the best so far.
     fn order(&mut self, ways: &mut [Direction], depth: i32, guess: Option<Value>) -> Option<Value> {
-        let mut try_way =
-            |way, low, high| self.search.reply([way; SEATS], 0, depth - TICK / 2, low, high);
+        let mut try_way = |way, low, high| self.search.reply([way; SEATS], 0, depth, low, high);
         let (low, high) =
             guess.map_or((-WIN, WIN), |guess| (guess - ASPIRATION, guess + ASPIRATION));
         let mut best = try_way(ways[0], low, high)?;
@@ -121,7 +113,7 @@ impl<H: Half> Chooser<H> {
             for &answer in &answers[..count.max(1)] {
                 let mut chosen = [way; SEATS];
                 chosen[1] = answer;
-                let value = self.search.reply(chosen, 1, depth - TICK, -WIN, WIN)?;
+                let value = self.search.reply(chosen, 1, depth, -WIN, WIN)?;
                 total += i64::from(value.min(0));
             }
             if total > best.0 {
@@ -131,4 +123,3 @@ impl<H: Half> Chooser<H> {
         Some(best.1)
     }
 }
-const HEAD_ON: i32 = 0;

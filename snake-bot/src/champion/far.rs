@@ -19,6 +19,9 @@ const MOST_ERRANDS: usize = 3;
 /// An apple that is more ticks away than this is no rival's errand.
 const LONGEST_ERRAND: u32 = 30;
 
+/// A cell that a rival is due to leave later than this is given one meal's growth more.
+const SURE_TO_LEAVE: usize = 2;
+
 pub struct Far<H> {
     /// From now on. Empty if there are no such rivals.
     ticks: Vec<FarTick<H>>,
@@ -107,6 +110,8 @@ impl<H: Half> Far<H> {
                 if is_far {
                     bodies.add(spot);
                 }
+                let may_eat_first = is_far && left_in > SURE_TO_LEAVE;
+                let left_in = left_in + usize::from(may_eat_first) * pit.rules().growth as usize;
                 // The last ticks free nothing, since the very last stands for all later ones.
                 if left_in < FORESIGHT - 2 {
                     self.open[left_in].add(spot);

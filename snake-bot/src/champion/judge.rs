@@ -16,7 +16,7 @@ pub const WIN: Value = 1 << 30;
 pub const DECIDED: Value = WIN / 2;
 
 /// Sharing first place is better than losing, and worse than a somewhat bad position.
-const DRAW: Value = -1_500;
+const DRAW: Value = -500;
 const DRAW_ON_SCORE: Value = -6_000;
 
 /// The result, if the game is over for the champion.

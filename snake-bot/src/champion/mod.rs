@@ -16,7 +16,7 @@ mod table;
 mod territory;
 pub mod training;
 
-use snake_client::{Pit, Player, SnakeInterface};
+use snake_client::{Direction, Pit, Player, SnakeInterface};
 
 use self::{
     budget::Budget,
@@ -48,11 +48,18 @@ impl Player for Champion {
     }
 }
 
-/// Searches `pit` for snake `id` with a fixed amount of work, for benchmarks. Returns its move and
-/// the number of positions searched, or `None` if it is dead.
-pub fn search(pit: &Pit, id: usize, work: u64) -> Option<(snake_client::Direction, u64)> {
-    let finding = Mind::new(pit, &TRAINED).think(pit, id, Budget::of_work(work))?;
-    Some((finding.way, finding.positions))
+/// Searches the `pits` of one game for snake 1, each with a fixed amount of `work`. Returns its
+/// move in each one where it lives, and the number of positions searched in all.
+pub fn search(pits: &[Pit], work: u64) -> (Vec<Direction>, u64) {
+    let mut mind = None;
+    let think = |pit| {
+        mind.get_or_insert_with(|| Mind::new(pit, &TRAINED)).think(pit, 1, Budget::of_work(work))
+    };
+    let found: Vec<_> = pits.iter().filter_map(think).collect();
+    (
+        found.iter().map(|finding| finding.way).collect(),
+        found.iter().map(|finding| finding.positions).sum(),
+    )
 }
 
 /// A search on the smallest sets of cells that hold the board.

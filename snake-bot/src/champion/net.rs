@@ -38,7 +38,8 @@ impl Net {
                 *sum += weight * feature;
             }
         }
-        sums.map(|sum| if sum > 0.0 { sum } else { 0.0 })
+        sums.iter_mut().for_each(|sum| *sum = if *sum > 0.0 { *sum } else { 0.0 });
+        sums
     }
 
     /// The natural logarithm of the odds of winning.

@@ -10,40 +10,44 @@ use super::{
 };
 
 /// How many ticks ahead tails are followed.
-const HORIZON: u32 = 40;
+const HORIZON: u32 = 48;
 
-const LINEAR: f32 = 5.0;
 const APPLE: f32 = 1000.0;
-/// The share of its worth that an apple loses with each tick's wait.
-const IMPATIENCE: f32 = 0.05;
+/// An apple is worth half as much after this many ticks.
+const PATIENCE: f32 = 20.0;
+/// So that a distant apple still draws, it gains this for each tick that it is within `SIGHT`.
+const PULL: f32 = 4.0;
+const SIGHT: usize = 60;
 /// The worth of the nearest apple that a side reaches first, as a share of one eaten then.
 const NEXT_APPLE: f32 = 0.9;
 /// The same for each further one, whenever it is reached.
 const LATER_APPLE: f32 = 0.1;
 /// How much the rivals' apples count against the champion, shared among them.
 const ENVY: f32 = 0.4;
-const CHASE: f32 = 3.0;
-const LURE: f32 = 2.0;
-const EDGE: f32 = 10.0;
 
-/// The worth of being first to the whole board, where the next apples fall.
-const BOARD: f32 = 500.0;
+/// The worth of being first to the whole board, where the next apples fall. Much more, and the
+/// snake would rather guard the middle than eat.
+const BOARD: f32 = 530.0;
 /// The cost of each cell between the head and the middle of the board.
-const OFF_CENTRE: f32 = 3.0;
+const OFF_CENTRE: f32 = 2.5;
+/// The cost of being beside a wall.
+const EDGE: f32 = 13.0;
 /// The worth of the death of every rival.
 const RIVALS_DEAD: f32 = 4000.0;
 
 /// The cost of having no way out.
 const TRAPPED: f32 = 8000.0;
+/// The cost of being first to no cell that a tail leaves.
+const NO_EXIT: f32 = 100.0;
 /// The share of a pocket's cells that a snake can expect to use.
 const PACKING: f32 = 0.5;
 /// The cost of having no room. It fades out at `ELBOW_ROOM` cells more than the snake's length.
-const CRAMPED: f32 = 3000.0;
-const ELBOW_ROOM: f32 = 40.0;
+const CRAMPED: f32 = 2100.0;
+const ELBOW_ROOM: f32 = 28.0;
 /// The worth of leaving the rivals no room.
-const SQUEEZE: f32 = 2000.0;
+const SQUEEZE: f32 = 3600.0;
 /// The cost of a next move to a cell that a rival outside the search could also reach.
-const CROWDED: f32 = 4000.0;
+const CROWDED: f32 = 2500.0;
 
 pub fn estimate<H: Half>(line: &Line<H>) -> Value {
     let [own, rivals] = territory::divide(line, strength(line), HORIZON);
@@ -55,20 +59,10 @@ pub fn estimate<H: Half>(line: &Line<H>) -> Value {
     let (room, their_room) = (own.cells.count() as f32, rivals.cells.count() as f32 / count);
     let dead = (line.seats() - 1 - line.rivals().count()) as f32;
     let pressure = SQUEEZE * cramp(their_room, judge::longest_rival(line)) + RIVALS_DEAD * dead;
-    let standing = BOARD * room / line.frame.area() as f32 - OFF_CENTRE * off_centre(line)
-        + pressure / count
-        - CRAMPED * cramp(room, line.snake(0).length());
-    let head = line.head(0);
-    let mut standing = standing - if line.frame.inland.has(head.spot) { 0.0 } else { EDGE };
-    if strength(line) == Ordering::Greater {
-        standing -= CHASE
-            * line.rivals().map(|seat| line.head(seat).cell.distance(head.cell)).min().unwrap_or(0)
-                as f32;
-    }
-    let all = line.now().pit.apples();
-    standing -= LURE
-        * all.iter().take(8).map(|apple| apple.distance(head.cell)).sum::<u32>() as f32
-        / all.len().clamp(1, 8) as f32;
+    let standing = BOARD * room / line.frame.area() as f32 + pressure / count
+        - remoteness(line)
+        - CRAMPED * cramp(room, line.snake(0).length())
+        - if own.exit_in.is_none() { NO_EXIT } else { 0.0 };
     // Room is worth only the apples that there is still time to find in it.
     let future = (line.ticks_left() as f32 / HORIZON as f32).min(1.0);
     (apples + future * standing - danger(line, &own, room) - crowding(line)) as Value
@@ -83,7 +77,7 @@ fn strength<H: Half>(line: &Line<H>) -> Ordering {
 }
 
 fn apple_after(ticks: usize) -> f32 {
-    APPLE / (1.0 + IMPATIENCE * ticks as f32) - LINEAR * ticks.min(60) as f32 + LINEAR * 60.0
+    APPLE / (1.0 + ticks as f32 / PATIENCE) + PULL * SIGHT.saturating_sub(ticks) as f32
 }
 
 fn eaten<H: Half>(line: &Line<H>, seat: usize) -> f32 {
@@ -99,9 +93,10 @@ fn prospects<H: Half>(line: &Line<H>, claim: &Claim<H>) -> f32 {
     NEXT_APPLE * apple_after(line.ply() + ticks as usize) + LATER_APPLE * APPLE * later as f32
 }
 
-fn off_centre<H: Half>(line: &Line<H>) -> f32 {
-    let (head, size) = (line.head(0).cell, line.now().pit.size());
-    ((2 * head.x + 1 - size.x).abs() + (2 * head.y + 1 - size.y).abs()) as f32 / 2.0
+fn remoteness<H: Half>(line: &Line<H>) -> f32 {
+    let (head, size) = (line.head(0), line.now().pit.size());
+    let half_cells = (2 * head.cell.x + 1 - size.x).abs() + (2 * head.cell.y + 1 - size.y).abs();
+    OFF_CENTRE * half_cells as f32 / 2.0 + if line.frame.inland.has(head.spot) { 0.0 } else { EDGE }
 }
 
 fn cramp(room: f32, length: u32) -> f32 {

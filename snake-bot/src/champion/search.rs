@@ -6,25 +6,18 @@ use snake_client::{Direction, Pit, Snake, Winner};
 use super::{
     budget::Budget,
     half::Half,
-    judge::{self, DECIDED, Value, WIN},
+    judge::{self, Value, WIN},
     line::{LONGEST, Line, SEATS},
     net::Net,
     table::{Bound, Entry, Table, mix},
 };
 
-/// Depth is counted in parts of a tick, so that a move with few choices can cost less.
-pub const TICK: i32 = 8;
-/// What a snake's move costs, by how many ways it has.
-const COST_ONE: i32 = 4;
-const COST_TWO: i32 = 4;
-const COST_THREE: i32 = 4;
-const MARGIN: i32 = 100000;
-const MARGIN_PER_DEPTH: i32 = 20;
-const REDUCTION: i32 = 0;
-const REDUCE_FROM: i32 = 24;
-const CLOSE: i32 = 0;
-const SLOPE: i32 = 0;
-const SLOPE_FROM: i32 = 8;
+/// With this many ticks left to search, a move that is not the first choice is tried a tick less
+/// deep, and in full only if it then looks better. From twice as many, it is two ticks less.
+const REDUCE_FROM: i32 = 3;
+
+/// Cells share their history with those that are a multiple of 16 columns and rows away.
+const PLACES: usize = 16 * 16;
 
 pub struct Search<H: Half> {
     pub line: Line<H>,
@@ -43,7 +36,7 @@ pub type Ways = [Direction; SEATS];
 impl<H: Half> Search<H> {
     pub fn new(net: Net) -> Self {
         let (line, table, budget) = (Line::new(), Table::new(), Budget::of_work(0));
-        Self { line, budget, net, table, salt: 0, history: vec![[0; 4]; SEATS * 256] }
+        Self { line, budget, net, table, salt: 0, history: vec![[0; 4]; SEATS * PLACES] }
     }
 
     /// Starts a turn for `own`, unless it is dead.
@@ -57,7 +50,7 @@ impl<H: Half> Search<H> {
     }
 
     /// The value once the snakes up to seat `moved` have chosen their `ways`, or `None` once the
-    /// budget is spent.
+    /// budget is spent. `depth` is in ticks, and counts this one.
     #[inline]
     pub fn reply(
         &mut self,
@@ -76,7 +69,7 @@ impl<H: Half> Search<H> {
             return None;
         }
         self.line.step(&ways);
-        let value = self.position(depth, alpha, beta);
+        let value = self.position(depth - 1, alpha, beta);
         self.line.step_back();
         value
     }
@@ -85,22 +78,8 @@ impl<H: Half> Search<H> {
         if let Some(result) = judge::result(&self.line, &self.net) {
             return Some(result);
         }
-        let close =
-            self.line.seats() == 2 && self.line.head(0).cell.distance(self.line.head(1).cell) <= 2;
-        if depth <= if close { -CLOSE } else { 0 } || self.line.ply() == LONGEST {
+        if depth <= 0 || self.line.ply() == LONGEST {
             return Some(judge::estimate(&self.line, &self.net));
-        }
-        if MARGIN < 100000 && beta - 1 == alpha {
-            let (estimate, margin) =
-                (judge::estimate(&self.line, &self.net), MARGIN + MARGIN_PER_DEPTH * depth);
-            if alpha.abs() < DECIDED && (estimate - margin >= beta || estimate + margin <= alpha) {
-                return Some(estimate);
-            }
-        }
-        let mut depth = depth;
-        if SLOPE > 0 && beta - 1 == alpha && alpha.abs() < DECIDED && depth > SLOPE_FROM {
-            let estimate = judge::estimate(&self.line, &self.net);
-            depth -= ((estimate - alpha).abs() * SLOPE / 1000).min(depth / 2).min(MARGIN_PER_DEPTH);
         }
         self.branch([Direction::North; SEATS], 0, depth, alpha, beta)
     }
@@ -121,27 +100,32 @@ impl<H: Half> Search<H> {
         }
         if count <= 1 {
             chosen[seat] = ways[0];
-            return self.reply(chosen, seat, depth - COST_ONE, alpha, beta);
+            return self.reply(chosen, seat, depth, alpha, beta);
         }
         let earlier = chosen[..seat].iter().fold(1, |word, &way| word << 2 | way as u64);
         let key = mix(self.line.key() ^ self.salt, earlier);
-        let known = self.table.get(key);
+        // In the last tick, a look in the table costs more than it saves.
+        let known = if depth > 1 { self.table.get(key) } else { None };
         if let Some(known) = known.filter(|known| known.settles(depth, alpha, beta)) {
             return Some(known.value);
         }
         let head = self.line.head(seat).cell;
-        let place = seat * 256 + (head.y as usize & 15) * 16 + (head.x as usize & 15);
+        let place = seat * PLACES + (head.y as usize & 15) * 16 + (head.x as usize & 15);
         let mut merits = self.history[place];
         if let Some(known) = known {
             merits[known.way as usize] = i32::MAX;
         }
         let ways = &mut ways[..count];
-        ways.sort_unstable_by_key(|&way| std::cmp::Reverse(merits[way as usize]));
+        for pair in [0, count - 2, 0] {
+            let (first, second) = (ways[pair], ways[pair + 1]);
+            let swap = merits[second as usize] > merits[first as usize];
+            (ways[pair], ways[pair + 1]) = if swap { (second, first) } else { (first, second) };
+        }
 
         // Values are turned round for a rival, so that higher is better for whoever chooses.
         let sign = if seat == 0 { 1 } else { -1 };
         let (floor, ceiling) = if seat == 0 { (alpha, beta) } else { (-beta, -alpha) };
-        let deeper = depth - if count == 2 { COST_TWO } else { COST_THREE };
+        let reduction = (depth / REDUCE_FROM).min(2);
         let (mut best, mut best_way) = (-WIN - 1, ways[0]);
         for (index, &way) in ways.iter().enumerate() {
             chosen[seat] = way;
@@ -150,17 +134,16 @@ impl<H: Half> Search<H> {
                 Some(sign * self.reply(chosen, seat, depth, alpha, beta)?)
             };
             let low = floor.max(best);
+            // Each cheaper look must fail to rule a later way out before the next is taken.
             let mut value = low + 1;
-            if REDUCTION > 0 && index > 0 && depth >= REDUCE_FROM {
-                value = search(deeper - REDUCTION, low, low + 1)?;
+            if index > 0 && reduction > 0 {
+                value = search(depth - reduction, low, low + 1)?;
             }
-            if value > low && index > 0 && low + 1 < ceiling && deeper > 0 {
-                value = search(deeper, low, low + 1)?;
-                if value > low && value < ceiling {
-                    value = search(deeper, low, ceiling)?;
-                }
-            } else if value > low {
-                value = search(deeper, low, ceiling)?;
+            if index > 0 && value > low && low + 1 < ceiling && depth > 1 {
+                value = search(depth, low, low + 1)?;
+            }
+            if value > low {
+                value = search(depth, low, ceiling)?;
             }
             if value > best {
                 (best, best_way) = (value, way);
@@ -181,7 +164,9 @@ impl<H: Half> Search<H> {
             _ if value <= alpha => Bound::AtMost,
             _ => Bound::Exact,
         };
-        self.table.put(Entry { key, value, depth: depth as i16, bound, way: best_way });
+        if depth > 1 {
+            self.table.put(Entry { key, value, depth: depth as i16, bound, way: best_way });
+        }
         Some(value)
     }
 }

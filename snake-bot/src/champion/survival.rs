@@ -34,6 +34,7 @@ pub fn estimate<H: Half>(line: &Line<H>, net: &Net) -> Value {
 }
 
 /// The ticks since a snake ate, if it has in this line.
+#[inline]
 fn fed_for<H: Half>(line: &Line<H>, seat: usize) -> u32 {
     let snake = line.snake(seat);
     let has_eaten = snake.score() != line.pit_at(0).snake(seat + 1).score();

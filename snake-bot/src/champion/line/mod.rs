@@ -193,7 +193,7 @@ impl<H: Half> Line<H> {
     }
 
     /// A snake's cells, tail first.
-    #[inline]
+    #[inline(always)]
     pub fn body(&self, seat: usize) -> &[Mark<H>] {
         let (trail, snake) = (&self.trails[seat], self.snake(seat));
         let end = trail.start + self.ply + 1;
@@ -268,3 +268,6 @@ fn cell_word(cell: Coordinate) -> u64 {
 fn apple_key(cell: Coordinate) -> u64 {
     mix(cell_word(cell), 0)
 }
+
+#[cfg(test)]
+mod tests;
