@@ -2,12 +2,12 @@
 
 use std::cmp::Reverse;
 
-use snake_client::{Direction, Pit, Snake, Winner};
+use snake_client::{Direction, Pit, Snake};
 
 use super::{
     budget::Budget,
     half::Half,
-    judge::{DECIDED, Value, WIN},
+    judge::{self, DECIDED, Value, WIN},
     line::{LONGEST, SEATS},
     net::Net,
     search::Search,
@@ -47,7 +47,7 @@ impl<H: Half> Chooser<H> {
         self.search.start(pit, own, budget)?;
         let (mut ways, count) = self.search.line.ways(0);
         let mut ways = &mut ways[..count.max(1)];
-        let is_race = pit.rules().winner != Winner::Survival;
+        let is_race = judge::is_race(&self.search.line);
         let is_alone = self.search.line.seats() == 1;
         if is_race && count > 1 {
             ways = self.longest_lasting(pit, own, ways);

@@ -154,11 +154,11 @@ impl<const N: usize> Half for Rows<N> {
         let upper_row = 0x5555_5555_5555_5555_u64 << colour;
         let mut next = self.0;
         next.iter_mut().for_each(|pair| *pair |= *pair << 1 | *pair >> 1);
-        for pair in 1..N {
-            next[pair - 1] |= self.0[pair] & upper_row;
+        for (pair, below) in next.iter_mut().zip(&self.0[1..]) {
+            *pair |= below & upper_row;
         }
-        for pair in 1..N {
-            next[pair] |= self.0[pair - 1] & !upper_row;
+        for (pair, above) in next[1..].iter_mut().zip(&self.0) {
+            *pair |= above & !upper_row;
         }
         Self(next)
     }

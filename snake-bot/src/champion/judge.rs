@@ -52,10 +52,13 @@ pub fn result<H: Half>(line: &Line<H>, net: &Net) -> Option<Value> {
 /// The worth of a position in which the champion lives.
 #[inline]
 pub fn estimate<H: Half>(line: &Line<H>, net: &Net) -> Value {
-    match line.now().pit.rules().winner {
-        Winner::Survival => survival::estimate(line, net),
-        _ => race::estimate(line),
-    }
+    if is_race(line) { race::estimate(line) } else { survival::estimate(line, net) }
+}
+
+/// Whether apples are what counts. With no rival near, they are all there is to play for.
+#[inline]
+pub fn is_race<H: Half>(line: &Line<H>) -> bool {
+    line.now().pit.rules().winner != Winner::Survival || line.seats() == 1
 }
 
 /// The length of the longest living rival.

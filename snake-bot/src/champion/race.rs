@@ -1,4 +1,4 @@
-//! The estimate under `score`: apples eaten and within reach, the sooner the better.
+//! The estimate under `score`, or with no rival near: apples eaten and within reach, the sooner the better.
 
 use std::cmp::Ordering;
 
@@ -105,6 +105,11 @@ fn cramp(room: f32, length: u32) -> f32 {
 
 /// The risk that the champion's room runs out before its tail comes by or the game ends.
 fn danger<H: Half>(line: &Line<H>, claim: &Claim<H>, room: f32) -> f32 {
+    // With room for its whole length, it can circle behind its own tail.
+    let usable = if claim.exit_in.is_some() { room } else { room * PACKING };
+    if usable > line.snake(0).length() as f32 || line.ticks_left() == 0 {
+        return 0.0;
+    }
     if claim.shut_in.is_some_and(|ticks| ticks <= line.ticks_left()) {
         return TRAPPED * (1.0 + 1.0 / room);
     }

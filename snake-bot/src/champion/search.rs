@@ -1,7 +1,7 @@
 //! Alpha-beta to a given depth. Snakes move at once, which the search makes safe by letting the
 //! near rivals see the champion's move and answer it together.
 
-use snake_client::{Direction, Pit, Snake, Winner};
+use snake_client::{Direction, Pit, Snake};
 
 use super::{
     budget::Budget,
@@ -42,7 +42,7 @@ impl<H: Half> Search<H> {
     /// Starts a turn for `own`, unless it is dead.
     pub fn start(&mut self, pit: &Pit, own: Snake, budget: Budget) -> Option<()> {
         self.line.start(pit, own)?;
-        let lasting = pit.rules().winner == Winner::Survival && self.line.far.count == 0;
+        let lasting = !judge::is_race(&self.line) && self.line.far.count == 0;
         self.salt = if lasting { 0 } else { mix(pit.tick().into(), 1) };
         self.budget = budget;
         self.history.iter_mut().flatten().for_each(|merit| *merit /= 4);

@@ -46,7 +46,7 @@ pub fn features<H: Half>(line: &Line<H>) -> Features {
     let strength = judge::strength(line);
     let now = territory::divide(line, strength, 0);
     let later = territory::divide(line, strength, HORIZON);
-    // The nearest rival speaks for all. With none near, the champion stands in for it.
+    // The nearest rival speaks for all. Once the near ones are dead, the champion stands in.
     let rival = line.rivals().next().unwrap_or(0);
     let rivals = (line.rivals().count() as u32 + line.far.count).max(1);
     let (own_length, rival_length) = (line.snake(0).length(), judge::longest_rival(line));

@@ -1,5 +1,6 @@
 mod arena;
 mod battlesnake;
 mod command_line;
+mod champion;
 mod games;
 mod positions;

@@ -1,0 +1,127 @@
+//! What only the champion sees. It is snake A.
+
+use std::time::Instant;
+
+use snake_bot::Strategy::{self, Champion, Greedy, Pathfinder};
+use snake_client::{
+    Direction::{self, East, North, South, West},
+    Game, Pit, Rules, Seed, Winner,
+    hosted::Hosted,
+};
+
+use crate::arena::{answer, game, play, wins};
+
+fn way(rules: Rules, drawing: &str) -> Direction {
+    answer(Champion, &Pit::from_text(rules, drawing).unwrap(), 0)
+}
+
+/// Plays with every deadline already past, which leaves the champion only its first, shallowest
+/// search. Checks that it never dies where a way was safe from walls and bodies.
+fn rushed(rules: Rules, rival: Strategy, snakes: usize, seed: u64, until: u32) -> Pit {
+    let mut game = Game::new(rules, snakes, Seed(seed)).unwrap();
+    let bot = |id| if id == 1 { Champion } else { rival }.player();
+    let mut seats: Vec<_> = (1..=snakes)
+        .map(|id| Hosted::in_pit(bot(id), game.pit(), id, Seed(seed).bot_seed(id)))
+        .collect();
+    while !game.pit().is_over() && game.pit().tick() < until {
+        let pit = game.pit();
+        let ways: Vec<_> =
+            seats.iter_mut().map(|seat| seat.heading(pit, Some(Instant::now()))).collect();
+        let is_safe = |way| pit.snake(1).head().is_some_and(|head| pit.is_safe(head.step(way)));
+        assert!(
+            is_safe(ways[0]) || !Direction::ALL.into_iter().any(is_safe),
+            "seed {seed}:\n{pit}"
+        );
+        game.step(&ways);
+    }
+    game.pit().clone()
+}
+
+#[test]
+fn beats_the_pathfinder_on_score() {
+    let won = |&seed: &u64| wins(&game(Rules::SNAKES, &[Champion, Pathfinder], seed, u32::MAX), 1);
+    let won = (0..10).filter(won).count();
+    assert!(won >= 7, "won {won} of 10");
+}
+
+#[test]
+fn outlives_the_pathfinder_even_with_no_time_to_think() {
+    let won = |&seed: &u64| wins(&rushed(Rules::BATTLESNAKE, Pathfinder, 2, seed, u32::MAX), 1);
+    let won = (0..40).filter(won).count();
+    assert!(won >= 30, "won {won} of 40");
+}
+
+#[test]
+fn plays_any_board_with_any_number_of_snakes() {
+    let pits = [
+        (5, 5, 1),
+        (5, 5, 2),
+        (11, 12, 3),
+        (12, 11, 4),
+        (5, 256, 4),
+        (256, 5, 4),
+        (65, 33, 8),
+        (40, 30, 64),
+        (256, 256, 64),
+    ];
+    for (width, height, snakes) in pits {
+        for winner in [Winner::Score, Winner::Survival] {
+            let mut rules = Rules::SNAKES;
+            (rules.width, rules.height, rules.winner) = (width, height, winner);
+            let end = rushed(rules, Greedy, snakes, 1, 60);
+            let lasted = end.snake(1).death().map_or(u32::MAX, |death| death.tick);
+            assert!(lasted > 5, "died at tick {lasted} among {snakes} on {width}×{height}");
+        }
+    }
+}
+
+#[test]
+fn finds_its_food_before_it_starves() {
+    for side in [7, 11, 19, 25] {
+        let mut rules = Rules::BATTLESNAKE;
+        (rules.width, rules.height) = (side, side);
+        let end = rushed(rules, Greedy, 1, 1, 220);
+        assert!(end.snake(1).is_alive(), "{:?} on a board of {side}", end.snake(1).death());
+    }
+}
+
+#[test]
+fn shuts_a_rival_in_against_the_wall_and_leaves_the_apple() {
+    let drawing = "> > > > B . . . .
+                   > > > > > A . . .
+                   . . . . . * . . .
+                   . . . . . . . . .
+                   . . . . . . . . .
+                   . . . . . . . . .
+                   A: score 1";
+    for rules in [Rules::SNAKES, Rules::BATTLESNAKE] {
+        let pit = Pit::from_text(rules, drawing).unwrap();
+        assert_eq!(answer(Champion, &pit, 0), North);
+        assert!(wins(&play(Game::from_pit(pit, Seed(0)), &[Champion; 2], Seed(0), 2), 1));
+    }
+}
+
+#[test]
+fn takes_an_apple_in_a_dead_end_once_the_game_ends_there() {
+    let drawing = "* . A . . . .
+                   > > ^ . . . .
+                   ^ . . . . . .
+                   ^ . . . . . .
+                   ^ . . . . . .
+                   ^ < < . . . .";
+    let mut rules = Rules::SNAKES;
+    assert_eq!(way(rules, drawing), East);
+    rules.max_ticks = 2;
+    assert_eq!(way(rules, drawing), West);
+}
+
+#[test]
+fn risks_a_head_on_for_an_apple_only_when_it_would_starve() {
+    let drawing = ". . . . . . . . .
+                   . . . . . . . . .
+                   . > > A * B < < <
+                   . . . . . . . . .
+                   . . . . . . . . .";
+    assert!([North, South].contains(&way(Rules::BATTLESNAKE, drawing)));
+    assert_eq!(way(Rules::BATTLESNAKE, &format!("{drawing}\nA: health 1")), East);
+}
