@@ -64,7 +64,6 @@ mod tests {
     }
 
     #[test]
-    #[ignore = "runs with the tests that need nats-server"]
     fn only_what_decides_a_game_has_to_agree_and_no_command_is_shown() {
         let ours = terms(FILE);
         assert!(!serde_json::to_string(&ours).unwrap().contains("secret"));

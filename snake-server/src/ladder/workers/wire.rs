@@ -159,7 +159,6 @@ mod tests {
     }
 
     #[test]
-    #[ignore = "runs with the tests that need nats-server"]
     fn a_game_arrives_as_it_was_played() {
         let mut game = played(7, &["Ada", "Bob"]);
         (1..500).for_each(|n| game.seats[1].thinking.record(n * n).unwrap());
@@ -170,7 +169,6 @@ mod tests {
     }
 
     #[test]
-    #[ignore = "runs with the tests that need nats-server"]
     fn a_result_that_its_replay_does_not_bear_out_is_refused() {
         let honest = played(7, &["Ada", "Bob"]);
         let mut damaged = honest.clone();
@@ -191,7 +189,6 @@ mod tests {
     }
 
     #[test]
-    #[ignore = "runs with the tests that need nats-server"]
     fn a_seal_fits_only_its_own_job_and_database() {
         let mut order = order();
         assert!(order.is_sealed_by(Seed(1)) && !order.is_sealed_by(Seed(2)));
