@@ -172,7 +172,8 @@ impl Peer {
                 human.unwrap_or(if resuming { state.human } else { self.role == Role::Human });
             let (name, resume) = (state.name.clone(), state.resume.clone());
             outbox.send(&ServerMessage::Welcome(Welcome { protocol: PROTOCOL, name, resume }));
-            if let Some(seating) = &state.seating {
+            if let Some(seating) = &mut state.seating {
+                seating.newly_back = true;
                 outbox.send(&ServerMessage::Start(seating.start.clone()));
                 seating.hand.send(Input::Presence(Presence::Back));
             } else if let Some((outcome, at)) = &state.last_end

@@ -28,6 +28,8 @@ pub(super) struct Seating {
     /// The newest tick that had been sent when its last answer came.
     heard_at: u32,
     pressed: bool,
+    /// Its connection is new, and has had no snapshot yet.
+    pub newly_back: bool,
     playing: bool,
 }
 
@@ -98,11 +100,11 @@ impl RemoteSeat {
     }
 
     /// Frees the peer, if it is still in this game, and does `then`.
-    fn leave(&self, then: impl FnOnce(&mut State)) {
+    fn leave(&self, then: impl FnOnce(&mut State, Seating)) {
         self.peer.update(|state| {
-            if self.seating(state).is_some() {
-                (state.seating, state.last_seen) = (None, now());
-                then(state);
+            if let Some(seating) = state.seating.take_if(|it| Some(it.start.game) == self.game) {
+                state.last_seen = now();
+                then(state, seating);
             }
         });
     }
@@ -134,6 +136,7 @@ impl Seat for RemoteSeat {
                 answered: None,
                 heard_at: 0,
                 pressed: false,
+                newly_back: false,
                 playing: true,
             };
             if let Some(left) = state.seating.replace(seating) {
@@ -151,7 +154,7 @@ impl Seat for RemoteSeat {
         }
         let (asked, late) =
             (seating.playing && pit.tick() > seating.shown, seating.answered < Some(seating.shown));
-        seating.shown = pit.tick();
+        (seating.shown, seating.newly_back) = (pit.tick(), false);
         seating.playing = pit.snake(self.id).is_alive() && !pit.is_over();
         if seating.playing {
             seating.asked = pit.tick();
@@ -180,12 +183,15 @@ impl Seat for RemoteSeat {
         Some(Trouble { fault, log })
     }
 
-    fn end(&mut self, _: &Pit, outcome: &Outcome) {
-        self.leave(|state| {
-            state
-                .outbox
-                .iter()
-                .for_each(|outbox| outbox.send(&ServerMessage::End(outcome.clone())));
+    fn end(&mut self, pit: &Pit, outcome: &Outcome) {
+        self.leave(|state, seating| {
+            if let Some(outbox) = &state.outbox {
+                // It came back while the game was being stored, when no tick is left to show it one.
+                if seating.newly_back {
+                    outbox.show(&Scene::new(outcome.game, pit, now(), None));
+                }
+                outbox.send(&ServerMessage::End(outcome.clone()));
+            }
             state.last_end = Some((outcome.clone(), now()));
         });
     }
@@ -194,7 +200,7 @@ impl Seat for RemoteSeat {
 impl Drop for RemoteSeat {
     fn drop(&mut self) {
         match self.game {
-            Some(_) => self.leave(|_| ()),
+            Some(_) => self.leave(|_, _| ()),
             None => self.peer.lock().reserved -= 1,
         }
     }

@@ -33,6 +33,10 @@ pub fn lockstep(players: usize, tick_ms: u32) -> Settings {
 
 /// An arena with one automated entrant, Robo, whose token is [`TOKEN`].
 pub fn open(settings: Settings) -> Arc<Arena> {
+    open_with(settings, Peer::new("Robo", Role::Automated))
+}
+
+pub fn open_with(settings: Settings, robo: Arc<Peer>) -> Arc<Arena> {
     struct Robo(Arc<Peer>);
 
     impl Gate for Robo {
@@ -46,7 +50,7 @@ pub fn open(settings: Settings) -> Arc<Arena> {
     }
 
     let arena = Arena::open(settings, Store::in_memory().unwrap());
-    arena.set_gate(Arc::new(Robo(Peer::new("Robo", Role::Automated))));
+    arena.set_gate(Arc::new(Robo(robo)));
     arena
 }
 

@@ -1,9 +1,15 @@
 use std::time::Duration;
 
 use serde_json::{Value, json};
+use snake_server::{
+    arena::Settings,
+    game::{Contender, Setup},
+    seat::{Peer, Role},
+};
+use snake_shared::{GameId, Seed};
 use tokio::time::{Instant, sleep};
 
-use super::guest::{Guest, TOKEN, open, settings};
+use super::guest::{Guest, TOKEN, open, open_with, settings};
 
 fn key_of(guest: &Guest) -> Value {
     json!({"resume": guest.welcome["resume"]})
@@ -52,6 +58,20 @@ async fn a_missed_end_is_kept_for_a_minute() {
             Guest::knock(&arena, key).await.closed_with("denied").await;
         }
     }
+}
+
+#[tokio::test(start_paused = true)]
+async fn one_who_comes_back_while_the_game_is_being_stored_gets_its_last_snapshot() {
+    let (Settings { rules, tempo, .. }, robo) = (settings(1), Peer::new("Robo", Role::Automated));
+    let arena = open_with(settings(1), robo.clone());
+    let contenders = vec![Contender::new("Robo", robo.seat())];
+    let setup = Setup { id: GameId(7), seed: Seed(1), rules, tempo, contenders };
+    let played = arena.stage("heat", setup).unwrap().play().await.unwrap();
+    let mut back = Guest::enter(&arena, json!({"token": TOKEN})).await;
+    back.expect("start").await;
+    let ticks = played.announce().outcome.ticks;
+    assert_eq!(back.expect("snapshot").await["tick"], ticks);
+    back.expect("end").await;
 }
 
 #[tokio::test(start_paused = true)]
