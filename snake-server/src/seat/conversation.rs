@@ -202,6 +202,9 @@ impl<R: Reception> Conversation<R> {
 
     fn refuse(&mut self, refusal: Refusal) {
         self.reception.note(&format!("[refused: {refusal}]"));
+        if let Some(peer) = &self.peer {
+            peer.note_refusal();
+        }
         self.outbox.refuse(refusal);
     }
 

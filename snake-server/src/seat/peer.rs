@@ -208,6 +208,13 @@ impl Peer {
             .for_each(|seating| seating.hand.send(Input::Presence(Presence::Gone)));
     }
 
+    /// Notes that it was heard and refused, so that a game's result does not call it silent.
+    pub(super) fn note_refusal(&self) {
+        if let Some(seating) = &mut self.lock().seating {
+            seating.refused = true;
+        }
+    }
+
     /// Passes on a turn, unless it is one to drop.
     pub(super) fn turn(&self, to: Steer, answering: Option<Answering>) -> Result<(), Refusal> {
         let refuse = |message: String| Err(Refusal::new(ErrorCode::BadMessage, message));

@@ -30,6 +30,8 @@ pub(super) struct Seating {
     pressed: bool,
     /// Its connection is new, and has had no snapshot yet.
     pub newly_back: bool,
+    /// Whether a message of its was refused during this game.
+    pub refused: bool,
     playing: bool,
 }
 
@@ -66,6 +68,9 @@ impl Seating {
     fn silence(&self) -> Option<String> {
         match self.answered {
             _ if self.pressed => None,
+            None if self.refused => {
+                Some("sent no valid answer: its messages were refused, each with the reason".into())
+            }
             None => Some("never answered: does it flush its output after each line?".into()),
             Some(tick) if tick + SILENT_TICKS > self.asked => None,
             Some(tick) if self.heard_at >= tick + SILENT_TICKS => Some(format!(
@@ -137,6 +142,7 @@ impl Seat for RemoteSeat {
                 heard_at: 0,
                 pressed: false,
                 newly_back: false,
+                refused: false,
                 playing: true,
             };
             if let Some(left) = state.seating.replace(seating) {

@@ -136,7 +136,7 @@ fn start_up_does_not_count_against_the_first_move() {
 fn a_turn_that_is_refused_is_explained_in_the_report() {
     for (faults, reason) in [("--always up", "unknown turn \"up\""), ("--press", "game and tick")] {
         let line = format!("match --bot {} {SHORT} --games 1 --tick-ms 200", mock(faults));
-        Folder::new().run(&line).says(0, &["never answered", reason]);
+        Folder::new().run(&line).says(0, &["its messages were refused", reason]);
     }
 }
 
