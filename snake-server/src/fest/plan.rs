@@ -82,7 +82,7 @@ fn describe(lines: &mut Vec<String>, division: Division, settings: &Settings, br
         let game = game_time(settings, settings.rules.max_ticks, tick_ms);
         let [in_turn, at_once] = [heats, rounds].map(|count| span(game * (count * games) as u32));
         lines.push(format!(
-            "  {label}: {} a game; {in_turn} a heat at a time, or {at_once} a round at a time",
+            "  {label}: {} a game; {in_turn} in all, or {at_once} with heats side by side",
             span(game)
         ));
     };
@@ -110,7 +110,7 @@ pub fn timing(file: &FestFile, history: &History) -> String {
         let rounds: BTreeSet<usize> = heats.keys().map(|&(round, _)| round).collect();
         let longest = |round| heats.range((round, 0)..(round + 1, 0)).map(|(_, &time)| time).max();
         format!(
-            "At the day's pace, the {division} division's games would take {} a heat at a time, or {} a round at a time.\n",
+            "At the day's pace, the {division} division's games would take {} in all, or {} with heats side by side.\n",
             span(heats.values().sum()),
             span(rounds.into_iter().filter_map(longest).sum()),
         )
