@@ -1,0 +1,76 @@
+//! How long each built-in bot takes to decide, and how fast the champion searches.
+
+use std::{hint::black_box, time::Duration};
+
+use criterion::{Criterion, Throughput, criterion_group, criterion_main};
+use snake_bot::{Strategy, workshop};
+use snake_client::{Direction, Game, Pit, Rules, Seed, hosted::Hosted};
+
+const POSITIONS_IN_A_SEARCH: u64 = 50_000;
+
+/// Every position of a duel between two pathfinders in which both still live.
+fn duel(rules: Rules, seed: Seed) -> Vec<Pit> {
+    let mut game = Game::new(rules, 2, seed).unwrap();
+    let player = || Strategy::Pathfinder.player();
+    let mut seats = [1, 2].map(|id| Hosted::in_pit(player(), game.pit(), id, seed.bot_seed(id)));
+    let mut pits = Vec::new();
+    while !game.pit().is_over() && game.pit().living().count() == 2 {
+        pits.push(game.pit().clone());
+        let headings = seats.each_mut().map(|seat| seat.heading(game.pit(), None));
+        game.step(&headings);
+    }
+    pits
+}
+
+/// Snake 1 must take a safe way wherever it has one.
+fn assert_safe(pit: &Pit, way: Direction) {
+    let is_safe = |way| pit.is_safe(pit.snake(1).head().unwrap().step(way));
+    assert!(is_safe(way) || !Direction::ALL.into_iter().any(is_safe), "{way} in\n{pit}");
+}
+
+/// One iteration is every tick of three duels, so the rate is of decisions.
+fn decisions(criterion: &mut Criterion) {
+    let duels = [1, 2, 3].map(|seed| duel(Rules::SNAKES, Seed(seed)));
+    let mut group = criterion.benchmark_group("decision");
+    group.throughput(Throughput::Elements(duels.iter().flatten().count() as u64));
+    for &bot in Strategy::ALL {
+        group.bench_function(bot.name(), |bencher| {
+            bencher.iter(|| {
+                for pits in &duels {
+                    let mut seat = Hosted::in_pit(bot.player(), &pits[0], 1, 0);
+                    pits.iter()
+                        .for_each(|pit| assert_safe(pit, seat.heading(black_box(pit), None)));
+                }
+            });
+        });
+    }
+    group.finish();
+}
+
+/// One iteration searches positions from all through a duel, so the rate is of positions searched.
+fn searches(criterion: &mut Criterion) {
+    let mut group = criterion.benchmark_group("champion_search");
+    for (name, rules, stride) in
+        [("battlesnake", Rules::BATTLESNAKE, 20), ("snakes", Rules::SNAKES, 1)]
+    {
+        let pits: Vec<_> = duel(rules, Seed(1)).into_iter().step_by(stride).collect();
+        let search = || workshop::search(black_box(&pits), POSITIONS_IN_A_SEARCH);
+        let (ways, positions) = search();
+        pits.iter().zip(&ways).for_each(|(pit, &way)| assert_safe(pit, way));
+        group.throughput(Throughput::Elements(positions));
+        group.bench_function(name, |bencher| {
+            bencher.iter(|| assert_eq!(search(), (ways.clone(), positions)))
+        });
+    }
+    group.finish();
+}
+
+criterion_group! {
+    name = benches;
+    config = Criterion::default()
+        .sample_size(10)
+        .warm_up_time(Duration::from_millis(500))
+        .measurement_time(Duration::from_secs(3));
+    targets = decisions, searches
+}
+criterion_main!(benches);
