@@ -11,4 +11,6 @@ static CHOSEN: LazyLock<Parser> = LazyLock::new(|| {
     found.unwrap_or_else(|| panic!("set PARSER to one of {:?}", PARSERS.map(|it| it.0))).1
 });
 
-libfuzzer_sys::fuzz_target!(|input: &[u8]| _ = CHOSEN(input));
+libfuzzer_sys::fuzz_target!(|input: &[u8]| {
+    CHOSEN(input);
+});

@@ -191,7 +191,8 @@ fn bot_of(name: &str, rows: &[&Row], problems: &mut Problems) -> Option<BotLine>
             &other.place,
             format!(
                 "team {name:?} already has the bot {:?}, at {}: give a team one bot",
-                bot.text, bot.place
+                bot.shown(),
+                bot.place
             ),
         );
     }

@@ -39,7 +39,7 @@ pub enum Clock {
 impl Clock {
     /// The threads that the precise clock has, and the cores that this leaves for reading turns.
     pub fn share_of_cores() -> (usize, usize) {
-        let cores = thread::available_parallelism().map_or(1, usize::from);
+        let cores = crate::cores();
         (cores.div_ceil(2), (cores / 2).max(1))
     }
 

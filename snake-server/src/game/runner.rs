@@ -41,8 +41,6 @@ pub struct Runner {
     seed: Seed,
     tempo: Tempo,
     table: Table,
-    /// A replay can only start from a layout's opening.
-    replayable: bool,
     clock: Clock,
     meter: Option<Meter>,
 }
@@ -56,21 +54,8 @@ pub struct Played {
 }
 
 impl Runner {
-    pub fn new(setup: Setup) -> Result<Self, RulesError> {
-        let game = Game::new(setup.rules, setup.contenders.len(), setup.seed)?;
-        Ok(Self { replayable: true, ..Self::of(game, setup) })
-    }
-
-    /// Plays on from `pit`, under its rules, and leaves an empty replay.
-    ///
-    /// # Panics
-    /// Unless there is one contender for each snake.
-    pub fn from_position(pit: Pit, setup: Setup) -> Self {
-        assert_eq!(pit.snakes().len(), setup.contenders.len(), "one contender for each snake");
-        Self::of(Game::from_pit(pit, setup.seed), setup)
-    }
-
-    fn of(game: Game, Setup { id, seed, tempo, contenders, .. }: Setup) -> Self {
+    pub fn new(Setup { id, seed, rules, tempo, contenders }: Setup) -> Result<Self, RulesError> {
+        let game = Game::new(rules, contenders.len(), seed)?;
         let wanted: Vec<_> = contenders.iter().map(|contender| &contender.name).collect();
         let mut given: Vec<String> = Vec::new();
         for name in &wanted {
@@ -81,10 +66,10 @@ impl Runner {
             };
             given.push(names::unique(name, taken));
         }
-        let start = Start::new(id, tempo.pace, tempo.tick_ms, *game.pit().rules(), &given);
+        let start = Start::new(id, tempo.pace, tempo.tick_ms, rules, &given);
         let seats = contenders.into_iter().map(|contender| contender.seat).collect();
         let table = Table { seats, live: LiveGame::new(start, Desk::new(tempo.pace)) };
-        Self { game, seed, tempo, table, replayable: false, clock: Clock::Precise, meter: None }
+        Ok(Self { game, seed, tempo, table, clock: Clock::Precise, meter: None })
     }
 
     /// Keeps time by `clock`, and reports how well to `meter`.
@@ -114,7 +99,7 @@ impl Runner {
 
     async fn play_here(self) -> Result<Played, Abandoned> {
         let inline = self.is_inline();
-        let Self { game, seed, tempo, mut table, replayable, clock, meter } = self;
+        let Self { game, seed, tempo, mut table, clock, meter } = self;
         let (began, humans) = (now(), table.seats.iter().map(|seat| seat.is_human()));
         let mut referee = Referee::new(game, tempo, humans, began);
         let ticking = async {
@@ -147,21 +132,12 @@ impl Runner {
             report
         });
         let seats = seats.collect();
-        let replay = if replayable {
-            recorder.finish(tempo.pace, tempo.tick_ms, &outcome)
-        } else {
-            Vec::new()
-        };
+        let replay = recorder.finish(tempo.pace, tempo.tick_ms, &outcome);
         Ok(Played { finished: Finished { outcome, replay, seats }, pit, table })
     }
 }
 
 impl Played {
-    /// The last position.
-    pub fn pit(&self) -> &Pit {
-        &self.pit
-    }
-
     /// Sends `end` to everyone.
     pub fn announce(mut self) -> Finished {
         self.table.end(&self.pit, &self.finished.outcome);
