@@ -148,10 +148,10 @@ def play(source: IO[bytes], sink: IO[bytes], flags: argparse.Namespace) -> None:
             pit = Pit(start, message)
             if pit.me.body and pit.tick < message["ends_at"]:
                 send(type="turn", to=choose(pit), game=message["game"], tick=pit.tick)
-        elif kind == "end":
+        elif kind == "end" and start:  # An entrant may first get an end that it missed.
             if flags.host:
                 own = message["results"][start["you"] - 1]
-                print(f"rank {own['rank']}, score {own['score']}")
+                print(f"game {start['game']}: rank {own['rank']}, score {own['score']}")
             games += 1
             if games == flags.games:
                 return

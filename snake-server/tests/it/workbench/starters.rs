@@ -52,6 +52,7 @@ fn over_tcp_the_python_starter_answers_only_the_newest_snapshot() {
     assert_eq!(hear(), json!({"type": "hello", "protocol": 1, "name": "Ada"}));
     stream.write_all(b"{\"type\":\"welcome\"}\n{\"type\":\"from a later server\"}\n").unwrap();
     assert_eq!(hear(), json!({"type": "ready"}));
+    stream.write_all(b"{\"type\":\"end\",\"game\":0,\"results\":[]}\n").unwrap();
     stream.write_all(playing.as_bytes()).unwrap();
     assert_eq!(hear()["tick"], 5);
     stream.write_all(ending.as_bytes()).unwrap();
