@@ -13,6 +13,7 @@ mod export;
 pub mod fest;
 pub mod game;
 pub mod ladder;
+mod priority;
 pub mod seat;
 pub mod store;
 pub mod tcp;

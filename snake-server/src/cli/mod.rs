@@ -28,7 +28,7 @@ pub use self::{
     rules::RulesFlags,
     signal::Interrupt,
 };
-use crate::game::Clock;
+use crate::{game::Clock, priority::Priority};
 
 /// Log lines that may wait to be written. More are dropped, so that a tick never waits for one.
 const LOG_BACKLOG: usize = 4096;
@@ -86,6 +86,9 @@ pub fn main() -> ExitCode {
     if matches!(command, Command::Serve(_) | Command::Fest(_) | Command::Ladder(_)) {
         // With a worker for every core, a tick would often have to wait for one of them.
         runtime.worker_threads(Clock::share_of_cores().1);
+        // First, or its threads would inherit the priority of the worker that started them.
+        Clock::start();
+        runtime.on_thread_start(|| Priority::Connections.assume());
     }
     let outcome = runtime.enable_all().build().map_err(Failure::failed).and_then(|runtime| {
         let outcome = runtime.block_on(run(command));

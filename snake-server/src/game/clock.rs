@@ -37,6 +37,11 @@ pub enum Clock {
 }
 
 impl Clock {
+    /// Starts the precise clock's threads now. Otherwise its first game does.
+    pub fn start() {
+        Keeper::next();
+    }
+
     /// The threads that the precise clock has, and the cores that this leaves for reading turns.
     pub fn share_of_cores() -> (usize, usize) {
         let cores = crate::cores();

@@ -2,15 +2,13 @@
 
 use std::{io, time::Duration};
 
-use thread_priority::{ThreadPriority, ThreadPriorityValue, set_current_thread_priority};
 use tokio::{
     runtime::{Builder, Runtime},
     task::JoinHandle,
 };
 
-/// Of 99. On Linux this is a niceness of 9: a tenth of a core that a live pit wants too. The very
-/// lowest would let any other program on the machine starve the bots, which would then be blamed.
-const PRIORITY: u8 = 25;
+use crate::priority::Priority;
+
 /// How long a bot's thinking may hold up the exit.
 const CLOSE_WITHIN: Duration = Duration::from_secs(2);
 
@@ -20,7 +18,7 @@ pub struct Background(Option<Runtime>);
 impl Background {
     pub fn new() -> io::Result<Self> {
         let mut builder = Builder::new_multi_thread();
-        builder.enable_all().thread_name("ladder").on_thread_start(give_way);
+        builder.enable_all().thread_name("ladder").on_thread_start(|| Priority::Ladder.assume());
         builder.build().map(|runtime| Self(Some(runtime)))
     }
 
@@ -48,13 +46,6 @@ impl Background {
 impl Drop for Background {
     fn drop(&mut self) {
         self.0.take().into_iter().for_each(Runtime::shutdown_background);
-    }
-}
-
-/// It fails if the whole process already has a lower priority, which is as good.
-fn give_way() {
-    if let Ok(priority) = ThreadPriorityValue::try_from(PRIORITY) {
-        _ = set_current_thread_priority(ThreadPriority::Crossplatform(priority));
     }
 }
 
