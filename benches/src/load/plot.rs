@@ -36,6 +36,7 @@ pub fn draw(rows: &[Row], file: &Path) -> Result<()> {
         .max_light_lines(0)
         .x_labels(4)
         .x_label_formatter(&|&nines| format!("{}", (10.0 * percentile(nines)).round() / 10.0))
+        .y_label_formatter(&|&milliseconds| label(milliseconds))
         .x_desc("percentile")
         .y_desc("milliseconds")
         .draw()?;
@@ -54,4 +55,23 @@ pub fn draw(rows: &[Row], file: &Path) -> Result<()> {
     legend.position(SeriesLabelPosition::UpperLeft).label_font(("sans-serif", 16));
     legend.background_style(WHITE).draw()?;
     Ok(canvas.present()?)
+}
+
+/// A logarithmic axis has room only for the lines that start with 1, 2 or 5.
+fn label(milliseconds: f64) -> String {
+    let text = ((1e3 * milliseconds).round() / 1e3).to_string();
+    if text.trim_start_matches(['0', '.']).starts_with(['1', '2', '5']) {
+        text
+    } else {
+        String::new()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn labels_are_few_and_round() {
+        let labels = [0.1 + 0.1 + 1e-16, 0.1 + 0.2, 1.0, 50.0, 700.0].map(super::label);
+        assert_eq!(labels, ["0.2", "", "1", "50", ""]);
+    }
 }
