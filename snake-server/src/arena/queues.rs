@@ -34,14 +34,12 @@ impl<T> Queues<T> {
         queue.members.push(member);
     }
 
-    /// Returns whether anyone left.
-    pub fn leave(&mut self, pit: &str, is_leaving: impl Fn(&T) -> bool) -> bool {
-        let Some(queue) = self.pits.get_mut(pit) else { return false };
-        let left = queue.members.extract_if(.., |member| is_leaving(member)).count() > 0;
+    pub fn leave(&mut self, pit: &str, is_leaving: impl Fn(&T) -> bool) {
+        let Some(queue) = self.pits.get_mut(pit) else { return };
+        queue.members.retain(|member| !is_leaving(member));
         if queue.members.is_empty() {
             self.take(pit);
         }
-        left
     }
 
     /// The members of `pit`, if it is full.
