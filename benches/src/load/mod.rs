@@ -20,6 +20,7 @@ use std::{
 
 use anyhow::Result;
 use rand::{RngExt, SeedableRng, rngs::ChaCha8Rng};
+use snake_server::game::unix_micros;
 use snake_shared::wire::Encoding;
 
 use self::{
@@ -87,7 +88,7 @@ impl Load {
         let mut bare = programs.bare(tape)?;
         let (players, spectators) = self.connect(bare.address, false)?;
         let begin = Instant::now() + SETTLING / 2;
-        bare.tell(&timetable::unix_micros(begin).to_string())?;
+        bare.tell(&unix_micros(begin).to_string())?;
         let (from, _pests) =
             (begin + SETTLING, Pests::start(bare.address, self.pests, self.pits())?);
         let window = Window::watch(players, spectators, &mut bare, from..from + self.length())?;

@@ -46,24 +46,17 @@ impl Timetable {
     }
 }
 
-/// Processes share no `Instant`, so they name moments by the wall clock.
-pub fn unix_micros(at: Instant) -> u64 {
-    let (now, wall) = both_clocks();
-    (wall + at.saturating_duration_since(now) - now.saturating_duration_since(at)).as_micros()
-        as u64
-}
-
+/// The inverse of [`snake_server::game::unix_micros`].
 pub fn instant(unix_micros: u64) -> Instant {
-    let ((now, wall), at) = (both_clocks(), Duration::from_micros(unix_micros));
+    let (now, wall) = (Instant::now(), UNIX_EPOCH.elapsed().unwrap_or_default());
+    let at = Duration::from_micros(unix_micros);
     now + at.saturating_sub(wall) - wall.saturating_sub(at)
-}
-
-fn both_clocks() -> (Instant, Duration) {
-    (Instant::now(), UNIX_EPOCH.elapsed().unwrap_or_default())
 }
 
 #[cfg(test)]
 mod tests {
+    use snake_server::game::unix_micros;
+
     use super::*;
 
     #[test]

@@ -15,7 +15,7 @@ use std::{
     },
     task::{Poll, Waker},
     thread,
-    time::Instant,
+    time::{Instant, UNIX_EPOCH},
 };
 
 use async_task::Runnable;
@@ -25,6 +25,13 @@ use parking_lot::{Condvar, Mutex, MutexGuard};
 #[inline]
 pub fn now() -> Instant {
     tokio::time::Instant::now().into_std()
+}
+
+/// Processes share no `Instant`, so they name moments by the wall clock.
+pub fn unix_micros(at: Instant) -> u64 {
+    let (now, wall) = (Instant::now(), UNIX_EPOCH.elapsed().unwrap_or_default());
+    (wall + at.saturating_duration_since(now) - now.saturating_duration_since(at)).as_micros()
+        as u64
 }
 
 /// What wakes a fixed-pace pit.

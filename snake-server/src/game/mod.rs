@@ -13,7 +13,7 @@ mod steering;
 mod table;
 mod tempo;
 
-pub use clock::{Clock, now};
+pub use clock::{Clock, now, unix_micros};
 pub use desk::{Ear, Hand};
 pub use finished::{Finished, SeatReport};
 pub use live::{LiveGame, Showing};

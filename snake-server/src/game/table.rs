@@ -1,15 +1,12 @@
 //! The tick loop. It alone owns the pit, and never waits on a socket, a disk or a bot.
 
-use std::{
-    sync::Arc,
-    time::{Instant, UNIX_EPOCH},
-};
+use std::{sync::Arc, time::Instant};
 
 use snake_shared::{Outcome, Pit, Seed, wire::Start};
 
 use super::{
     Abandoned, Clock, Hand, Input, LiveGame, Meter, Presence, Referee, Reply, Scene, Seat, Sitting,
-    desk::Mail, now,
+    desk::Mail, now, unix_micros,
 };
 
 /// Those who are shown a game.
@@ -140,9 +137,4 @@ impl Table {
         self.seats.iter_mut().for_each(|seat| seat.end(pit, outcome));
         self.live.end(outcome);
     }
-}
-
-fn unix_micros(at: Instant) -> u128 {
-    let (now, since_1970) = (Instant::now(), UNIX_EPOCH.elapsed().unwrap_or_default());
-    (since_1970 + at.saturating_duration_since(now) - now.saturating_duration_since(at)).as_micros()
 }
