@@ -1,4 +1,4 @@
-//! The `.replay` format: a game's settings, start, headings and apples. docs/replays.md describes it.
+//! The `.replay` format: a game's settings, start, headings and apples. See docs/reference/replays.md.
 //!
 //! For the workspace alone: the bytes are promised, and these Rust items are not.
 

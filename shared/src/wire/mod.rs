@@ -1,4 +1,4 @@
-//! The messages of the wire protocol, in both encodings. docs/protocol.md is the contract.
+//! The messages of the wire protocol, in both encodings. The contract is docs/reference/protocol.md.
 //!
 //! For the workspace alone: the bytes are promised, and these Rust items are not.
 

@@ -1,4 +1,4 @@
-//! What a database holds, for other programs. docs/store.md lists the columns.
+//! What a database holds, for other programs. docs/reference/store.md lists the columns.
 
 mod games;
 mod ladder;

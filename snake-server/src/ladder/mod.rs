@@ -1,4 +1,4 @@
-//! A rated ladder of bots, which runs unattended. docs/ladder.md is its guide.
+//! A rated ladder of bots, which runs unattended. docs/reference/ladder.md describes it.
 //!
 //! `records` and `schedule` are pure: the first says what the games so far add up to, and the
 //! second which game comes next. The director joins them to the store, the file and the bots.

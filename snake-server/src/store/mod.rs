@@ -1,7 +1,7 @@
 //! The database: finished games with their replays, and contests with their hosts' decisions.
 //!
 //! Games and decisions are only appended, in one order. Standings, brackets and ratings are
-//! computed from them. docs/store.md describes the file.
+//! computed from them. docs/reference/store.md describes the file.
 
 mod backup;
 mod change;

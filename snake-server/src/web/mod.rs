@@ -1,4 +1,4 @@
-//! The web arena: pages, the JSON API and the WebSocket. docs/web.md describes every route.
+//! The web arena: pages, the JSON API and the WebSocket. docs/reference/http-api.md has the routes.
 //!
 //! It translates and holds no game logic. The pages themselves are in the package's `web` folder.
 

@@ -1,5 +1,5 @@
 /**
- * The messages of the wire protocol, as docs/protocol.md gives them. Types only: never loaded.
+ * The messages of the wire protocol, as docs/reference/protocol.md gives them. Types only: never loaded.
  *
  * @typedef {[number, number]} Cell
  * @typedef {"north" | "east" | "south" | "west"} Direction

@@ -1,4 +1,4 @@
-//! A ladder beyond one machine, on NATS JetStream. docs/workers.md is its guide.
+//! A ladder beyond one machine, on NATS JetStream. docs/reference/workers.md describes it.
 //!
 //! JetStream queues, acknowledges and delivers again. Anything may so arrive twice, and the store,
 //! which takes each game once, is what makes that harmless.

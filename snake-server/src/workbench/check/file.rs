@@ -1,4 +1,4 @@
-//! The file of positions that `--tests` names. docs/workbench.md describes it.
+//! The file of positions that `--tests` names. docs/reference/positions.md describes it.
 
 use std::path::Path;
 

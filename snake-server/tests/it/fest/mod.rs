@@ -1,4 +1,4 @@
-//! docs/hosting.md: a real fest on a virtual clock, and then the command as a process.
+//! docs/reference/fest.md: a real fest on a virtual clock, and then the command as a process.
 
 mod attendance;
 mod command;

@@ -1,4 +1,4 @@
-//! docs/protocol.md, clause by clause: a real arena on a virtual clock, over in-memory pipes.
+//! docs/reference/protocol.md, clause by clause: a real arena on a virtual clock, over in-memory pipes.
 
 mod errors;
 pub mod guest;
