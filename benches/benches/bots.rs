@@ -3,8 +3,8 @@
 use std::{hint::black_box, time::Duration};
 
 use criterion::{Criterion, Throughput, criterion_group, criterion_main};
-use snake_bot::{Strategy, workshop};
-use snake_client::{Direction, Game, Pit, Rules, Seed, hosted::Hosted};
+use snake_bot::{Strategy, internal};
+use snake_client::{Direction, Game, Pit, Rules, Seed, in_process::InProcessPlayer};
 
 const POSITIONS_IN_A_SEARCH: u64 = 50_000;
 
@@ -12,11 +12,12 @@ const POSITIONS_IN_A_SEARCH: u64 = 50_000;
 fn duel(rules: Rules, seed: Seed) -> Vec<Pit> {
     let mut game = Game::new(rules, 2, seed).unwrap();
     let player = || Strategy::Pathfinder.player();
-    let mut seats = [1, 2].map(|id| Hosted::in_pit(player(), game.pit(), id, seed.bot_seed(id)));
+    let mut seats =
+        [1, 2].map(|id| InProcessPlayer::in_pit(player(), game.pit(), id, seed.bot_seed(id)));
     let mut pits = Vec::new();
     while !game.pit().is_over() && game.pit().living().count() == 2 {
         pits.push(game.pit().clone());
-        let headings = seats.each_mut().map(|seat| seat.heading(game.pit(), None));
+        let headings = seats.each_mut().map(|seat| seat.direction(game.pit(), None));
         game.step(&headings);
     }
     pits
@@ -37,9 +38,9 @@ fn decisions(criterion: &mut Criterion) {
         group.bench_function(bot.name(), |bencher| {
             bencher.iter(|| {
                 for pits in &duels {
-                    let mut seat = Hosted::in_pit(bot.player(), &pits[0], 1, 0);
+                    let mut seat = InProcessPlayer::in_pit(bot.player(), &pits[0], 1, 0);
                     pits.iter()
-                        .for_each(|pit| assert_safe(pit, seat.heading(black_box(pit), None)));
+                        .for_each(|pit| assert_safe(pit, seat.direction(black_box(pit), None)));
                 }
             });
         });
@@ -54,7 +55,7 @@ fn searches(criterion: &mut Criterion) {
         [("battlesnake", Rules::BATTLESNAKE, 20), ("snakes", Rules::SNAKES, 1)]
     {
         let pits: Vec<_> = duel(rules, Seed(1)).into_iter().step_by(stride).collect();
-        let search = || workshop::search(black_box(&pits), POSITIONS_IN_A_SEARCH);
+        let search = || internal::search(black_box(&pits), POSITIONS_IN_A_SEARCH);
         let (ways, positions) = search();
         pits.iter().zip(&ways).for_each(|(pit, &way)| assert_safe(pit, way));
         group.throughput(Throughput::Elements(positions));

@@ -37,7 +37,7 @@ fn ours(bencher: &mut Bencher<'_>, rings: &Rings) {
             rings.lap.iter().for_each(|headings| black_box(&mut pit).step(headings));
         }
     });
-    rings.assert_home(&pit);
+    rings.assert_back_at_start(&pit);
 }
 
 fn theirs(bencher: &mut Bencher<'_>, rings: &Rings) {
@@ -106,7 +106,7 @@ fn step(criterion: &mut Criterion) {
 
 criterion_group! {
     name = benches;
-    config = snake_benches::brisk();
+    config = snake_benches::short_criterion();
     targets = step
 }
 criterion_main!(benches);

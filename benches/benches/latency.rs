@@ -8,7 +8,7 @@ use std::{
 
 use snake_benches::{
     latency::Latency,
-    load::{Load, Programs},
+    load::{Executable, Load},
 };
 use snake_server::game::Clock;
 
@@ -66,7 +66,7 @@ async fn on_an_interval() -> Vec<Duration> {
 }
 
 fn sockets() -> anyhow::Result<()> {
-    let programs = Programs::at(Path::new(env!("CARGO_BIN_EXE_snake-load")));
+    let programs = Executable::at(Path::new(env!("CARGO_BIN_EXE_snake-load")));
     println!("From a tick's deadline to the last player's receipt, at 50 Hz");
     println!("  players  p50 ms  p99 ms   bare p50  bare p99");
     for players in [1, 8, 64] {

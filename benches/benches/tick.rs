@@ -112,7 +112,7 @@ fn snapshots(criterion: &mut Criterion) {
 
 criterion_group! {
     name = benches;
-    config = snake_benches::brisk();
+    config = snake_benches::short_criterion();
     targets = whole_tick, snapshots
 }
 criterion_main!(benches);

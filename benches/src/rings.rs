@@ -65,7 +65,7 @@ impl Rings {
     }
 
     /// Checks that after whole laps every snake is back where it began.
-    pub fn assert_home(&self, pit: &Pit) {
+    pub fn assert_back_at_start(&self, pit: &Pit) {
         assert!(pit.tick() > 0 && (pit.tick() as usize).is_multiple_of(self.lap.len()));
         assert!(pit.snakes().zip(self.pit.snakes()).all(|(now, then)| now.body().eq(then.body())));
     }

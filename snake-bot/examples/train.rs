@@ -6,7 +6,7 @@
 //! ```
 
 use clap::Parser;
-use snake_bot::workshop::Trainer;
+use snake_bot::internal::Trainer;
 
 const GAMES_IN_A_ROUND: usize = 20;
 

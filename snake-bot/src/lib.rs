@@ -19,7 +19,7 @@ pub mod battlesnake;
 
 /// For the workspace's benchmarks and the `train` example alone: nothing in it is promised.
 #[doc(hidden)]
-pub mod workshop {
+pub mod internal {
     pub use crate::champion::{search, training::Trainer};
 }
 

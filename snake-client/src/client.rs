@@ -134,10 +134,10 @@ impl Client {
                     player.game_over(self, &outcome);
                     return Ok(outcome);
                 }
-                ServerMessage::Error(refusal) if refusal.code == ErrorCode::NotFound => {
-                    return Err(refusal.into());
+                ServerMessage::Error(error) if error.code == ErrorCode::NotFound => {
+                    return Err(error.into());
                 }
-                ServerMessage::Error(refusal) => player.notice(&Notice::Refused(refusal.message)),
+                ServerMessage::Error(error) => player.notice(&Notice::Refused(error.message)),
                 ServerMessage::End(_) | ServerMessage::Welcome(_) => {}
             }
         }
@@ -192,7 +192,7 @@ fn printable(mut message: ServerMessage) -> ServerMessage {
                 placing.fault.iter_mut().chain([&mut placing.name]).for_each(clean);
             }
         }
-        ServerMessage::Error(refusal) => clean(&mut refusal.message),
+        ServerMessage::Error(error) => clean(&mut error.message),
         ServerMessage::Snapshot(_) | ServerMessage::Welcome(_) => {}
     }
     message

@@ -2,7 +2,7 @@ use std::io;
 
 use snake_shared::{
     names::{self, NameError},
-    wire::{ErrorCode, Refusal},
+    wire::{ErrorCode, WireError},
 };
 
 /// Why a client could not connect or play on. It prints as a sentence that says what to do.
@@ -43,7 +43,7 @@ pub enum Error {
 
 impl Error {
     pub(crate) fn bad_name(error: NameError) -> Self {
-        Refusal::new(ErrorCode::BadName, error.to_string()).into()
+        WireError::new(ErrorCode::BadName, error.to_string()).into()
     }
 
     pub(crate) fn lost(error: io::Error) -> Self {
@@ -56,10 +56,10 @@ impl Error {
 }
 
 #[doc(hidden)]
-impl From<Refusal> for Error {
-    fn from(refusal: Refusal) -> Self {
-        let message = names::printable(&refusal.message);
-        match refusal.code {
+impl From<WireError> for Error {
+    fn from(error: WireError) -> Self {
+        let message = names::printable(&error.message);
+        match error.code {
             ErrorCode::Shutdown => Self::Shutdown(message),
             code => Self::Refused { code: code.name(), message },
         }

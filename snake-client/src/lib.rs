@@ -23,7 +23,7 @@ mod player;
 mod socket;
 
 #[doc(hidden)]
-pub mod hosted;
+pub mod in_process;
 #[doc(hidden)]
 pub mod program;
 

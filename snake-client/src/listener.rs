@@ -92,8 +92,8 @@ impl Listener {
         let (mut events, arrived) = (Vec::new(), Instant::now());
         let outcome = loop {
             match self.source.buffered() {
-                Ok(Some(ServerMessage::Error(refusal))) if refusal.code.closes() => {
-                    break Err(refusal.into());
+                Ok(Some(ServerMessage::Error(error))) if error.code.closes() => {
+                    break Err(error.into());
                 }
                 Ok(Some(message)) if self.track(&message) => {
                     events.push(Event::Message(message, arrived))
@@ -121,7 +121,7 @@ impl Listener {
                 let ended = Some(outcome.game);
                 self.link.settle(|request| matches!(request, ClientMessage::Watch { game, .. } if *game == ended));
             }
-            ServerMessage::Error(refusal) if refusal.code == ErrorCode::BadMessage => {
+            ServerMessage::Error(error) if error.code == ErrorCode::BadMessage => {
                 return !(std::mem::take(&mut self.repeated_ready) && self.seated.is_some());
             }
             _ => {}
@@ -198,7 +198,7 @@ impl Source {
         loop {
             match self.buffered()? {
                 Some(ServerMessage::Welcome(welcome)) => return Ok(welcome),
-                Some(ServerMessage::Error(refusal)) => return Err(refusal.into()),
+                Some(ServerMessage::Error(error)) => return Err(error.into()),
                 Some(_) => return Err(Error::protocol("its first message is not a welcome")),
                 None => self.fill()?,
             }

@@ -15,7 +15,7 @@ use anyhow::Context;
 use clap::Parser;
 use serde_json::{Value, json};
 use snake_bot::Strategy;
-use snake_client::hosted::Hosted;
+use snake_client::in_process::InProcessPlayer;
 use snake_shared::{
     Rules,
     wire::{Frame, ServerMessage},
@@ -118,7 +118,7 @@ impl Faults {
                 }
                 Some(ServerMessage::Start(start)) => {
                     (rules, id) = (start.rules, start.you.unwrap_or_default());
-                    player = Some(Hosted::new(Strategy::Pathfinder.player(), start));
+                    player = Some(InProcessPlayer::new(Strategy::Pathfinder.player(), start));
                     continue;
                 }
                 _ => continue,

@@ -7,7 +7,7 @@ use std::{
     time::Duration,
 };
 
-use snake_shared::wire::{Encoding, ErrorCode, Refusal, ServerMessage};
+use snake_shared::wire::{Encoding, ErrorCode, ServerMessage, WireError};
 use socket2::{Domain, SockRef, Socket, TcpKeepalive, Type};
 use tokio::net::{TcpListener, TcpSocket, TcpStream};
 
@@ -98,7 +98,7 @@ pub fn turn_away(stream: TcpStream, answer: &[u8]) -> io::Result<()> {
 }
 
 fn no_room() -> Vec<u8> {
-    let refusal = Refusal::new(
+    let refusal = WireError::new(
         ErrorCode::Full,
         "the server has no room for more connections: try again later",
     );

@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 use clap::{Parser, value_parser};
 
 use super::{
-    Load, Programs, bare, plot,
+    Executable, Load, bare, plot,
     process::ROLE,
     report::{Row, table},
     soak::{self, Reading},
@@ -89,7 +89,7 @@ impl Flags {
         if cfg!(debug_assertions) {
             eprintln!("warning: this is a debug build, so its figures mean little; use --release");
         }
-        let programs = Programs::at(&std::env::current_exe()?);
+        let programs = Executable::at(&std::env::current_exe()?);
         if self.soak {
             return self.soak(&programs);
         }
@@ -132,7 +132,7 @@ impl Flags {
         }
     }
 
-    fn soak(&self, programs: &Programs) -> Result<()> {
+    fn soak(&self, programs: &Executable) -> Result<()> {
         let (length, mut readings) = (Duration::from_secs(self.seconds.into()), Vec::new());
         if !self.json {
             println!("{}", Reading::HEADING);

@@ -30,7 +30,7 @@ use self::{
     run::Window,
     timetable::Timetable,
 };
-pub use self::{cli::main, process::Programs, run::Run};
+pub use self::{cli::main, process::Executable, run::Run};
 
 /// Allowed for opening each connection. Pits start at random moments in the time that this makes.
 const TO_CONNECT: Duration = Duration::from_micros(300);
@@ -71,7 +71,7 @@ impl Load {
     }
 
     /// Measures a server, and records what it sent and when, for the baseline.
-    pub fn on_server(&self, programs: &Programs) -> Result<(Run, Tape)> {
+    pub fn on_server(&self, programs: &Executable) -> Result<(Run, Tape)> {
         let mut server = programs.server(self, COUNTDOWN)?;
         let (players, spectators) = self.connect(server.address, true)?;
         let growing = (self.period() * TICK_OF_500_CELLS).saturating_sub(self.length() / 2);
@@ -84,7 +84,7 @@ impl Load {
     }
 
     /// Measures the same sockets, bytes and schedule with no game behind them.
-    pub fn on_bare_sockets(&self, programs: &Programs, tape: &Tape) -> Result<Run> {
+    pub fn on_bare_sockets(&self, programs: &Executable, tape: &Tape) -> Result<Run> {
         let mut bare = programs.bare(tape)?;
         let (players, spectators) = self.connect(bare.address, false)?;
         let begin = Instant::now() + SETTLING / 2;

@@ -18,7 +18,7 @@ use super::{Load, bare::Tape};
 pub const ROLE: &str = "SNAKE_LOAD_ROLE";
 const MOST_LOG_LINES: usize = 1_000_000;
 
-pub struct Programs(PathBuf);
+pub struct Executable(PathBuf);
 
 /// It is killed when dropped.
 pub struct Process {
@@ -37,7 +37,7 @@ pub struct Usage {
     pub descriptors: usize,
 }
 
-impl Programs {
+impl Executable {
     /// `program` is the `snake-load` binary.
     pub fn at(program: &Path) -> Self {
         Self(program.into())

@@ -14,7 +14,7 @@ use tokio::{
     time::{Instant, sleep_until, timeout},
 };
 
-use super::Programs;
+use super::Executable;
 
 const READINGS: u32 = 10;
 const LONGEST_STAY: Duration = Duration::from_secs(20);
@@ -42,7 +42,7 @@ impl Reading {
 }
 
 pub fn run(
-    programs: &Programs,
+    programs: &Executable,
     visitors: u64,
     length: Duration,
     mut report: impl FnMut(Reading),

@@ -3,15 +3,15 @@
 //! For the workspace alone: the bytes are promised, and these Rust items are not.
 
 mod bits;
-mod bookmarks;
 mod header;
+mod keyframes;
 mod playback;
 mod recorder;
 
 use std::{io::Read, sync::Arc};
 
 use self::{bits::BitReader, header::Header};
-pub use self::{bookmarks::Bookmarks, playback::Playback, recorder::Recorder};
+pub use self::{keyframes::Keyframes, playback::Playback, recorder::Recorder};
 use crate::{Outcome, Pit, wire::Start};
 
 /// The newest format, which is the one written.

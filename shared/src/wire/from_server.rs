@@ -14,7 +14,7 @@ pub enum ServerMessage {
     #[serde(skip)]
     Snapshot(Snapshot),
     End(Outcome),
-    Error(Refusal),
+    Error(WireError),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -48,11 +48,11 @@ pub struct Start {
     /// 0 for a spectator.
     pub bot_seed: u32,
     pub rules: Rules,
-    pub snakes: Vec<Seated>,
+    pub snakes: Vec<NamedSnake>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Seated {
+pub struct NamedSnake {
     pub id: usize,
     pub name: String,
 }
@@ -69,7 +69,7 @@ pub enum Pace {
 /// The `error` message.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
 #[error("{message}")]
-pub struct Refusal {
+pub struct WireError {
     pub code: ErrorCode,
     pub message: String,
 }
@@ -95,7 +95,8 @@ pub enum ErrorCode {
 impl Start {
     /// The start as a spectator gets it.
     pub fn new(game: GameId, pace: Pace, tick_ms: u32, rules: Rules, names: &[String]) -> Self {
-        let snakes = (1..).zip(names).map(|(id, name)| Seated { id, name: name.clone() }).collect();
+        let snakes =
+            (1..).zip(names).map(|(id, name)| NamedSnake { id, name: name.clone() }).collect();
         Self { game, you: None, pace, tick_ms, bot_seed: 0, rules, snakes }
     }
 }
@@ -107,7 +108,7 @@ impl Lobby {
     }
 }
 
-impl Refusal {
+impl WireError {
     pub fn new(code: ErrorCode, message: impl Into<String>) -> Self {
         Self { code, message: message.into() }
     }

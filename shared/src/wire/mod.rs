@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 
 pub use self::{
     from_client::{Answering, ClientMessage, Hello, Steer},
-    from_server::{ErrorCode, Lobby, Pace, Refusal, Seated, ServerMessage, Start, Welcome},
+    from_server::{ErrorCode, Lobby, NamedSnake, Pace, ServerMessage, Start, Welcome, WireError},
     reader::{Frame, Reader, TooLarge},
     snapshot::{Snapshot, encode_snapshot},
 };

@@ -16,7 +16,7 @@ pub use self::{
     endpoint::Endpoint,
     remote::{Remote, Report},
     server::{address, run},
-    url::{BadUrl, Url},
+    url::{Url, UrlError},
 };
 
 /// What to tell a host who seats a Battlesnake under rules that its API has no words for.

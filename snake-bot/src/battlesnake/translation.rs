@@ -141,7 +141,12 @@ mod tests {
         for seed in 0..20 {
             let mut game = Game::new(rules, seats.len(), Seed(seed)).unwrap();
             let seat = |id| {
-                snake_client::hosted::Hosted::in_pit(Strategy::Greedy.player(), game.pit(), id, 1)
+                snake_client::in_process::InProcessPlayer::in_pit(
+                    Strategy::Greedy.player(),
+                    game.pit(),
+                    id,
+                    1,
+                )
             };
             let mut bots: Vec<_> = (1..=seats.len()).map(seat).collect();
             while !game.pit().is_over() {

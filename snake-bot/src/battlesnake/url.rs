@@ -20,7 +20,7 @@ pub struct Url {
 /// Text that is not a Battlesnake's URL. The message does not repeat it, in case it holds a secret.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("this is not a Battlesnake's URL, such as http://127.0.0.1:8000: {0}")]
-pub struct BadUrl(&'static str);
+pub struct UrlError(&'static str);
 
 impl Url {
     /// Whether `text` is meant as a URL, well formed or not.
@@ -54,22 +54,23 @@ impl Url {
 }
 
 impl FromStr for Url {
-    type Err = BadUrl;
+    type Err = UrlError;
 
-    fn from_str(text: &str) -> Result<Self, BadUrl> {
+    fn from_str(text: &str) -> Result<Self, UrlError> {
         if !Self::is_meant(text) {
-            return Err(BadUrl("it must start with http:// or https://"));
+            return Err(UrlError("it must start with http:// or https://"));
         }
         let uri = text.trim().parse::<Uri>();
-        let uri = uri.map_err(|_| BadUrl("it has no host, or a character that needs escaping"))?;
+        let uri =
+            uri.map_err(|_| UrlError("it has no host, or a character that needs escaping"))?;
         let authority = uri.authority().map_or("", |authority| authority.as_str());
         let (credentials, host) = match authority.rsplit_once('@') {
             Some((credentials, host)) => (Some(credentials), host),
             None => (None, authority),
         };
-        let name = uri.host().filter(|name| !name.is_empty()).ok_or(BadUrl("it has no host"))?;
+        let name = uri.host().filter(|name| !name.is_empty()).ok_or(UrlError("it has no host"))?;
         if host != name && uri.port_u16().is_none() {
-            return Err(BadUrl("its port must be a number up to 65535"));
+            return Err(UrlError("its port must be a number up to 65535"));
         }
         Ok(Self {
             origin: format!("{}://{host}", uri.scheme_str().unwrap_or_default()),

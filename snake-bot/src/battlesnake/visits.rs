@@ -8,7 +8,7 @@ use std::{
 
 use snake_client::{
     Direction, GameId, MAX_SNAKES, Player,
-    hosted::Hosted,
+    in_process::InProcessPlayer,
     shared::{
         names,
         wire::{Pace, Start},
@@ -38,7 +38,7 @@ struct Visit {
     seats: Vec<String>,
     you: usize,
     size: (u32, u32),
-    player: Hosted<Box<dyn Player + Send>>,
+    player: InProcessPlayer<Box<dyn Player + Send>>,
 }
 
 impl Visits {
@@ -64,7 +64,7 @@ impl Visits {
         }
         let timeout = Duration::from_millis(request.game.timeout.into()).min(LONGEST_THOUGHT);
         let due = arrived + (timeout - (timeout / 4).min(MOST_KEPT_BACK));
-        let heading = visit.player.heading(&pit, Some(due));
+        let heading = visit.player.direction(&pit, Some(due));
         self.keep(key, visit);
         Ok(heading)
     }
@@ -102,7 +102,8 @@ impl Visit {
         let bot_seed = ids.fold(0u32, |seed, byte| seed.wrapping_mul(31).wrapping_add(byte.into()));
         let game = GameId(bot_seed.into());
         let start = Start::new(game, Pace::Lockstep, request.game.timeout, *pit.rules(), &names);
-        let player = Hosted::new(strategy.player(), Start { you: Some(you), bot_seed, ..start });
+        let player =
+            InProcessPlayer::new(strategy.player(), Start { you: Some(you), bot_seed, ..start });
         Ok(Self { seats, you, size: (*width, *height), player })
     }
 

@@ -1,15 +1,15 @@
 //! Plays bots against each other with no server.
 
 use snake_bot::Strategy;
-use snake_client::{Direction, Game, Pit, Rules, Seed, hosted::Hosted};
+use snake_client::{Direction, Game, Pit, Rules, Seed, in_process::InProcessPlayer};
 
 /// Plays on from `game` until it ends or reaches tick `until`. Dead snakes are asked too.
 pub fn play(mut game: Game, bots: &[Strategy], seed: Seed, until: u32) -> Pit {
     let mut seats: Vec<_> = (bots.iter().zip(1..))
-        .map(|(bot, id)| Hosted::in_pit(bot.player(), game.pit(), id, seed.bot_seed(id)))
+        .map(|(bot, id)| InProcessPlayer::in_pit(bot.player(), game.pit(), id, seed.bot_seed(id)))
         .collect();
     while !game.pit().is_over() && game.pit().tick() < until {
-        let headings: Vec<_> = seats.iter_mut().map(|s| s.heading(game.pit(), None)).collect();
+        let headings: Vec<_> = seats.iter_mut().map(|s| s.direction(game.pit(), None)).collect();
         game.step(&headings);
     }
     game.pit().clone()
@@ -22,7 +22,7 @@ pub fn game(rules: Rules, bots: &[Strategy], seed: u64, until: u32) -> Pit {
 
 /// The heading that `bot` gives snake A.
 pub fn answer(bot: Strategy, pit: &Pit, bot_seed: u32) -> Direction {
-    Hosted::in_pit(bot.player(), pit, 1, bot_seed).heading(pit, None)
+    InProcessPlayer::in_pit(bot.player(), pit, 1, bot_seed).direction(pit, None)
 }
 
 /// Whether snake `id` has first place to itself.

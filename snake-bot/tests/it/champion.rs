@@ -6,7 +6,7 @@ use snake_bot::Strategy::{self, Champion, Greedy, Pathfinder};
 use snake_client::{
     Direction::{self, East, North, South, West},
     Game, Pit, Rules, Seed, Winner,
-    hosted::Hosted,
+    in_process::InProcessPlayer,
 };
 
 use crate::arena::{answer, game, play, wins};
@@ -21,12 +21,12 @@ fn rushed(rules: Rules, rival: Strategy, snakes: usize, seed: u64, until: u32) -
     let mut game = Game::new(rules, snakes, Seed(seed)).unwrap();
     let bot = |id| if id == 1 { Champion } else { rival }.player();
     let mut seats: Vec<_> = (1..=snakes)
-        .map(|id| Hosted::in_pit(bot(id), game.pit(), id, Seed(seed).bot_seed(id)))
+        .map(|id| InProcessPlayer::in_pit(bot(id), game.pit(), id, Seed(seed).bot_seed(id)))
         .collect();
     while !game.pit().is_over() && game.pit().tick() < until {
         let pit = game.pit();
         let ways: Vec<_> =
-            seats.iter_mut().map(|seat| seat.heading(pit, Some(Instant::now()))).collect();
+            seats.iter_mut().map(|seat| seat.direction(pit, Some(Instant::now()))).collect();
         let is_safe = |way| pit.snake(1).head().is_some_and(|head| pit.is_safe(head.step(way)));
         assert!(
             is_safe(ways[0]) || !Direction::ALL.into_iter().any(is_safe),

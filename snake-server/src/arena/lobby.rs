@@ -12,7 +12,7 @@ use parking_lot::Mutex;
 use snake_bot::Strategy;
 use snake_shared::{
     Seed, names,
-    wire::{self, ErrorCode, Pace, Refusal, ServerMessage},
+    wire::{self, ErrorCode, Pace, ServerMessage, WireError},
 };
 use tokio::sync::{Notify, OwnedSemaphorePermit, Semaphore};
 
@@ -231,6 +231,6 @@ fn key(peer: &Arc<Peer>) -> usize {
 }
 
 fn refuse(peers: impl IntoIterator<Item = Arc<Peer>>, message: &str) {
-    let refusal = ServerMessage::Error(Refusal::new(ErrorCode::Full, message));
+    let refusal = ServerMessage::Error(WireError::new(ErrorCode::Full, message));
     peers.into_iter().for_each(|peer| peer.tell(&refusal));
 }

@@ -24,7 +24,7 @@ use parking_lot::Mutex;
 use prometheus_client::{metrics::gauge::Gauge, registry::Registry};
 use snake_shared::{
     GameId, RulesError,
-    wire::{ErrorCode, Refusal},
+    wire::{ErrorCode, WireError},
 };
 use tokio::io::{AsyncRead, AsyncWrite};
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
@@ -146,7 +146,7 @@ impl Arena {
             let turned_out = visit.turned_out().map(|refusal| outbox.refuse(refusal));
             let goodbye = async {
                 stopping.cancelled().await;
-                outbox.refuse(Refusal::new(ErrorCode::Shutdown, "the server is stopping"));
+                outbox.refuse(WireError::new(ErrorCode::Shutdown, "the server is stopping"));
                 std::future::pending().await
             };
             tokio::select! {

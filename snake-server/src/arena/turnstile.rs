@@ -11,7 +11,7 @@ use std::{
 
 use parking_lot::Mutex;
 use prometheus_client::{metrics::gauge::Gauge, registry::Registry};
-use snake_shared::wire::{ErrorCode, Refusal};
+use snake_shared::wire::{ErrorCode, WireError};
 use tokio::sync::Notify;
 
 use super::Limits;
@@ -37,7 +37,7 @@ struct Guests {
 /// A place in the porch.
 pub(super) struct Waiting {
     /// The cap that it is over.
-    pub refusal: Refusal,
+    pub refusal: WireError,
     pub turned_out: Notify,
 }
 
@@ -99,7 +99,7 @@ impl Guests {
         if let Some((_, oldest)) = oldest.and_then(|place| self.porch.remove(place)) {
             oldest.turned_out.notify_one();
         }
-        let refusal = Refusal::new(ErrorCode::Full, message);
+        let refusal = WireError::new(ErrorCode::Full, message);
         let waiting = Arc::new(Waiting { refusal, turned_out: Notify::new() });
         self.porch.push_back((from, waiting.clone()));
         waiting

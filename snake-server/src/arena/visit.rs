@@ -3,7 +3,7 @@
 use std::{net::IpAddr, sync::Arc, time::Duration};
 
 use futures_util::{FutureExt, future::BoxFuture};
-use snake_shared::wire::{DEFAULT_PIT, ErrorCode, Hello, Refusal};
+use snake_shared::wire::{DEFAULT_PIT, ErrorCode, Hello, WireError};
 
 use super::{Arena, gallery::Spectator, turnstile::Ticket};
 use crate::seat::{Outbox, Peer, Reception, Request, Role};
@@ -27,7 +27,7 @@ impl Visit {
     }
 
     /// Resolves if this visit is turned out of the porch, and is still there a moment later.
-    pub fn turned_out(&self) -> impl Future<Output = Refusal> + use<> {
+    pub fn turned_out(&self) -> impl Future<Output = WireError> + use<> {
         let waiting = self.ticket.waiting.clone();
         async move {
             if let Some(waiting) = waiting {
@@ -42,11 +42,11 @@ impl Visit {
         }
     }
 
-    fn over_a_cap(&self) -> Option<Refusal> {
+    fn over_a_cap(&self) -> Option<WireError> {
         self.ticket.waiting.as_ref().map(|waiting| waiting.refusal.clone())
     }
 
-    async fn entrant(&self, token: &str, human: bool) -> Result<Arc<Peer>, Refusal> {
+    async fn entrant(&self, token: &str, human: bool) -> Result<Arc<Peer>, WireError> {
         let Some(gate) = self.arena.gate.get() else {
             return Err(denied("this server runs no fest or ladder, so it takes no token"));
         };
@@ -56,18 +56,18 @@ impl Visit {
 }
 
 impl Reception for Visit {
-    fn patience(&self) -> (Duration, Refusal) {
+    fn patience(&self) -> (Duration, WireError) {
         let message = format!(
             "no hello came in {} s: end each message with a newline, and flush",
             HELLO_WITHIN.as_secs()
         );
         match self.over_a_cap() {
             Some(full) => (HELLO_IN_THE_PORCH, full),
-            None => (HELLO_WITHIN, Refusal::new(ErrorCode::Timeout, message)),
+            None => (HELLO_WITHIN, WireError::new(ErrorCode::Timeout, message)),
         }
     }
 
-    async fn admit(&mut self, hello: Hello) -> Result<Arc<Peer>, Refusal> {
+    async fn admit(&mut self, hello: Hello) -> Result<Arc<Peer>, WireError> {
         let peer = match (hello.token, hello.resume) {
             (Some(token), _) => self.entrant(&token, hello.human == Some(true)).await?,
             (None, Some(key)) => {
@@ -94,7 +94,7 @@ impl Reception for Visit {
         peer: &Arc<Peer>,
         outbox: &Arc<Outbox>,
         request: Request,
-    ) -> Result<Option<BoxFuture<'static, ()>>, Refusal> {
+    ) -> Result<Option<BoxFuture<'static, ()>>, WireError> {
         let (arena, spectator) =
             (self.arena.clone(), Spectator { peer: peer.clone(), outbox: outbox.clone() });
         let watching = match request {
@@ -117,7 +117,7 @@ impl Reception for Visit {
             .boxed(),
             Request::WatchGame(id) => {
                 let missing =
-                    || Refusal::new(ErrorCode::NotFound, format!("game {id} is not running"));
+                    || WireError::new(ErrorCode::NotFound, format!("game {id} is not running"));
                 let game = arena.game(id).ok_or_else(missing)?.game;
                 async move { _ = spectator.watch(game).await }.boxed()
             }
@@ -131,6 +131,6 @@ impl Reception for Visit {
     }
 }
 
-fn denied(message: &str) -> Refusal {
-    Refusal::new(ErrorCode::Denied, message)
+fn denied(message: &str) -> WireError {
+    WireError::new(ErrorCode::Denied, message)
 }

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use snake_shared::wire::{Answering, ClientMessage, ErrorCode, Refusal};
+use snake_shared::wire::{Answering, ClientMessage, ErrorCode, WireError};
 
 use super::Peer;
 use crate::game::now;
@@ -26,7 +26,7 @@ impl Allowance {
         &mut self,
         message: Option<&ClientMessage>,
         peer: Option<&Peer>,
-    ) -> Result<(), Refusal> {
+    ) -> Result<(), WireError> {
         let owed = match message {
             Some(&ClientMessage::Turn { answering: Some(answering), .. }) => {
                 self.last_answered.replace(answering) != Some(answering)
@@ -44,7 +44,7 @@ impl Allowance {
         if self.counted > MESSAGES_A_SECOND {
             let message =
                 format!("over {MESSAGES_A_SECOND} messages a second: answer each snapshot once");
-            return Err(Refusal::new(ErrorCode::TooFast, message));
+            return Err(WireError::new(ErrorCode::TooFast, message));
         }
         Ok(())
     }

@@ -5,7 +5,7 @@ use std::{future::pending, pin::pin, sync::Arc, time::Duration};
 use futures_util::future::BoxFuture;
 use snake_shared::{
     names,
-    wire::{BadMessage, ClientMessage, ErrorCode, Hello, PROTOCOL, Reader, Refusal},
+    wire::{BadMessage, ClientMessage, ErrorCode, Hello, PROTOCOL, Reader, WireError},
 };
 use tokio::{
     io::{AsyncRead, AsyncReadExt},
@@ -85,7 +85,7 @@ impl<R: Reception> Conversation<R> {
         &mut self,
         input: &mut (impl AsyncRead + Unpin),
         patience: Duration,
-        impatience: Refusal,
+        impatience: WireError,
     ) {
         let mut reader = if R::HOST_RUN { Reader::of_lines() } else { Reader::of_client() };
         let mut chunk = [0; 1024];
@@ -136,8 +136,8 @@ impl<R: Reception> Conversation<R> {
     fn next_message(
         &mut self,
         reader: &mut Reader,
-    ) -> Option<Result<Option<ClientMessage>, Refusal>> {
-        let bad = |BadMessage(message)| Refusal::new(ErrorCode::BadMessage, message);
+    ) -> Option<Result<Option<ClientMessage>, WireError>> {
+        let bad = |BadMessage(message)| WireError::new(ErrorCode::BadMessage, message);
         Some(match reader.next_frame().transpose()? {
             Ok(frame) if R::HOST_RUN => sift(frame, |line| self.reception.note(line)).map_err(bad),
             Ok(frame) => ClientMessage::decode(frame).map_err(bad),
@@ -145,16 +145,19 @@ impl<R: Reception> Conversation<R> {
                 self.reception.note(&format!("[a line was left out: {too_large}]"));
                 Ok(None)
             }
-            Err(too_large) => Err(Refusal::new(ErrorCode::TooLarge, too_large.to_string())),
+            Err(too_large) => Err(WireError::new(ErrorCode::TooLarge, too_large.to_string())),
         })
     }
 
-    async fn hear(&mut self, heard: Result<Option<ClientMessage>, Refusal>) -> Result<(), Refusal> {
+    async fn hear(
+        &mut self,
+        heard: Result<Option<ClientMessage>, WireError>,
+    ) -> Result<(), WireError> {
         if !R::HOST_RUN {
             let message = heard.as_ref().ok().and_then(Option::as_ref);
             self.allowance.spend(message, self.peer.as_deref())?;
         }
-        let bad = |message| Err(Refusal::new(ErrorCode::BadMessage, message));
+        let bad = |message| Err(WireError::new(ErrorCode::BadMessage, message));
         let Some(message) = heard? else { return Ok(()) };
         let Some(peer) = &self.peer else {
             return match message {
@@ -185,10 +188,10 @@ impl<R: Reception> Conversation<R> {
         Ok(())
     }
 
-    async fn greet(&mut self, mut hello: Hello) -> Result<(), Refusal> {
+    async fn greet(&mut self, mut hello: Hello) -> Result<(), WireError> {
         if hello.protocol != PROTOCOL {
             let message = format!("this server speaks protocol {PROTOCOL}, not {}", hello.protocol);
-            return Err(Refusal::new(ErrorCode::BadProtocol, message));
+            return Err(WireError::new(ErrorCode::BadProtocol, message));
         }
         hello.name = hello.name.filter(|_| !R::HOST_RUN).map(checked).transpose()?;
         let (human, resuming) = (hello.human, hello.resume.is_some());
@@ -200,7 +203,7 @@ impl<R: Reception> Conversation<R> {
         Ok(())
     }
 
-    fn refuse(&mut self, refusal: Refusal) {
+    fn refuse(&mut self, refusal: WireError) {
         self.reception.note(&format!("[refused: {refusal}]"));
         if let Some(peer) = &self.peer {
             peer.note_refusal();
@@ -223,7 +226,7 @@ impl<R: Reception> Drop for Conversation<R> {
     }
 }
 
-fn checked(name: String) -> Result<String, Refusal> {
-    let refuse = |error: names::NameError| Refusal::new(ErrorCode::BadName, error.to_string());
+fn checked(name: String) -> Result<String, WireError> {
+    let refuse = |error: names::NameError| WireError::new(ErrorCode::BadName, error.to_string());
     names::check(&name).map(String::from).map_err(refuse)
 }

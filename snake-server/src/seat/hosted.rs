@@ -7,7 +7,7 @@ use std::{
 };
 
 use parking_lot::{Mutex, MutexGuard};
-use snake_client::{Player, hosted::Hosted};
+use snake_client::{Player, in_process::InProcessPlayer};
 use snake_shared::{Outcome, Pit, wire::Steer};
 
 use crate::game::{Hand, Input, Presence, Reply, Scene, Seat, Sitting, Trouble};
@@ -32,7 +32,7 @@ enum Mind {
 
 struct Brain {
     /// `None` once it has panicked or finished.
-    player: Option<Hosted<Bot>>,
+    player: Option<InProcessPlayer<Bot>>,
     hand: Hand,
     panicked_at: Option<u32>,
     /// Whether it waits on something, and does not only compute.
@@ -63,7 +63,7 @@ impl Seat for HostedSeat {
         self.id = start.you.unwrap_or_default();
         let limit = (start.tick_ms > 0).then(|| Duration::from_millis(start.tick_ms.into()));
         let brain = Brain {
-            player: self.player.take().map(|player| Hosted::new(player, start)),
+            player: self.player.take().map(|player| InProcessPlayer::new(player, start)),
             hand,
             panicked_at: None,
             waits: !self.only_computes,

@@ -12,7 +12,7 @@ use std::{
 
 use bytes::{Buf, Bytes};
 use parking_lot::Mutex;
-use snake_shared::wire::{Encoding, ErrorCode, Refusal, ServerMessage};
+use snake_shared::wire::{Encoding, ErrorCode, ServerMessage, WireError};
 use tokio::{io::AsyncWrite, sync::Notify, time::timeout};
 
 use crate::game::Scene;
@@ -73,7 +73,7 @@ impl Outbox {
     }
 
     /// Sends an error, and closes the connection if it is of that kind.
-    pub fn refuse(&self, refusal: Refusal) {
+    pub fn refuse(&self, refusal: WireError) {
         tracing::debug!(code = refusal.code.name(), "refused a client");
         let closes = refusal.code.closes();
         let mut state = self.state.lock();
@@ -113,7 +113,7 @@ impl Outbox {
                 wrote = timeout(STUCK, poll_fn(|context| self.state.lock().poll_some(context))) => {
                     if wrote.is_err() {
                         let message = format!("this client has read nothing for {} s", STUCK.as_secs());
-                        self.refuse(Refusal::new(ErrorCode::Timeout, message));
+                        self.refuse(WireError::new(ErrorCode::Timeout, message));
                     }
                 }
             }
@@ -154,7 +154,7 @@ impl Outbox {
             let message =
                 format!("{MOST_WAITING} messages are waiting for this client to read them");
             let error =
-                state.encode(&ServerMessage::Error(Refusal::new(ErrorCode::Timeout, message)));
+                state.encode(&ServerMessage::Error(WireError::new(ErrorCode::Timeout, message)));
             state.waiting.push_back((error, false));
             state.closed = true;
             self.changed.notify_one();

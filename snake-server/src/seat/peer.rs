@@ -8,7 +8,7 @@ use std::{
 use parking_lot::{Mutex, MutexGuard};
 use snake_shared::{
     GameId, Outcome,
-    wire::{Answering, ErrorCode, PROTOCOL, Refusal, ServerMessage, Steer, Welcome},
+    wire::{Answering, ErrorCode, PROTOCOL, ServerMessage, Steer, Welcome, WireError},
 };
 use tokio::sync::watch;
 
@@ -108,7 +108,7 @@ impl Peer {
         state
             .outbox
             .iter()
-            .for_each(|outbox| outbox.refuse(Refusal::new(ErrorCode::Denied, reason)));
+            .for_each(|outbox| outbox.refuse(WireError::new(ErrorCode::Denied, reason)));
     }
 
     pub(crate) fn resume_key(&self) -> String {
@@ -155,14 +155,14 @@ impl Peer {
         outbox: &Arc<Outbox>,
         human: Option<bool>,
         resuming: bool,
-    ) -> Result<(), Refusal> {
+    ) -> Result<(), WireError> {
         if self.role == Role::Automated && human == Some(true) {
             let message = "this is an automated entrant's seat, which a person cannot take";
-            return Err(Refusal::new(ErrorCode::Denied, message));
+            return Err(WireError::new(ErrorCode::Denied, message));
         }
         self.update(|state| {
             if let Some(older) = state.outbox.replace(outbox.clone()) {
-                older.refuse(Refusal::new(
+                older.refuse(WireError::new(
                     ErrorCode::Replaced,
                     "a newer connection has taken this seat",
                 ));
@@ -216,8 +216,8 @@ impl Peer {
     }
 
     /// Passes on a turn, unless it is one to drop.
-    pub(super) fn turn(&self, to: Steer, answering: Option<Answering>) -> Result<(), Refusal> {
-        let refuse = |message: String| Err(Refusal::new(ErrorCode::BadMessage, message));
+    pub(super) fn turn(&self, to: Steer, answering: Option<Answering>) -> Result<(), WireError> {
+        let refuse = |message: String| Err(WireError::new(ErrorCode::BadMessage, message));
         let state = &mut *self.lock();
         match (answering, &mut state.seating) {
             (None, _) if self.role == Role::Automated => {
@@ -244,14 +244,14 @@ impl Peer {
 
     /// Gives up the rest of its game, as `ready` and `watch` do, which a living snake cannot.
     /// Returns false if a game is about to start for it, which is what it was waiting for.
-    pub(super) fn stand_up(&self, message: &str) -> Result<bool, Refusal> {
+    pub(super) fn stand_up(&self, message: &str) -> Result<bool, WireError> {
         self.update(|state| {
             if let Some(seating) = state.seating.as_ref().filter(|seating| seating.is_playing()) {
                 let message = format!(
                     "{message} must wait: this snake is alive in game {}",
                     seating.start.game
                 );
-                return Err(Refusal::new(ErrorCode::BadMessage, message));
+                return Err(WireError::new(ErrorCode::BadMessage, message));
             }
             (state.seating, state.last_end, state.ready) = (None, None, false);
             Ok(state.reserved == 0)

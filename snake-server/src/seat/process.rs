@@ -14,7 +14,7 @@ use std::{
 
 use futures_util::future::{BoxFuture, join, maybe_done};
 use process_wrap::tokio::{ChildWrapper, CommandWrap, KillOnDrop};
-use snake_shared::wire::{ErrorCode, Hello, Refusal};
+use snake_shared::wire::{ErrorCode, Hello, WireError};
 use tokio::{
     io::{AsyncRead, AsyncReadExt},
     time::{sleep, timeout},
@@ -224,12 +224,12 @@ struct Supervisor {
 impl Reception for Supervisor {
     const HOST_RUN: bool = true;
 
-    fn patience(&self) -> (Duration, Refusal) {
+    fn patience(&self) -> (Duration, WireError) {
         // `Process::ready` gives up first, and says why.
-        (2 * START_UP, Refusal::new(ErrorCode::Timeout, "no hello came"))
+        (2 * START_UP, WireError::new(ErrorCode::Timeout, "no hello came"))
     }
 
-    async fn admit(&mut self, _: Hello) -> Result<Arc<Peer>, Refusal> {
+    async fn admit(&mut self, _: Hello) -> Result<Arc<Peer>, WireError> {
         Ok(self.peer.clone())
     }
 
@@ -238,12 +238,12 @@ impl Reception for Supervisor {
         peer: &Arc<Peer>,
         _: &Arc<Outbox>,
         request: Request,
-    ) -> Result<Option<BoxFuture<'static, ()>>, Refusal> {
+    ) -> Result<Option<BoxFuture<'static, ()>>, WireError> {
         match request {
             Request::Rename(_) => {}
             Request::Ready(_) => peer.await_call(),
             Request::WatchPit(_) | Request::WatchGame(_) => {
-                return Err(Refusal::new(
+                return Err(WireError::new(
                     ErrorCode::BadMessage,
                     "a bot that the host runs cannot watch",
                 ));

@@ -5,7 +5,7 @@ use std::{sync::Arc, time::Duration};
 use futures_util::future::BoxFuture;
 use snake_shared::{
     GameId,
-    wire::{Hello, Refusal},
+    wire::{Hello, WireError},
 };
 
 use super::{Outbox, Peer};
@@ -26,10 +26,10 @@ pub trait Reception: Send {
     const HOST_RUN: bool = false;
 
     /// How long the client has to say hello, and what it is told if it does not.
-    fn patience(&self) -> (Duration, Refusal);
+    fn patience(&self) -> (Duration, WireError);
 
     /// Finds out who the client is.
-    fn admit(&mut self, hello: Hello) -> impl Future<Output = Result<Arc<Peer>, Refusal>> + Send;
+    fn admit(&mut self, hello: Hello) -> impl Future<Output = Result<Arc<Peer>, WireError>> + Send;
 
     /// Does what the client asks. A future that it returns is run until the next such request.
     fn request(
@@ -37,7 +37,7 @@ pub trait Reception: Send {
         peer: &Arc<Peer>,
         outbox: &Arc<Outbox>,
         request: Request,
-    ) -> Result<Option<BoxFuture<'static, ()>>, Refusal>;
+    ) -> Result<Option<BoxFuture<'static, ()>>, WireError>;
 
     /// The peer has a new connection or none, so whatever it was waiting for is forgotten.
     fn forget(&mut self, _peer: &Arc<Peer>) {}

@@ -4,7 +4,7 @@ use bytes::Bytes;
 use serde::Serialize;
 use snake_shared::{
     GameId, Pit,
-    replay::{Bookmarks, Replay, ReplayError},
+    replay::{Keyframes, Replay, ReplayError},
     wire::{Encoding, Start, encode_snapshot},
 };
 
@@ -19,7 +19,7 @@ pub struct Reel {
     /// The `.replay` file.
     pub(super) file: Bytes,
     pub(super) timeline: Timeline,
-    bookmarks: Bookmarks,
+    bookmarks: Keyframes,
 }
 
 #[derive(Serialize)]
@@ -39,7 +39,7 @@ impl Reel {
         let plot_every = last.div_ceil(MOST_POINTS).max(1);
         let scores = vec![Vec::new(); start.snakes.len()];
         let mut timeline = Timeline { start, ticks: Vec::new(), scores };
-        let bookmarks = Bookmarks::new(&replay, FEWEST_TICKS_APART, |pit| {
+        let bookmarks = Keyframes::new(&replay, FEWEST_TICKS_APART, |pit| {
             if pit.tick().is_multiple_of(plot_every) || pit.tick() == last {
                 timeline.plot(pit, pit.tick() == last);
             }
@@ -74,7 +74,7 @@ impl Reel {
 
     /// About how many bytes it holds. The bookmarks share a second copy of the file.
     pub(super) fn weight(&self) -> usize {
-        2 * self.file.len() + self.bookmarks.weight()
+        2 * self.file.len() + self.bookmarks.memory_bytes()
     }
 }
 

@@ -10,7 +10,7 @@ use serde_json::json;
 use snake_bot::battlesnake::{Endpoint, Remote, Report};
 use snake_client::{
     Direction, GameId, Outcome, Pit, Player, Rules, Seed,
-    hosted::Hosted,
+    in_process::InProcessPlayer,
     shared::wire::{Pace, Start},
 };
 
@@ -35,19 +35,19 @@ fn endpoint(url: &str) -> Endpoint {
     Endpoint::new(url.parse().unwrap())
 }
 
-fn seat(url: &str) -> (Hosted<impl Player + use<>>, Receiver<Report>) {
+fn seat(url: &str) -> (InProcessPlayer<impl Player + use<>>, Receiver<Report>) {
     let (sender, reports) = mpsc::channel();
     let remote = Remote::new(endpoint(url), move |_, _, report| _ = sender.send(report));
     let names = ["Ada".into(), "Bo".into()];
     let start = Start::new(GameId(7), Pace::Lockstep, 300, *pit().rules(), &names);
-    (Hosted::new(remote, Start { you: Some(1), ..start }), reports)
+    (InProcessPlayer::new(remote, Start { you: Some(1), ..start }), reports)
 }
 
 #[test]
 fn a_request_holds_every_documented_field_with_y_growing_upwards() {
     let mock = Mock::start(|_| ok(r#"{"move": "down", "shout": "hi\u001b[2J"}"#));
     let (mut bot, reports) = seat(&format!("http://{}", mock.address));
-    assert_eq!(bot.heading(&pit(), None), Direction::South);
+    assert_eq!(bot.direction(&pit(), None), Direction::South);
     assert_eq!(reports.try_recv(), Ok(Report::Remark("shouts `hi\u{FFFD}[2J`".into())));
 
     let snake = |id, name, health, body: &[(i32, i32)]| {
@@ -90,10 +90,10 @@ fn a_game_is_start_moves_and_end_on_one_connection_and_the_dead_hear_the_end() {
     let mock = Mock::start(|_| ok(UP));
     let (mut bot, _) = seat(&format!("http://ada:pass@{}/viper?key=1", mock.address));
     let mut pit = pit();
-    let heading = bot.heading(&pit, None);
+    let heading = bot.direction(&pit, None);
     pit.step(&[heading, Direction::West]);
     assert!(!pit.snake(1).is_alive());
-    bot.heading(&pit, None);
+    bot.direction(&pit, None);
     bot.finish(&pit, &Outcome::of(GameId(7), Seed(0), &pit, vec![String::new(); 2]));
 
     let seen = mock.seen();
@@ -124,7 +124,7 @@ fn a_wrong_or_dropped_reply_means_straight_on_and_says_why() {
     for (act, reason) in cases {
         let mock = Mock::start(move |seen| if seen.line == "POST /move" { act() } else { ok(UP) });
         let (mut bot, reports) = seat(&format!("http://{}", mock.address));
-        assert_eq!(bot.heading(&pit(), None), Direction::East, "{reason}");
+        assert_eq!(bot.direction(&pit(), None), Direction::East, "{reason}");
         let Ok(Report::Fault(fault)) = reports.try_recv() else { panic!("no fault: {reason}") };
         assert!(fault.contains(reason), "{fault}");
         assert_eq!(mock.seen().len(), 2, "{reason}");
@@ -139,13 +139,13 @@ fn a_late_reply_is_never_taken_for_the_next_ticks() {
     });
     let (mut bot, reports) = seat(&format!("http://{}", mock.address));
     let mut pit = pit();
-    bot.heading(&pit, None);
+    bot.direction(&pit, None);
     pit.step(&[Direction::East, Direction::North]);
     let due = Instant::now() + Duration::from_millis(50);
-    assert_eq!(bot.heading(&pit, Some(due)), Direction::East);
+    assert_eq!(bot.direction(&pit, Some(due)), Direction::East);
     assert_eq!(reports.try_recv(), Ok(Report::Remark("/move: no reply in time".into())));
     pit.step(&[Direction::East, Direction::North]);
-    assert_eq!(bot.heading(&pit, None), Direction::South);
+    assert_eq!(bot.direction(&pit, None), Direction::South);
 }
 
 #[test]
@@ -159,8 +159,8 @@ fn three_timeouts_in_a_row_are_a_fault() {
         let snakes: Vec<_> = pit().snakes().map(|snake| snake.state()).collect();
         Pit::new(*pit().rules(), tick, &snakes, &[]).unwrap()
     };
-    bot.heading(&at(0), None);
-    (1..=3).for_each(|tick| _ = bot.heading(&at(tick), Some(Instant::now())));
+    bot.direction(&at(0), None);
+    (1..=3).for_each(|tick| _ = bot.direction(&at(tick), Some(Instant::now())));
     let faults: Vec<_> =
         reports.try_iter().map(|report| matches!(report, Report::Fault(_))).collect();
     assert_eq!(faults, [false, false, true]);
@@ -170,8 +170,8 @@ fn three_timeouts_in_a_row_are_a_fault() {
 fn a_tick_that_is_shown_again_is_not_asked_again() {
     let mock = Mock::start(|_| ok(UP));
     let (mut bot, _) = seat(&format!("http://{}", mock.address));
-    bot.heading(&pit(), None);
-    bot.heading(&pit(), None);
+    bot.direction(&pit(), None);
+    bot.direction(&pit(), None);
     assert_eq!(mock.seen().iter().filter(|seen| seen.line == "POST /move").count(), 1);
 }
 

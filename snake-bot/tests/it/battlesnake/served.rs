@@ -8,7 +8,7 @@ use std::{
 
 use serde_json::{Value, json};
 use snake_bot::battlesnake::{Endpoint, Remote};
-use snake_client::{Game, Rules, Seed, hosted::Hosted};
+use snake_client::{Game, Rules, Seed, in_process::InProcessPlayer};
 
 struct Served {
     process: Child,
@@ -90,9 +90,10 @@ fn one_server_steers_every_snake_of_a_game_through_the_bridge() {
     endpoint.probe().unwrap();
     let mut game = Game::new(Rules::BATTLESNAKE, 4, Seed(3)).unwrap();
     let remote = || Remote::new(endpoint.clone(), |_, tick, report| panic!("{tick}: {report:?}"));
-    let mut bots: Vec<_> = (1..=4).map(|id| Hosted::in_pit(remote(), game.pit(), id, 0)).collect();
+    let mut bots: Vec<_> =
+        (1..=4).map(|id| InProcessPlayer::in_pit(remote(), game.pit(), id, 0)).collect();
     while !game.pit().is_over() {
-        let headings: Vec<_> = bots.iter_mut().map(|bot| bot.heading(game.pit(), None)).collect();
+        let headings: Vec<_> = bots.iter_mut().map(|bot| bot.direction(game.pit(), None)).collect();
         game.step(&headings);
     }
     assert!(game.pit().snakes().all(|snake| snake.score() > 0), "{:?}", game.pit());

@@ -2,45 +2,45 @@ use super::{Playback, Replay, ReplayError};
 use crate::Pit;
 
 /// Bounds the memory. In the longest game there is, a seek then plays under 4,000 ticks.
-const MOST_BOOKMARKS: u32 = 256;
+const MAX_KEYFRAMES: u32 = 256;
 
 /// Evenly spaced places in a replay, so that any tick is near one.
 #[derive(Debug)]
-pub struct Bookmarks {
+pub struct Keyframes {
     /// The first is at tick 0.
-    marks: Vec<Playback>,
-    ticks_apart: u32,
+    frames: Vec<Playback>,
+    interval: u32,
 }
 
-impl Bookmarks {
+impl Keyframes {
     /// Plays the game through once, and shows `visit` every position on the way.
     pub fn new(
         replay: &Replay,
-        fewest_ticks_apart: u32,
+        min_interval: u32,
         mut visit: impl FnMut(&Pit),
     ) -> Result<Self, ReplayError> {
         let ticks = replay.outcome().ticks;
-        let ticks_apart = ticks.div_ceil(MOST_BOOKMARKS).max(fewest_ticks_apart).max(1);
-        let (mut playback, mut marks) = (replay.play(), Vec::new());
+        let interval = ticks.div_ceil(MAX_KEYFRAMES).max(min_interval).max(1);
+        let (mut playback, mut frames) = (replay.play(), Vec::new());
         loop {
-            if playback.pit().tick().is_multiple_of(ticks_apart) {
-                marks.push(playback.clone());
+            if playback.pit().tick().is_multiple_of(interval) {
+                frames.push(playback.clone());
             }
             visit(playback.pit());
             if !playback.advance()? {
-                return Ok(Self { marks, ticks_apart });
+                return Ok(Self { frames, interval });
             }
         }
     }
 
     /// The last one that is not past `tick`.
     pub fn nearest(&self, tick: u32) -> &Playback {
-        &self.marks[((tick / self.ticks_apart) as usize).min(self.marks.len() - 1)]
+        &self.frames[((tick / self.interval) as usize).min(self.frames.len() - 1)]
     }
 
     /// About how many bytes they hold: two for each cell of each one's board.
-    pub fn weight(&self) -> usize {
-        let rules = self.marks[0].pit().rules();
-        2 * self.marks.len() * (rules.width * rules.height) as usize
+    pub fn memory_bytes(&self) -> usize {
+        let rules = self.frames[0].pit().rules();
+        2 * self.frames.len() * (rules.width * rules.height) as usize
     }
 }

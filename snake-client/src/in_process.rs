@@ -12,13 +12,13 @@ use crate::{
 };
 
 /// A player in one game.
-pub struct Hosted<P> {
+pub struct InProcessPlayer<P> {
     player: P,
     start: Start,
     started: bool,
 }
 
-impl<P: Player> Hosted<P> {
+impl<P: Player> InProcessPlayer<P> {
     /// Seats `player` as `start` says.
     pub fn new(player: P, start: Start) -> Self {
         Self { player, start, started: false }
@@ -44,7 +44,7 @@ impl<P: Player> Hosted<P> {
     }
 
     /// The same, as the heading that its snake takes.
-    pub fn heading(&mut self, pit: &Pit, due: Option<Instant>) -> Direction {
+    pub fn direction(&mut self, pit: &Pit, due: Option<Instant>) -> Direction {
         let heading = self.start.you.map_or(Direction::North, |id| pit.snake(id).heading());
         self.answer(pit, due).applied_to(heading)
     }
