@@ -5,6 +5,7 @@ mod ladder;
 mod library;
 mod program;
 mod protocol;
+mod release;
 mod serve;
 mod terminal;
 mod web;

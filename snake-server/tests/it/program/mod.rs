@@ -1,5 +1,6 @@
 //! The real `snake-server`, run in a folder of its own.
 
+mod http;
 mod running;
 
 use std::{
@@ -12,7 +13,10 @@ use std::{
 use serde_json::Value;
 use tempfile::TempDir;
 
-pub use self::running::{PATIENCE, Running, eventually};
+pub use self::{
+    http::{Reply, request},
+    running::{PATIENCE, Running, eventually},
+};
 
 pub const PROGRAM: &str = env!("CARGO_BIN_EXE_snake-server");
 

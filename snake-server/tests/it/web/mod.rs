@@ -4,11 +4,7 @@ mod api;
 mod guards;
 mod socket;
 
-use std::{
-    io::{Read, Write},
-    net::TcpStream,
-    time::Duration,
-};
+use std::{net::TcpStream, time::Duration};
 
 use clap::Parser;
 use serde_json::{Value, json};
@@ -21,19 +17,14 @@ use snake_server::{
 use tokio::runtime::Runtime;
 use tungstenite::{Message, WebSocket};
 
+use crate::program::{Reply, request};
+
 const PATIENCE: Duration = Duration::from_secs(60);
 
 /// A server whose games have one snake, which never grows, and wait for its every turn.
 struct Web {
     hosting: Hosting,
     _runtime: Runtime,
-}
-
-struct Reply {
-    status: u16,
-    /// In lower case.
-    head: String,
-    body: Vec<u8>,
 }
 
 struct Socket(WebSocket<TcpStream>);
@@ -73,21 +64,8 @@ impl Web {
         stream
     }
 
-    /// `line` is a method and a path. The `Host` is the server's own unless `headers` has one.
     fn ask(&self, line: &str, headers: &[&str], body: &str) -> Reply {
-        let mut request = format!("{line} HTTP/1.1\r\nContent-Length: {}\r\n", body.len());
-        if !headers.iter().any(|header| header.starts_with("Host:")) {
-            request += &format!("Host: {}\r\n", self.hosting.web);
-        }
-        headers.iter().for_each(|header| request += &format!("{header}\r\n"));
-        let mut stream = self.connect();
-        // A refusal can come, and the connection be reset, before all of a request is read.
-        _ = stream.write_all(format!("{request}Connection: close\r\n\r\n{body}").as_bytes());
-        let mut bytes = Vec::new();
-        _ = stream.read_to_end(&mut bytes);
-        let gap = bytes.windows(4).position(|bytes| bytes == b"\r\n\r\n").expect("an answer");
-        let head = String::from_utf8_lossy(&bytes[..gap]).to_lowercase();
-        Reply { status: head[9..12].parse().unwrap(), head, body: bytes.split_off(gap + 4) }
+        request(self.connect(), line, headers, body)
     }
 
     fn get(&self, path: &str) -> Reply {
@@ -101,16 +79,6 @@ impl Web {
         socket.send(json!({ "type": "hello", "protocol": 1, "name": name }));
         assert_eq!(socket.receive()["type"], "welcome");
         socket
-    }
-}
-
-impl Reply {
-    fn text(&self) -> String {
-        String::from_utf8(self.body.clone()).unwrap()
-    }
-
-    fn json(&self) -> Value {
-        serde_json::from_slice(&self.body).unwrap_or_else(|_| panic!("{}", self.text()))
     }
 }
 
