@@ -61,3 +61,8 @@ impl fmt::Display for Coordinate {
         write!(f, "({}, {})", self.x, self.y)
     }
 }
+
+/// Every cell of a board, row by row.
+pub(crate) fn all_cells(size: Coordinate) -> impl Iterator<Item = Coordinate> {
+    (0..size.y).flat_map(move |y| (0..size.x).map(move |x| Coordinate::new(x, y)))
+}

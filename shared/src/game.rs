@@ -1,15 +1,19 @@
+//! A pit together with the seeded placing of its apples.
+
 use rand::{RngExt, rngs::ChaCha12Rng};
 
-use crate::{Coordinate, Direction, Layout, Pit, Rules, RulesError, Seed, layout};
+use crate::{
+    Coordinate, Direction, Layout, Pit, Rules, RulesError, Seed, coordinate::all_cells, layout,
+};
 
-/// Random cells tried for an apple before the open ones are counted instead.
-const GUESSES: usize = 32;
+/// How many random cells are tried for an apple, before falling back to counting the open cells.
+const RANDOM_TRIES: usize = 32;
 
 /// A pit in which apples fall.
 #[derive(Debug)]
 pub struct Game {
     pit: Pit,
-    random: ChaCha12Rng,
+    rng: ChaCha12Rng,
     fallen: Vec<Coordinate>,
 }
 
@@ -17,9 +21,9 @@ impl Game {
     /// Tick 0 of a game of `snakes` snakes. The same seed and headings give the same game.
     pub fn new(rules: Rules, snakes: usize, seed: Seed) -> Result<Self, RulesError> {
         rules.check(snakes)?;
-        let mut random = seed.generator();
-        let pit = layout::opening(rules, snakes, &mut random);
-        let mut game = Self { pit, random, fallen: Vec::new() };
+        let mut rng = seed.rng();
+        let pit = layout::opening(rules, snakes, &mut rng);
+        let mut game = Self { pit, rng, fallen: Vec::new() };
         if rules.layout == Layout::Spread {
             game.drop_apples(game.missing_apples());
         }
@@ -28,7 +32,7 @@ impl Game {
 
     /// Plays on from a position.
     pub fn from_pit(pit: Pit, seed: Seed) -> Self {
-        Self { pit, random: seed.generator(), fallen: Vec::new() }
+        Self { pit, rng: seed.rng(), fallen: Vec::new() }
     }
 
     /// The position now.
@@ -43,7 +47,7 @@ impl Game {
         self.fallen.clear();
         let chance = self.pit.rules().apple_chance;
         match self.missing_apples() {
-            0 if chance > 0 && self.random.random_range(0..100) < chance => self.drop_apples(1),
+            0 if chance > 0 && self.rng.random_range(0..100) < chance => self.drop_apples(1),
             missing => self.drop_apples(missing),
         }
     }
@@ -65,24 +69,25 @@ impl Game {
         }
     }
 
-    /// Guessing and counting both pick evenly. Guessing is quick until the board is nearly full.
+    /// Picks an open cell uniformly. Trying random cells is quick until the board is nearly full,
+    /// and then the open cells are counted.
     fn open_cell(&mut self) -> Option<Coordinate> {
         let pit = &self.pit;
         if pit.covered() + pit.apples().len() == pit.area() {
             return None;
         }
         let size = pit.size();
-        for _ in 0..GUESSES {
-            let index = self.random.random_range(0..size.x * size.y);
+        for _ in 0..RANDOM_TRIES {
+            let index = self.rng.random_range(0..size.x * size.y);
             let cell = Coordinate::new(index % size.x, index / size.x);
             if layout::takes_apple(pit, cell) {
                 return Some(cell);
             }
         }
-        let open = || layout::cells(size).filter(|&cell| layout::takes_apple(pit, cell));
+        let open = || all_cells(size).filter(|&cell| layout::takes_apple(pit, cell));
         match open().count() as u32 {
             0 => None,
-            count => open().nth(self.random.random_range(0..count) as usize),
+            count => open().nth(self.rng.random_range(0..count) as usize),
         }
     }
 }

@@ -73,7 +73,7 @@ mod tests {
     }
 
     #[test]
-    fn text_that_steers_a_terminal_is_refused_or_replaced() {
+    fn text_that_controls_a_terminal_is_refused_or_replaced() {
         for character in ['\u{1b}', '\u{9b}', '\n', '\u{202E}', '\u{2066}', '\u{2028}'] {
             let text = format!("a{character}b");
             assert_eq!(check(&text), Err(NameError::Unprintable(character)));

@@ -2,8 +2,6 @@ use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
 
-use crate::layout;
-
 /// The most snakes that a pit holds.
 pub const MAX_SNAKES: usize = 64;
 
@@ -80,7 +78,7 @@ pub enum Layout {
 /// A setting that cannot be played. Its message names the setting and what it may be.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
-pub struct RulesError(String);
+pub struct RulesError(pub(crate) String);
 
 impl Default for Rules {
     fn default() -> Self {
@@ -171,23 +169,6 @@ impl Rules {
         Ok(())
     }
 
-    /// Checks that every setting is in its range and that the board seats `snakes` snakes.
-    pub fn check(&self, snakes: usize) -> Result<(), RulesError> {
-        self.check_ranges()?;
-        if !(1..=MAX_SNAKES).contains(&snakes) {
-            return Err(RulesError(format!("a pit holds 1 to {MAX_SNAKES} snakes, not {snakes}")));
-        }
-        let fit = layout::capacity(self);
-        if snakes > fit {
-            return Err(RulesError(format!(
-                "{snakes} snakes are too many for this {}×{} board, where {fit} fit: \
-                 seat fewer, or change width, height or layout",
-                self.width, self.height
-            )));
-        }
-        Ok(())
-    }
-
     pub(crate) fn check_ranges(mut self) -> Result<(), RulesError> {
         match self.numbers().into_iter().find(|(_, number, range)| !range.contains(number)) {
             Some((key, number, range)) => Err(out_of_range(key, &number.to_string(), &range)),
@@ -212,7 +193,9 @@ impl Rules {
 }
 
 fn out_of_range(key: &str, value: &str, range: &RangeInclusive<u32>) -> RulesError {
-    let (low, high, value) = (range.start(), range.end(), value.escape_debug());
+    let low = range.start();
+    let high = range.end();
+    let value = value.escape_debug();
     RulesError(format!("{key} must be a whole number from {low} to {high}, not {value}"))
 }
 

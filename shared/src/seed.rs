@@ -8,7 +8,8 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 pub struct Seed(pub u64);
 
 impl Seed {
-    /// The `number`th seed for `purpose`. It gives away neither this seed nor its other children.
+    /// The `number`th seed for `purpose`. It reveals neither this seed nor any other derived from
+    /// it.
     #[doc(hidden)]
     #[must_use]
     pub fn derive(self, purpose: &str, number: u64) -> Self {
@@ -36,7 +37,7 @@ impl Seed {
         self.derive("bot", id as u64).0 as u32
     }
 
-    pub(crate) fn generator(self) -> ChaCha12Rng {
+    pub(crate) fn rng(self) -> ChaCha12Rng {
         ChaCha12Rng::seed_from_u64(self.0)
     }
 }

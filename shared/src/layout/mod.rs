@@ -1,14 +1,35 @@
 //! Where snakes start and apples fall.
 
+mod apples;
 mod battlesnake;
 mod spread;
 
 use rand::Rng;
 
-use crate::{Coordinate, Direction, Layout, MAX_SNAKES, Pit, Rules};
+pub(crate) use self::apples::takes_apple;
+use crate::{Coordinate, Direction, Layout, MAX_SNAKES, Pit, Rules, RulesError};
+
+impl Rules {
+    /// Checks that every setting is in its range and that the board seats `snakes` snakes.
+    pub fn check(&self, snakes: usize) -> Result<(), RulesError> {
+        self.check_ranges()?;
+        if !(1..=MAX_SNAKES).contains(&snakes) {
+            return Err(RulesError(format!("a pit holds 1 to {MAX_SNAKES} snakes, not {snakes}")));
+        }
+        let fit = capacity(self);
+        if snakes > fit {
+            return Err(RulesError(format!(
+                "{snakes} snakes are too many for this {}×{} board, where {fit} fit: \
+                 seat fewer, or change width, height or layout",
+                self.width, self.height
+            )));
+        }
+        Ok(())
+    }
+}
 
 /// How many snakes the board seats.
-pub(crate) fn capacity(rules: &Rules) -> usize {
+fn capacity(rules: &Rules) -> usize {
     let size = Coordinate::new(rules.width as i32, rules.height as i32);
     let fit = match rules.layout {
         Layout::Spread => spread::capacity(size),
@@ -18,44 +39,28 @@ pub(crate) fn capacity(rules: &Rules) -> usize {
 }
 
 /// Tick 0, for rules that have been checked for this many snakes.
-pub(crate) fn opening(rules: Rules, snakes: usize, random: &mut impl Rng) -> Pit {
+pub(crate) fn opening(rules: Rules, snakes: usize, rng: &mut impl Rng) -> Pit {
     let size = Coordinate::new(rules.width as i32, rules.height as i32);
     let heads = match rules.layout {
         Layout::Spread => spread::heads(size, snakes),
-        Layout::Battlesnake => battlesnake::heads(size, snakes, random),
+        Layout::Battlesnake => battlesnake::heads(size, snakes, rng),
     };
-    let starts: Vec<_> = heads.iter().map(|&head| (head, open_way(size, head, &heads))).collect();
+    let starts: Vec<_> =
+        heads.iter().map(|&head| (head, most_open_direction(size, head, &heads))).collect();
     let mut pit =
         Pit::opening(rules, &starts, &[]).expect("layouts give distinct cells on the board");
     match rules.layout {
         _ if rules.apples == 0 => {}
-        Layout::Spread => spread::first_apples(&mut pit, &starts, random),
-        Layout::Battlesnake => battlesnake::first_apples(&mut pit, &heads, random),
+        Layout::Spread => spread::first_apples(&mut pit, &starts, rng),
+        Layout::Battlesnake => battlesnake::first_apples(&mut pit, &heads, rng),
     }
     pit
 }
 
-/// Whether a new apple may fall on `cell`.
-pub(crate) fn takes_apple(pit: &Pit, cell: Coordinate) -> bool {
-    pit.is_empty(cell) && !(pit.rules().layout == Layout::Battlesnake && is_by_a_head(pit, cell))
-}
-
-/// Every cell of a board, row by row.
-pub(crate) fn cells(size: Coordinate) -> impl Iterator<Item = Coordinate> {
-    (0..size.y).flat_map(move |y| (0..size.x).map(move |x| Coordinate::new(x, y)))
-}
-
-fn is_by_a_head(pit: &Pit, cell: Coordinate) -> bool {
-    Direction::ALL
-        .into_iter()
-        .map(|direction| cell.step(direction))
-        .any(|beside| pit.snake_at(beside).is_some_and(|id| pit.snake(id).head() == Some(beside)))
-}
-
-/// The heading with the longest run before a wall, or before meeting a rival half way.
-/// Ties go clockwise round the centre, so that symmetric starts get symmetric headings.
-fn open_way(size: Coordinate, head: Coordinate, heads: &[Coordinate]) -> Direction {
-    let merit = |direction: &Direction| {
+/// The direction with the longest run before a wall, or before meeting a rival half way. Ties go
+/// clockwise round the centre, so that symmetric starts get symmetric headings.
+fn most_open_direction(size: Coordinate, head: Coordinate, heads: &[Coordinate]) -> Direction {
+    let sort_key = |direction: &Direction| {
         let (dx, dy) = direction.offset();
         let wall = [head.y, size.x - 1 - head.x, size.y - 1 - head.y, head.x][*direction as usize];
         let ahead = heads.iter().filter_map(|rival| {
@@ -65,5 +70,5 @@ fn open_way(size: Coordinate, head: Coordinate, heads: &[Coordinate]) -> Directi
         let clockwise = (2 * head.x + 1 - size.x) * dy - (2 * head.y + 1 - size.y) * dx;
         (ahead.fold(wall, i32::min), clockwise, wall)
     };
-    Direction::ALL.into_iter().max_by_key(merit).unwrap_or(Direction::North)
+    Direction::ALL.into_iter().max_by_key(sort_key).unwrap_or(Direction::North)
 }

@@ -2,44 +2,45 @@
 
 use rand::{Rng, seq::SliceRandom};
 
-use super::cells;
-use crate::{Coordinate, Direction, MAX_SNAKES, Pit, Turn};
+use crate::{Coordinate, Direction, MAX_SNAKES, Pit, Turn, coordinate::all_cells};
 
 /// Starts are this far apart wherever the board allows, so that no first move can be a head-on.
-const ELBOW_ROOM: u32 = 4;
+const MIN_SPACING: u32 = 4;
 /// More snakes than this leave too much of the board empty when they stand in a ring.
-const LARGEST_RING: usize = 12;
-const FARTHEST_FIRST_APPLE: i32 = 5;
-/// Even the smallest board seats these.
-const HUDDLE: [[i32; 2]; 4] = [[1, 1], [3, 3], [3, 1], [1, 3]];
+const MAX_RING_SNAKES: usize = 12;
+const MAX_FIRST_APPLE_DISTANCE: i32 = 5;
+/// Four starts that fit even the smallest board.
+const SMALLEST_STARTS: [[i32; 2]; 4] = [[1, 1], [3, 3], [3, 1], [1, 3]];
 
 pub(super) fn capacity(size: Coordinate) -> usize {
-    lattice(size).take(MAX_SNAKES).count().max(HUDDLE.len())
+    lattice(size).take(MAX_SNAKES).count().max(SMALLEST_STARTS.len())
 }
 
-/// The most even arrangement that leaves elbow room.
+/// The most even arrangement that keeps starts `MIN_SPACING` apart.
 pub(super) fn heads(size: Coordinate, snakes: usize) -> Vec<Coordinate> {
-    let roomy = |heads: &Vec<Coordinate>| spacing(heads) >= ELBOW_ROOM;
-    // Four do better in rows: the corners of a rectangle are alike, and its sides are not.
-    let rings = [4, 6].into_iter().filter(|_| snakes != 1 && snakes != 4 && snakes <= LARGEST_RING);
+    let is_spaced = |heads: &Vec<Coordinate>| spacing(heads) >= MIN_SPACING;
+    // Four snakes are placed in rows and not in a ring: a rectangle's four corners are equivalent,
+    // and its four sides are not.
+    let rings =
+        [4, 6].into_iter().filter(|_| snakes != 1 && snakes != 4 && snakes <= MAX_RING_SNAKES);
     let mut rings = rings.map(|margin| on_one_colour(size, snakes, ring(size, snakes, margin)));
     let in_rows = || {
         let counts = (1..=snakes).rev();
         let layouts = counts.map(|count| on_one_colour(size, snakes, rows(size, snakes, count)));
         layouts.max_by_key(|heads| spacing(heads).min(2 * wall_spacing(size, heads)))
     };
-    rings.find(roomy).or_else(|| in_rows().filter(roomy)).unwrap_or_else(|| packed(size, snakes))
+    rings
+        .find(is_spaced)
+        .or_else(|| in_rows().filter(is_spaced))
+        .unwrap_or_else(|| packed(size, snakes))
 }
 
-/// Gives every snake an apple at the same spot as it sees it, nearer to it than to any rival.
-pub(super) fn first_apples(
-    pit: &mut Pit,
-    starts: &[(Coordinate, Direction)],
-    random: &mut impl Rng,
-) {
-    for distance in (1..=FARTHEST_FIRST_APPLE).rev() {
+/// Gives every snake an apple at the same offset from its own head and heading, nearer to it than
+/// to any rival.
+pub(super) fn first_apples(pit: &mut Pit, starts: &[(Coordinate, Direction)], rng: &mut impl Rng) {
+    for distance in (1..=MAX_FIRST_APPLE_DISTANCE).rev() {
         let mut sideways: Vec<i32> = (-distance..=distance).collect();
-        sideways.shuffle(random);
+        sideways.shuffle(rng);
         for right in sideways {
             let ahead = distance - right.abs();
             let apples = starts.iter().map(|&(head, heading)| {
@@ -47,7 +48,8 @@ pub(super) fn first_apples(
                 let x = head.x + ahead * forward.0 + right * side.0;
                 Coordinate::new(x, head.y + ahead * forward.1 + right * side.1)
             });
-            // Three moves of lead keep the opening from being a race, where there is room for that.
+            // Where there is room, each snake is three moves nearer its apple than any rival, so
+            // the opening is not a race.
             let reach = (distance + if distance > 1 { 2 } else { 0 }) as u32;
             let is_own = |apple: Coordinate| {
                 let near = starts.iter().filter(|(head, _)| head.distance(apple) <= reach);
@@ -59,12 +61,14 @@ pub(super) fn first_apples(
             }
         }
     }
-    // Huddled snakes face different ways, but each has a cell of its own by a wall.
+    // On the smallest boards no offset suits every snake, but each has a cell of its own beside a
+    // wall.
     for &(head, _) in starts {
         let is_own = |apple: &Coordinate| {
             starts.iter().filter(|(rival, _)| rival.distance(*apple) <= 1).count() == 1
         };
-        let mut own = Direction::ALL.into_iter().map(|way| head.step(way)).filter(is_own);
+        let mut own =
+            Direction::ALL.into_iter().map(|direction| head.step(direction)).filter(is_own);
         own.any(|apple| pit.place_apple(apple));
     }
 }
@@ -98,8 +102,9 @@ fn rows(size: Coordinate, snakes: usize, count: usize) -> impl Fn(usize) -> Coor
     }
 }
 
-/// Nudges points off the walls and onto the first one's colour. Where the snakes pair up, the
-/// second half are the first half turned round the centre, as nearly as the colour allows.
+/// Moves points off the walls and onto the first point's checkerboard colour. With an even number
+/// of snakes, the second half are the first half rotated about the centre, as nearly as the colour
+/// allows.
 fn on_one_colour(
     size: Coordinate,
     snakes: usize,
@@ -108,7 +113,9 @@ fn on_one_colour(
     let mut heads: Vec<Coordinate> = Vec::with_capacity(snakes);
     for index in 0..snakes {
         let wanted = match index.checked_sub(snakes / 2).filter(|_| snakes.is_multiple_of(2)) {
-            Some(twin) => Coordinate::new(size.x - 1 - heads[twin].x, size.y - 1 - heads[twin].y),
+            Some(opposite) => {
+                Coordinate::new(size.x - 1 - heads[opposite].x, size.y - 1 - heads[opposite].y)
+            }
             None => point(index),
         };
         let mut head =
@@ -121,19 +128,19 @@ fn on_one_colour(
     heads
 }
 
-/// For a crowded board: an even pick from the lattice.
+/// Evenly picked points of the lattice, for a crowded board.
 fn packed(size: Coordinate, snakes: usize) -> Vec<Coordinate> {
     let spots: Vec<_> = lattice(size).collect();
     if spots.len() < snakes {
-        return HUDDLE.into_iter().take(snakes).map(Coordinate::from).collect();
+        return SMALLEST_STARTS.into_iter().take(snakes).map(Coordinate::from).collect();
     }
     (0..snakes).map(|index| spots[index * (spots.len() - 1) / (snakes - 1).max(1)]).collect()
 }
 
-/// The densest pattern that leaves elbow room.
+/// The densest pattern that keeps starts `MIN_SPACING` apart.
 fn lattice(size: Coordinate) -> impl Iterator<Item = Coordinate> {
     let half = Coordinate::new((size.x - 1) / 2, (size.y - 1) / 2);
-    let staggered = cells(half).filter(|cell| (cell.x + cell.y) % 2 == 0);
+    let staggered = all_cells(half).filter(|cell| (cell.x + cell.y) % 2 == 0);
     staggered.map(|cell| Coordinate::new(2 * cell.x + 1, 2 * cell.y + 1))
 }
 

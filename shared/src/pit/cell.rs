@@ -25,9 +25,9 @@ impl Cell {
         Self(BODY | (owner as u16) << OWNER_SHIFT | tailward as u16)
     }
 
-    /// Links a cell that has been the head until now.
+    /// Links the cell that was the head to the new head.
     #[inline]
-    pub const fn lead_to(&mut self, headward: Direction) {
+    pub const fn link_headward(&mut self, headward: Direction) {
         self.0 |= (headward as u16) << HEADWARD_SHIFT;
     }
 

@@ -3,7 +3,7 @@
 use std::fmt::{self, Write};
 
 use super::{Pit, SnakeState, position::MIN_LENGTH};
-use crate::{Coordinate, Direction, Rules, layout};
+use crate::{Coordinate, Direction, Rules, coordinate::all_cells};
 
 const ARROWS: [char; 4] = ['^', '>', 'v', '<'];
 
@@ -108,7 +108,7 @@ impl Drawing {
     }
 
     fn find(&self, wanted: impl Fn(char) -> bool) -> impl Iterator<Item = Coordinate> {
-        layout::cells(self.size).filter(move |&cell| self.at(cell).is_some_and(&wanted))
+        all_cells(self.size).filter(move |&cell| self.at(cell).is_some_and(&wanted))
     }
 
     fn at(&self, cell: Coordinate) -> Option<char> {
@@ -151,10 +151,10 @@ fn letter(index: usize) -> char {
 
 impl fmt::Display for Pit {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for cell in layout::cells(self.size()) {
+        for cell in all_cells(self.size()) {
             let content = self.at(cell);
             f.write_char(match content.owner() {
-                Some(index) if self.snakes[index].head == self.place(cell) => letter(index),
+                Some(index) if self.snakes[index].head == self.grid_index(cell) => letter(index),
                 Some(_) => ARROWS[content.headward() as usize],
                 None if self.has_apple(cell) => '*',
                 None => '.',
@@ -162,7 +162,9 @@ impl fmt::Display for Pit {
             f.write_char(if cell.x + 1 == self.size().x { '\n' } else { ' ' })?;
         }
         for snake in self.living() {
-            let (name, heading, growth) = (letter(snake.id() - 1), snake.heading(), snake.growth());
+            let name = letter(snake.id() - 1);
+            let heading = snake.heading();
+            let growth = snake.growth();
             write!(f, "{name}: heading {heading}, growth {growth}, score {}", snake.score())?;
             match snake.health() {
                 Some(health) => writeln!(f, ", health {health}")?,

@@ -1,6 +1,6 @@
 //! When a game is over, and who has won.
 
-use super::{Pit, snake::Record};
+use super::{Pit, record::SnakeRecord};
 use crate::Winner;
 
 impl Pit {
@@ -27,16 +27,16 @@ impl Pit {
     /// If there is no such snake.
     #[track_caller]
     pub fn rank(&self, id: usize) -> usize {
-        let merit = |id| {
+        let sort_key = |id| {
             let snake = self.snake(id);
             let score = if self.rules.winner == Winner::Score { snake.score() } else { 0 };
             (score, snake.is_alive(), snake.death().map(|death| death.tick))
         };
-        let own = merit(id);
-        1 + (1..=self.snakes.len()).filter(|&rival| merit(rival) > own).count()
+        let own = sort_key(id);
+        1 + (1..=self.snakes.len()).filter(|&rival| sort_key(rival) > own).count()
     }
 
-    fn last_stand_ends_at(&self, survivor: &Record) -> u32 {
+    fn last_stand_ends_at(&self, survivor: &SnakeRecord) -> u32 {
         let behind = self.snakes.iter().any(|snake| snake.score > survivor.score);
         if self.rules.winner == Winner::Survival || !behind {
             return self.tick;

@@ -1,6 +1,6 @@
-//! Where unchecked descriptions of snakes and apples become a pit.
+//! Builds a pit from unchecked descriptions of snakes and apples.
 
-use super::{Pit, cell::Cell, snake::Record};
+use super::{Pit, cell::Cell, record::SnakeRecord};
 use crate::{Cause, Coordinate, Death, Direction, MAX_SNAKES, Rules};
 
 /// Shorter snakes could reverse, or pass through each other.
@@ -54,10 +54,10 @@ impl Pit {
         let mut pit = Self::empty(rules, tick);
         for (index, snake) in snakes.iter().enumerate() {
             let problem = |problem| PositionError(format!("snake {} {problem}", index + 1));
-            let record = pit.lay(index, snake).map_err(problem)?;
+            let record = pit.place_snake(index, snake).map_err(problem)?;
             pit.snakes.push(record);
         }
-        // In order, each goes on the end of the list.
+        // Sorting first means that each apple is inserted at the end of the pit's sorted list.
         let mut apples = apples.to_vec();
         apples.sort_unstable();
         match apples.into_iter().find(|&apple| !pit.place_apple(apple)) {
@@ -73,9 +73,9 @@ impl Pit {
         apples: &[Coordinate],
     ) -> Result<Self, PositionError> {
         let growth = rules.start_length.saturating_sub(1);
-        let hatch =
+        let starting_state =
             |&(cell, heading)| SnakeState { growth, ..SnakeState::new(vec![cell], heading) };
-        Self::new(rules, 0, &starts.iter().map(hatch).collect::<Vec<_>>(), apples)
+        Self::new(rules, 0, &starts.iter().map(starting_state).collect::<Vec<_>>(), apples)
     }
 
     /// A board with nothing on it: what a client shows before its first game.
@@ -94,9 +94,9 @@ impl Pit {
         Self { rules, tick, grid, strides, snakes: Vec::new(), apples: Vec::new() }
     }
 
-    fn lay(&mut self, index: usize, snake: &SnakeState) -> Result<Record, String> {
+    fn place_snake(&mut self, index: usize, snake: &SnakeState) -> Result<SnakeRecord, String> {
         let full = self.rules.health;
-        let mut record = Record {
+        let mut record = SnakeRecord {
             head: 0,
             tail: 0,
             cells: 0,
@@ -109,8 +109,8 @@ impl Pit {
         let mut headward = Direction::North;
         for (number, &cell) in snake.body.iter().enumerate() {
             if !self.is_empty(cell) {
-                let trouble = if self.contains(cell) { "taken" } else { "off the board" };
-                return Err(format!("lies on {cell}, which is {trouble}"));
+                let reason = if self.contains(cell) { "taken" } else { "off the board" };
+                return Err(format!("lies on {cell}, which is {reason}"));
             }
             let tailward = match snake.body.get(number + 1) {
                 Some(&next) => cell
@@ -118,11 +118,11 @@ impl Pit {
                     .ok_or_else(|| format!("has a gap between {cell} and {next}"))?,
                 None => Direction::North,
             };
-            record.tail = self.place(cell);
+            record.tail = self.grid_index(cell);
             let mut content = Cell::body(index, tailward);
             match number {
                 0 => record.head = record.tail,
-                _ => content.lead_to(headward),
+                _ => content.link_headward(headward),
             }
             self.grid[record.tail as usize] = content;
             record.cells += 1;

@@ -1,46 +1,19 @@
 use std::fmt;
 
-use super::{Pit, SnakeState};
+use super::{Pit, SnakeState, record::SnakeRecord};
 use crate::{Coordinate, Death, Direction};
-
-/// What a pit keeps of a snake beside its cells in the grid.
-#[derive(Clone, Copy)]
-pub(super) struct Record {
-    pub head: u32,
-    pub tail: u32,
-    /// 0 once dead.
-    pub cells: u32,
-    pub growth: u32,
-    /// Stays 0 where hunger is off.
-    pub health: u32,
-    pub score: u32,
-    pub heading: Direction,
-    pub death: Option<Death>,
-}
-
-impl Record {
-    #[inline]
-    pub fn is_alive(&self) -> bool {
-        self.cells > 0
-    }
-
-    #[inline]
-    pub fn length(&self) -> u32 {
-        self.cells.saturating_add(self.growth)
-    }
-}
 
 /// One snake in a [`Pit`].
 #[derive(Clone, Copy)]
 pub struct Snake<'a> {
     pit: &'a Pit,
     index: usize,
-    record: &'a Record,
+    record: &'a SnakeRecord,
 }
 
 impl<'a> Snake<'a> {
     #[inline]
-    pub(super) fn new(pit: &'a Pit, index: usize, record: &'a Record) -> Self {
+    fn new(pit: &'a Pit, index: usize, record: &'a SnakeRecord) -> Self {
         Self { pit, index, record }
     }
 
@@ -127,13 +100,13 @@ impl<'a> Snake<'a> {
         }
     }
 
-    /// For each cell, head first, the way to the next. The last leads nowhere.
+    /// For each cell, head first, the direction of the next. The last cell's is meaningless.
     #[inline]
     pub(crate) fn links(self) -> impl ExactSizeIterator<Item = Direction> + Clone + use<'a> {
-        let mut place = self.record.head;
+        let mut grid_index = self.record.head;
         (0..self.record.cells).map(move |_| {
-            let link = self.pit.grid[place as usize].tailward();
-            place = self.pit.beside(place, link);
+            let link = self.pit.grid[grid_index as usize].tailward();
+            grid_index = self.pit.neighbour(grid_index, link);
             link
         })
     }
@@ -144,3 +117,41 @@ impl fmt::Debug for Snake<'_> {
         write!(f, "snake {}: {:?}", self.id(), self.state())
     }
 }
+
+impl Pit {
+    /// Every snake, the dead too, in the order of their ids.
+    #[inline]
+    pub fn snakes(&self) -> impl ExactSizeIterator<Item = Snake<'_>> + Clone {
+        self.snakes.iter().enumerate().map(|(index, record)| Snake::new(self, index, record))
+    }
+
+    /// The snakes that are alive, in the order of their ids.
+    #[inline]
+    pub fn living(&self) -> impl Iterator<Item = Snake<'_>> + Clone {
+        self.snakes().filter(|snake| snake.is_alive())
+    }
+
+    /// The snake numbered `id`, counting from 1.
+    ///
+    /// # Panics
+    /// If there is no such snake.
+    #[inline]
+    #[track_caller]
+    pub fn snake(&self, id: usize) -> Snake<'_> {
+        match self.snakes.get(id.wrapping_sub(1)) {
+            Some(record) => Snake::new(self, id - 1, record),
+            None => panic!("no snake {id}: they are numbered 1 to {}", self.snakes.len()),
+        }
+    }
+}
+
+/// Grids are not compared: a tail's cell still links to where the tail was, which is not part of
+/// the position.
+impl PartialEq for Pit {
+    fn eq(&self, other: &Self) -> bool {
+        (self.rules, self.tick, &self.apples) == (other.rules, other.tick, &other.apples)
+            && self.snakes().map(Snake::state).eq(other.snakes().map(Snake::state))
+    }
+}
+
+impl Eq for Pit {}

@@ -18,15 +18,16 @@ impl Pit {
         self.tick = self.tick.saturating_add(1);
         let starving = self.advance(headings);
         if starving || !self.enter_empty_cells() {
-            self.settle();
+            self.resolve_events();
         }
     }
 
-    /// Moves tails and applies hunger. Heads move too, but stay off the grid until they are judged.
-    /// Returns whether any snake is out of health.
+    /// Moves tails and applies hunger. Heads move too, but stay off the grid until collisions are
+    /// checked. Returns whether any snake is out of health.
     #[inline]
     fn advance(&mut self, headings: &[Direction]) -> bool {
-        let (grid, strides) = (self.grid.as_mut_slice(), &self.strides);
+        let grid = self.grid.as_mut_slice();
+        let strides = &self.strides;
         let hunger = self.rules.health > 0;
         let mut starving = false;
         for (snake, &heading) in self.snakes.iter_mut().zip(headings) {
@@ -34,7 +35,7 @@ impl Pit {
                 continue;
             }
             snake.heading = heading;
-            grid[snake.head as usize].lead_to(heading);
+            grid[snake.head as usize].link_headward(heading);
             snake.head = snake.head.wrapping_add(strides[heading as usize]);
             if snake.growth == 0 {
                 let tail = std::mem::replace(&mut grid[snake.tail as usize], Cell::EMPTY);
@@ -51,7 +52,8 @@ impl Pit {
         starving
     }
 
-    /// The usual tick, in which every head finds an empty cell. Otherwise changes nothing.
+    /// The fast path: if every head enters an empty cell, puts the heads on the grid and returns
+    /// true. Otherwise it changes nothing.
     #[inline]
     fn enter_empty_cells(&mut self) -> bool {
         let grid = self.grid.as_mut_slice();
@@ -71,13 +73,13 @@ impl Pit {
         true
     }
 
-    /// A tick in which something happens.
-    fn settle(&mut self) {
+    /// The slow path, for a tick in which a snake eats or may die.
+    fn resolve_events(&mut self) {
         self.eat();
-        self.die_alone();
-        self.clear_the_dead();
+        self.kill_by_hunger_or_wall();
+        self.remove_dead();
         self.collide();
-        self.clear_the_dead();
+        self.remove_dead();
         for (index, snake) in self.snakes.iter().enumerate().filter(|(_, s)| s.is_alive()) {
             self.grid[snake.head as usize] = Cell::body(index, snake.heading.opposite());
         }
@@ -101,7 +103,7 @@ impl Pit {
         }
     }
 
-    fn die_alone(&mut self) {
+    fn kill_by_hunger_or_wall(&mut self) {
         for snake in self.snakes.iter_mut().filter(|snake| snake.is_alive()) {
             if self.rules.health > 0 && snake.health == 0 {
                 snake.death = Some(Death::new(self.tick, Cause::Starved, None));
@@ -158,12 +160,12 @@ impl Pit {
     }
 
     /// Takes snakes that have just died off the grid, which their heads never entered.
-    fn clear_the_dead(&mut self) {
+    fn remove_dead(&mut self) {
         for snake in self.snakes.iter_mut().filter(|s| s.is_alive() && s.death.is_some()) {
-            let mut place = snake.tail;
+            let mut grid_index = snake.tail;
             for _ in 1..snake.cells {
-                let cell = std::mem::replace(&mut self.grid[place as usize], Cell::EMPTY);
-                place = place.wrapping_add(self.strides[cell.headward() as usize]);
+                let cell = std::mem::replace(&mut self.grid[grid_index as usize], Cell::EMPTY);
+                grid_index = grid_index.wrapping_add(self.strides[cell.headward() as usize]);
             }
             (snake.cells, snake.growth) = (0, 0);
         }

@@ -82,9 +82,9 @@ impl BitReader<'_> {
         String::from_utf8(bytes).map_err(|_| ReplayError::Invalid("its text is not UTF-8"))
     }
 
-    /// One of `choices`, by its place.
+    /// One of `choices`, by its index.
     pub fn choice<T: Copy>(&mut self, choices: &[T]) -> Result<T, ReplayError> {
-        let place: usize = self.number()?;
-        choices.get(place).copied().ok_or(ReplayError::Invalid("a setting is unknown"))
+        let index: usize = self.number()?;
+        choices.get(index).copied().ok_or(ReplayError::Invalid("a setting is unknown"))
     }
 }

@@ -9,7 +9,7 @@ use crate::{
     Rules, Seed, Winner, names, wire::Pace,
 };
 
-// A setting is stored as its place in its list, so these only ever grow at the end.
+// A setting is stored as its index in its list, so new values must be added at the end.
 const PACES: [Pace; 2] = [Pace::Fixed, Pace::Lockstep];
 const HEAD_ONS: [HeadOn; 2] = [HeadOn::BothDie, HeadOn::LongerWins];
 const WINNERS: [Winner; 2] = [Winner::Score, Winner::Survival];
@@ -29,11 +29,11 @@ impl Header {
         for number in [outcome.game.0, outcome.seed.0, outcome.ticks.into(), tick_ms.into()] {
             out.number(number);
         }
-        out.number(place(&PACES, pace));
+        out.number(index_of(&PACES, pace));
         rules.numbers().into_iter().for_each(|(_, number, _)| out.number((*number).into()));
-        out.number(place(&HEAD_ONS, rules.head_on));
-        out.number(place(&WINNERS, rules.winner));
-        out.number(place(&LAYOUTS, rules.layout));
+        out.number(index_of(&HEAD_ONS, rules.head_on));
+        out.number(index_of(&WINNERS, rules.winner));
+        out.number(index_of(&LAYOUTS, rules.layout));
         out.number(outcome.results.len() as u64);
         for (snake, placing) in opening.snakes().zip(&outcome.results) {
             write_cell(&rules, snake.head().unwrap_or_default(), out);
@@ -44,8 +44,11 @@ impl Header {
     }
 
     pub fn read(input: &mut BitReader<'_>) -> Result<Self, ReplayError> {
-        let (game, seed) = (GameId(input.number()?), Seed(input.number()?));
-        let (ticks, tick_ms, pace) = (input.number()?, input.number()?, input.choice(&PACES)?);
+        let game = GameId(input.number()?);
+        let seed = Seed(input.number()?);
+        let ticks = input.number()?;
+        let tick_ms = input.number()?;
+        let pace = input.choice(&PACES)?;
         let mut rules = Rules::default();
         for (_, number, _) in rules.numbers() {
             *number = input.number()?;
@@ -57,7 +60,8 @@ impl Header {
         if rules.check_ranges().is_err() || snakes > MAX_SNAKES || ticks > rules.max_ticks {
             return Err(ReplayError::Invalid("a setting is out of range"));
         }
-        let (mut starts, mut results) = (Vec::new(), Vec::new());
+        let mut starts = Vec::new();
+        let mut results = Vec::new();
         for id in 1..=snakes {
             starts.push((read_cell(&rules, input)?, Direction::from_bits(input.bits(2)? as u8)));
             results.push(read_placing(id, snakes, input)?);
@@ -108,10 +112,14 @@ fn read_placing(
     input: &mut BitReader<'_>,
 ) -> Result<Placing, ReplayError> {
     let name = input.text()?;
-    let (rank, score, late) = (input.number()?, input.number()?, input.number()?);
+    let rank = input.number()?;
+    let score = input.number()?;
+    let late = input.number()?;
     let mut death = None;
     if input.bits(1)? == 1 {
-        let (tick, cause, by) = (input.number()?, input.choice(Cause::ALL)?, input.number()?);
+        let tick = input.number()?;
+        let cause = input.choice(Cause::ALL)?;
+        let by = input.number()?;
         death = Some(Death::new(tick, cause, (by > 0).then_some(by)));
     }
     let fault = Some(names::printable(&input.text()?)).filter(|fault| !fault.is_empty());
@@ -137,6 +145,6 @@ fn cell_bits(rules: &Rules) -> u32 {
     (rules.width * rules.height - 1).ilog2() + 1
 }
 
-fn place<T: PartialEq>(choices: &[T], chosen: T) -> u64 {
+fn index_of<T: PartialEq>(choices: &[T], chosen: T) -> u64 {
     choices.iter().position(|choice| *choice == chosen).expect("each list is complete") as u64
 }

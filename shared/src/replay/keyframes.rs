@@ -1,10 +1,12 @@
+//! Saved positions of a replay, for seeking.
+
 use super::{Playback, Replay, ReplayError};
 use crate::Pit;
 
 /// Bounds the memory. In the longest game there is, a seek then plays under 4,000 ticks.
 const MAX_KEYFRAMES: u32 = 256;
 
-/// Evenly spaced places in a replay, so that any tick is near one.
+/// Playbacks saved at evenly spaced ticks, so that any tick is near one.
 #[derive(Debug)]
 pub struct Keyframes {
     /// The first is at tick 0.
@@ -21,7 +23,8 @@ impl Keyframes {
     ) -> Result<Self, ReplayError> {
         let ticks = replay.outcome().ticks;
         let interval = ticks.div_ceil(MAX_KEYFRAMES).max(min_interval).max(1);
-        let (mut playback, mut frames) = (replay.play(), Vec::new());
+        let mut playback = replay.play();
+        let mut frames = Vec::new();
         loop {
             if playback.pit().tick().is_multiple_of(interval) {
                 frames.push(playback.clone());
@@ -33,7 +36,7 @@ impl Keyframes {
         }
     }
 
-    /// The last one that is not past `tick`.
+    /// The last keyframe that is not past `tick`.
     pub fn nearest(&self, tick: u32) -> &Playback {
         &self.frames[((tick / self.interval) as usize).min(self.frames.len() - 1)]
     }

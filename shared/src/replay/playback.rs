@@ -1,7 +1,9 @@
+//! Plays a replay tick by tick, and verifies its result.
+
 use super::{Replay, ReplayError, bits::BitReader, header::read_apples};
 use crate::{Direction, MAX_SNAKES, Pit};
 
-/// A replay being played. A clone is a bookmark to rewind to.
+/// A replay being played. A clone saves the current tick to return to.
 #[derive(Clone, Debug)]
 pub struct Playback {
     replay: Replay,
@@ -11,7 +13,7 @@ pub struct Playback {
 }
 
 impl Playback {
-    pub(super) fn new(replay: Replay) -> Self {
+    fn new(replay: Replay) -> Self {
         Self { pit: replay.header.opening.clone(), position: replay.ticks_at, replay }
     }
 
@@ -32,14 +34,44 @@ impl Playback {
             )));
         }
         let mut input = BitReader { bytes: &self.replay.bytes, position: self.position };
-        let mut headings = [Direction::North; MAX_SNAKES];
+        let mut directions = [Direction::North; MAX_SNAKES];
         for snake in self.pit.living() {
-            headings[snake.id() - 1] = Direction::from_bits(input.bits(2)? as u8);
+            directions[snake.id() - 1] = Direction::from_bits(input.bits(2)? as u8);
         }
         let snakes = self.pit.snakes().len();
-        self.pit.step(&headings[..snakes]);
+        self.pit.step(&directions[..snakes]);
         read_apples(&mut self.pit, &mut input)?;
         self.position = input.position;
         Ok(true)
+    }
+}
+
+impl Replay {
+    /// The game, at tick 0.
+    pub fn play(&self) -> Playback {
+        Playback::new(self.clone())
+    }
+
+    /// Plays the whole game and compares its result with the recorded one. Returns the last position.
+    pub fn verify(&self) -> Result<Pit, ReplayError> {
+        let mut playback = self.play();
+        while playback.advance()? {}
+        let pit = playback.pit();
+        if !pit.is_over() {
+            return Err(ReplayError::Mismatch(format!(
+                "the game is not over at tick {}",
+                pit.tick()
+            )));
+        }
+        for (recorded, snake) in self.outcome().results.iter().zip(pit.snakes()) {
+            let played = (pit.rank(snake.id()), snake.score(), snake.death());
+            if played != (recorded.rank, recorded.score, recorded.death) {
+                let name = &recorded.name;
+                return Err(ReplayError::Mismatch(format!(
+                    "{name} ends with another rank, score or death"
+                )));
+            }
+        }
+        Ok(pit.clone())
     }
 }

@@ -1,11 +1,11 @@
 use super::{
-    MAGIC, VERSION,
     bits::BitWriter,
+    format::{MAGIC, VERSION},
     header::{Header, write_apples},
 };
 use crate::{Game, Outcome, Pit, wire::Pace};
 
-/// Writes down a game as it is played.
+/// Records a game as it is played.
 #[derive(Debug)]
 pub struct Recorder {
     opening: Pit,

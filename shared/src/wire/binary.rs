@@ -1,11 +1,11 @@
 //! The binary encoding, and the only use of bincode. Golden bytes in the tests pin it.
 //!
-//! A frame is the payload's length (four bytes, little-endian), a kind, and the payload.
-//! Nothing is reserved on the word of a count alone: each item must first be read.
+//! A frame is the payload's length (four bytes, little-endian), a kind, and the payload. No memory
+//! is allocated from a count in the input until the items that it counts are known to be there.
 
 use bincode::{BorrowDecode, Decode, Encode, config};
 
-use super::{Answering, BadMessage, ClientMessage, Snapshot, Steer};
+use super::{Answering, BadMessage, Snapshot, Steer};
 use crate::{Cause, Coordinate, Death, Direction, GameId, MAX_SNAKES, Pit, Snake, SnakeState};
 
 pub(super) const HEADER: usize = 5;
@@ -14,8 +14,8 @@ pub(super) const SNAPSHOT: u8 = 1;
 pub(super) const TURN: u8 = 2;
 
 /// The cells of the largest board: no snapshot has more apples, or more body cells in all.
-const MOST_CELLS: u32 = 256 * 256;
-const LINKS_IN_A_BYTE: usize = 4;
+const MAX_CELLS: u32 = 256 * 256;
+const LINKS_PER_BYTE: usize = 4;
 
 /// Followed by the apples, as an x and a y byte each, then by the snakes.
 #[derive(Encode, Decode)]
@@ -28,7 +28,8 @@ struct WireSnapshot {
     snakes: u8,
 }
 
-/// Followed by two bits for each cell behind the head, lowest first: the way to it from the last.
+/// Followed by two bits for each cell behind the head, lowest first: its direction from the cell
+/// before.
 #[derive(Encode, Decode)]
 struct WireSnake {
     score: u32,
@@ -59,16 +60,19 @@ pub(super) fn write_turn(to: Steer, answering: Option<Answering>, out: &mut Vec<
     write_frame(TURN, out, |out| put(WireTurn { to: to.code() as u8, answering }, out));
 }
 
-pub(super) fn read_turn(mut payload: &[u8]) -> Result<ClientMessage, BadMessage> {
+pub(super) fn read_turn(mut payload: &[u8]) -> Result<(Steer, Option<Answering>), BadMessage> {
     let WireTurn { to, answering } = take(&mut payload)?;
     let &(to, _) = Steer::ALL.get(usize::from(to)).ok_or_else(|| malformed("an unknown turn"))?;
     let answering = answering.map(|(game, tick)| Answering { game: GameId(game), tick });
-    Ok(ClientMessage::Turn { to, answering })
+    Ok((to, answering))
 }
 
 pub(super) fn write_snapshot(game: GameId, pit: &Pit, due_in_ms: Option<u32>, out: &mut Vec<u8>) {
-    let (apples, snakes) = (pit.apples().len() as u32, pit.snakes().len() as u8);
-    let (game, tick, ends_at) = (game.0, pit.tick(), pit.ends_at());
+    let apples = pit.apples().len() as u32;
+    let snakes = pit.snakes().len() as u8;
+    let game = game.0;
+    let tick = pit.tick();
+    let ends_at = pit.ends_at();
     write_frame(SNAPSHOT, out, |out| {
         put(WireSnapshot { game, tick, due_in_ms, ends_at, apples, snakes }, out);
         out.extend(pit.apples().iter().copied().flat_map(pack));
@@ -78,14 +82,14 @@ pub(super) fn write_snapshot(game: GameId, pit: &Pit, due_in_ms: Option<u32>, ou
 
 pub(super) fn read_snapshot(mut payload: &[u8]) -> Result<Snapshot, BadMessage> {
     let WireSnapshot { game, tick, due_in_ms, ends_at, apples, snakes } = take(&mut payload)?;
-    if apples > MOST_CELLS || usize::from(snakes) > MAX_SNAKES {
+    if apples > MAX_CELLS || usize::from(snakes) > MAX_SNAKES {
         return Err(malformed("more than a pit holds"));
     }
     let (apples, _) = take_bytes(&mut payload, 2 * apples as usize)?.as_chunks();
     let apples = apples.iter().copied().map(unpack).collect();
-    let mut room = MOST_CELLS;
+    let mut cells_left = MAX_CELLS;
     let snakes =
-        (0..snakes).map(|_| read_snake(&mut payload, &mut room)).collect::<Result<_, _>>()?;
+        (0..snakes).map(|_| read_snake(&mut payload, &mut cells_left)).collect::<Result<_, _>>()?;
     Ok(Snapshot { game: GameId(game), tick, due_in_ms, ends_at, apples, snakes })
 }
 
@@ -109,20 +113,21 @@ fn write_snake(snake: Snake<'_>, out: &mut Vec<u8>) {
     };
     put(header, out);
     let count = cells.saturating_sub(1);
-    out.extend((0..count).step_by(LINKS_IN_A_BYTE).map(|done| {
-        let four = links.by_ref().take(LINKS_IN_A_BYTE.min(count - done));
+    out.extend((0..count).step_by(LINKS_PER_BYTE).map(|done| {
+        let four = links.by_ref().take(LINKS_PER_BYTE.min(count - done));
         four.enumerate().fold(0, |byte, (place, link)| byte | (link as u8) << (2 * place))
     }));
 }
 
-fn read_snake(payload: &mut &[u8], room: &mut u32) -> Result<SnakeState, BadMessage> {
+fn read_snake(payload: &mut &[u8], cells_left: &mut u32) -> Result<SnakeState, BadMessage> {
     let WireSnake { score, heading, growth, health, death, cells, head } = take(payload)?;
-    *room = room.checked_sub(cells).ok_or_else(|| malformed("more than a pit holds"))?;
-    let links = take_bytes(payload, (cells as usize).saturating_sub(1).div_ceil(LINKS_IN_A_BYTE))?;
+    *cells_left =
+        cells_left.checked_sub(cells).ok_or_else(|| malformed("more than a pit holds"))?;
+    let links = take_bytes(payload, (cells as usize).saturating_sub(1).div_ceil(LINKS_PER_BYTE))?;
     let mut cell = unpack(head);
     let body = (0..cells as usize).map(|index| {
         if let Some(link) = index.checked_sub(1) {
-            let bits = links[link / LINKS_IN_A_BYTE] >> (2 * (link % LINKS_IN_A_BYTE));
+            let bits = links[link / LINKS_PER_BYTE] >> (2 * (link % LINKS_PER_BYTE));
             cell = cell.step(Direction::from_bits(bits));
         }
         cell

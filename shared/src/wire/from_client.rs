@@ -1,9 +1,16 @@
+//! The messages that a client sends.
+
 use std::borrow::Cow;
 
 use serde::{Deserialize, Serialize};
 
-use super::{BadMessage, Encoding, Frame, binary, read_type, write_json};
-use crate::{Direction, GameId, Turn};
+use super::{
+    Answering, BadMessage, Encoding, Frame, Steer,
+    bad_message::excerpt,
+    binary,
+    json::{read_type, write_json},
+};
+use crate::GameId;
 
 /// What a client can say.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -44,71 +51,6 @@ pub struct Hello {
     pub resume: Option<String>,
 }
 
-/// The snapshot that a turn answers.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-pub struct Answering {
-    pub game: GameId,
-    pub tick: u32,
-}
-
-/// Where a turn goes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Steer {
-    Relative(Turn),
-    Compass(Direction),
-}
-
-impl Steer {
-    pub const STRAIGHT: Self = Self::Relative(Turn::Straight);
-
-    /// In the order of their binary codes.
-    pub const ALL: [(Self, &str); 7] = [
-        (Self::Compass(Direction::North), "north"),
-        (Self::Compass(Direction::East), "east"),
-        (Self::Compass(Direction::South), "south"),
-        (Self::Compass(Direction::West), "west"),
-        (Self::Relative(Turn::Straight), "straight"),
-        (Self::Relative(Turn::Left), "left"),
-        (Self::Relative(Turn::Right), "right"),
-    ];
-
-    /// The heading that this gives a snake now going `heading`.
-    #[inline]
-    pub fn applied_to(self, heading: Direction) -> Direction {
-        match self {
-            Self::Relative(turn) => heading.turned(turn),
-            Self::Compass(direction) => direction,
-        }
-    }
-
-    pub fn name(self) -> &'static str {
-        Self::ALL[self.code()].1
-    }
-
-    pub(super) fn code(self) -> usize {
-        match self {
-            Self::Compass(direction) => direction as usize,
-            Self::Relative(turn) => Direction::ALL.len() + turn as usize,
-        }
-    }
-
-    fn named(name: &str) -> Result<Self, BadMessage> {
-        let found = Self::ALL.iter().find(|(_, known)| *known == name);
-        found.map(|&(steer, _)| steer).ok_or_else(|| {
-            BadMessage(format!(
-                "unknown turn {}: use left, right, straight, north, east, south or west",
-                excerpt(name)
-            ))
-        })
-    }
-}
-
-impl Serialize for Steer {
-    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_str(self.name())
-    }
-}
-
 impl ClientMessage {
     /// Appends the message to `out`.
     pub fn encode(&self, encoding: Encoding, out: &mut Vec<u8>) {
@@ -123,7 +65,10 @@ impl ClientMessage {
     /// `None` is a blank line or an unknown kind of frame, which readers skip.
     pub fn decode(frame: Frame<'_>) -> Result<Option<Self>, BadMessage> {
         match frame.kind {
-            binary::TURN => binary::read_turn(frame.payload).map(Some),
+            binary::TURN => {
+                let (to, answering) = binary::read_turn(frame.payload)?;
+                Ok(Some(Self::Turn { to, answering }))
+            }
             binary::JSON => {
                 read_type(frame.payload)?.map(|(text, kind)| read(text, &kind)).transpose()
             }
@@ -180,9 +125,4 @@ fn read(text: &str, kind: &str) -> Result<ClientMessage, BadMessage> {
             )));
         }
     })
-}
-
-/// Quotes enough of a word to recognise it.
-fn excerpt(word: &str) -> String {
-    format!("{:?}", word.chars().take(32).collect::<String>())
 }

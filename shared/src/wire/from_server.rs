@@ -1,6 +1,12 @@
+//! The messages that a server sends.
+
 use serde::{Deserialize, Serialize};
 
-use super::{BadMessage, Encoding, Frame, Snapshot, binary, read_type, snapshot, write_json};
+use super::{
+    BadMessage, Encoding, Frame, Snapshot, binary,
+    json::{read_type, write_json},
+    snapshot_codec,
+};
 use crate::{GameId, Outcome, Rules};
 
 /// What a server can say.
@@ -57,7 +63,7 @@ pub struct NamedSnake {
     pub name: String,
 }
 
-/// What makes the next tick come.
+/// Whether a tick waits for every answer (`Lockstep`) or comes at a fixed rate.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Pace {
@@ -149,7 +155,7 @@ impl ServerMessage {
             "welcome" => Self::Welcome(serde_json::from_str(text)?),
             "lobby" => Self::Lobby(serde_json::from_str(text)?),
             "start" => Self::Start(serde_json::from_str(text)?),
-            "snapshot" => Self::Snapshot(snapshot::read_json(text)?),
+            "snapshot" => Self::Snapshot(snapshot_codec::read_json(text)?),
             "end" => Self::End(serde_json::from_str(text)?),
             "error" => Self::Error(serde_json::from_str(text)?),
             _ => return Ok(None),

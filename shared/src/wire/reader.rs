@@ -1,3 +1,5 @@
+//! Splits a stream of bytes into frames.
+
 use super::{Encoding, MAGIC, MAX_CLIENT_MESSAGE, MAX_SERVER_MESSAGE, binary};
 
 /// One JSON line or binary frame, not yet decoded.

@@ -3,10 +3,10 @@
 use snake_shared::{Direction, Pit, Rules};
 
 pub fn board(text: &str) -> Pit {
-    under(&[], text)
+    board_with(&[], text)
 }
 
-pub fn under(settings: &[(&str, &str)], text: &str) -> Pit {
+pub fn board_with(settings: &[(&str, &str)], text: &str) -> Pit {
     Pit::from_text(rules(settings), text).unwrap()
 }
 
@@ -17,7 +17,7 @@ pub fn rules(settings: &[(&str, &str)]) -> Rules {
 }
 
 /// Plays a tick for each word, which has one of `NESW` for each snake.
-pub fn played(mut pit: Pit, ticks: &str) -> Pit {
+pub fn after_moves(mut pit: Pit, ticks: &str) -> Pit {
     for tick in ticks.split_whitespace() {
         let heading = |letter| Direction::ALL["NESW".find(letter).unwrap()];
         pit.step(&tick.chars().map(heading).collect::<Vec<_>>());

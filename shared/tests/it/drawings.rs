@@ -2,12 +2,12 @@
 
 use snake_shared::{Pit, Rules};
 
-use crate::wandering::Wanderer;
+use crate::random_games::RandomGames;
 
 #[test]
 fn a_printed_pit_reads_back() {
     for seed in 0..100 {
-        let positions = Wanderer::new(seed).positions();
+        let positions = RandomGames::new(seed).positions();
         for pit in positions.iter().filter(|pit| pit.snakes().all(|snake| snake.is_alive())) {
             let read = Pit::from_text(*pit.rules(), &pit.to_string()).unwrap();
             assert!(read.snakes().map(|s| s.state()).eq(pit.snakes().map(|s| s.state())), "{pit}");

@@ -10,7 +10,9 @@ fn openings() -> impl Iterator<Item = Pit> {
     let sizes = sides.into_iter().flat_map(move |width| sides.map(|height| (width, height)));
     sizes.chain([(40, 30), (256, 256), (5, 256), (256, 6)]).flat_map(|(width, height)| {
         let mut rules = Rules::default();
-        (rules.width, rules.height, rules.apples) = (width, height, 1);
+        rules.width = width;
+        rules.height = height;
+        rules.apples = 1;
         let game = move |snakes| Game::new(rules, snakes, Seed(snakes as u64)).ok();
         (1..=MAX_SNAKES).map_while(game).map(|game| game.pit().clone())
     })
@@ -23,7 +25,8 @@ fn heads(pit: &Pit) -> Vec<Coordinate> {
 #[test]
 fn starts_are_off_the_walls_on_one_colour_and_face_open_board() {
     for pit in openings() {
-        let (heads, size) = (heads(&pit), pit.size());
+        let heads = heads(&pit);
+        let size = pit.size();
         for (snake, head) in pit.snakes().zip(&heads) {
             assert_eq!((snake.body().len(), snake.growth()), (1, 2));
             assert!((1..size.x - 1).contains(&head.x) && (1..size.y - 1).contains(&head.y));
@@ -62,7 +65,7 @@ fn a_default_duel_looks_the_same_from_either_seat() {
 }
 
 #[test]
-fn with_no_apples_there_are_no_first_ones() {
+fn with_apples_set_to_zero_a_game_starts_with_none() {
     for layout in ["spread", "battlesnake"] {
         let settings = [("apples", "0"), ("layout", layout), ("width", "11"), ("height", "11")];
         assert_eq!(Game::new(rules(&settings), 4, Seed(1)).unwrap().pit().apples(), []);

@@ -6,7 +6,7 @@ use snake_shared::{
     wire::Pace,
 };
 
-use crate::wandering::Wanderer;
+use crate::random_games::RandomGames;
 
 /// A duel in format version 1. It must open in every later release.
 const VERSION_1: &[u8] = include_bytes!("version-1.replay");
@@ -18,7 +18,8 @@ struct Recording {
 }
 
 fn record(mut game: Game, mut steer: impl FnMut(&mut Game)) -> Recording {
-    let (mut recorder, mut positions) = (Recorder::new(&game), vec![game.pit().clone()]);
+    let mut recorder = Recorder::new(&game);
+    let mut positions = vec![game.pit().clone()];
     while !game.pit().is_over() {
         steer(&mut game);
         recorder.record(&game);
@@ -29,16 +30,17 @@ fn record(mut game: Game, mut steer: impl FnMut(&mut Game)) -> Recording {
     Recording { positions, outcome, recorder }
 }
 
-fn wander(seed: u64) -> Recording {
-    let mut wanderer = Wanderer::new(seed);
-    record(wanderer.game(), |game| game.step(&wanderer.headings(game.pit())))
+fn record_random_game(seed: u64) -> Recording {
+    let mut games = RandomGames::new(seed);
+    record(games.game(), |game| game.step(&games.directions(game.pit())))
 }
 
 #[test]
 fn a_replay_gives_back_every_position_and_the_result() {
     for seed in 0..300 {
-        let Recording { positions, mut outcome, recorder } = wander(seed);
-        (outcome.results[0].late, outcome.results[0].fault) = (7, Some("crashed".into()));
+        let Recording { positions, mut outcome, recorder } = record_random_game(seed);
+        outcome.results[0].late = 7;
+        outcome.results[0].fault = Some("crashed".into());
         let replay = Replay::from_bytes(&recorder.finish(Pace::Lockstep, 500, &outcome)).unwrap();
         assert_eq!((replay.outcome(), replay.start().tick_ms), (&outcome, 500), "seed {seed}");
         let mut playback = replay.play();
@@ -54,8 +56,11 @@ fn a_replay_gives_back_every_position_and_the_result() {
 fn four_snakes_take_at_most_four_bytes_a_tick_and_a_kibibyte() {
     // An apple falls on every tick of the largest board, and every name and fault is the longest.
     let mut rules = Rules::default();
-    (rules.width, rules.height, rules.growth) = (256, 256, 0);
-    (rules.apple_chance, rules.max_ticks) = (100, 600);
+    rules.width = 256;
+    rules.height = 256;
+    rules.growth = 0;
+    rules.apple_chance = 100;
+    rules.max_ticks = 600;
     let circle = |game: &mut Game| {
         let turned = game.pit().snakes().map(|snake| snake.heading().turned(Turn::Left));
         game.step(&turned.collect::<Vec<_>>());
@@ -96,7 +101,7 @@ fn a_result_that_the_moves_do_not_give_fails_to_verify() {
     let forgeries: [fn(&mut Outcome); 2] =
         [|outcome| outcome.results[0].score += 1, |outcome| outcome.ticks -= 1];
     for forge in forgeries {
-        let Recording { mut outcome, recorder, .. } = wander(1);
+        let Recording { mut outcome, recorder, .. } = record_random_game(1);
         forge(&mut outcome);
         let replay = Replay::from_bytes(&recorder.finish(Pace::Fixed, 100, &outcome)).unwrap();
         assert!(matches!(replay.verify(), Err(ReplayError::Mismatch(_))));

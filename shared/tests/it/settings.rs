@@ -40,7 +40,7 @@ fn a_mistyped_word_or_key_is_refused_with_the_choices() {
 }
 
 #[test]
-fn the_wire_holds_every_key() {
+fn the_json_of_rules_has_every_key() {
     let json = serde_json::json!(Rules::BATTLESNAKE);
     assert_eq!(json.as_object().unwrap().len(), Rules::KEYS.len());
     let mut rules = Rules::default();

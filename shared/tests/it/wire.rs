@@ -9,8 +9,8 @@ use snake_shared::{
 };
 
 use crate::{
-    boards::{board, played},
-    wandering::Wanderer,
+    boards::{after_moves, board},
+    random_games::RandomGames,
 };
 
 const BINARY_SNAPSHOT: &[u8] = &[
@@ -32,7 +32,7 @@ fn example() -> Pit {
          A: growth 1
          B: score 300",
     );
-    played(pit, "SS")
+    after_moves(pit, "SS")
 }
 
 fn snapshot(pit: &Pit, encoding: Encoding) -> Vec<u8> {
@@ -42,7 +42,8 @@ fn snapshot(pit: &Pit, encoding: Encoding) -> Vec<u8> {
 }
 
 fn from_server(encoding: Encoding, bytes: &[u8]) -> Vec<ServerMessage> {
-    let (mut reader, mut messages) = (Reader::of_server(encoding), Vec::new());
+    let mut reader = Reader::of_server(encoding);
+    let mut messages = Vec::new();
     reader.push(bytes);
     while let Some(frame) = reader.next_frame().unwrap() {
         messages.extend(ServerMessage::decode(frame).unwrap());
@@ -51,7 +52,8 @@ fn from_server(encoding: Encoding, bytes: &[u8]) -> Vec<ServerMessage> {
 }
 
 fn from_client<'a>(pushes: impl IntoIterator<Item = &'a [u8]>) -> Vec<ClientMessage> {
-    let (mut reader, mut messages) = (Reader::of_client(), Vec::new());
+    let mut reader = Reader::of_client();
+    let mut messages = Vec::new();
     for bytes in pushes {
         reader.push(bytes);
         while let Some(frame) = reader.next_frame().unwrap() {
@@ -90,7 +92,7 @@ fn binary_frames_have_the_promised_bytes() {
 #[test]
 fn every_position_survives_both_encodings() {
     for seed in 0..100 {
-        for pit in Wanderer::new(seed).positions() {
+        for pit in RandomGames::new(seed).positions() {
             for encoding in [Encoding::Json, Encoding::Binary] {
                 let messages = from_server(encoding, &snapshot(&pit, encoding));
                 let [ServerMessage::Snapshot(read)] = &messages[..] else { panic!("seed {seed}") };
@@ -102,7 +104,7 @@ fn every_position_survives_both_encodings() {
 }
 
 #[test]
-fn a_client_survives_a_later_server() {
+fn a_client_accepts_unknown_messages_and_fields_from_a_newer_server() {
     let lines = r#"{"type":"chat","text":[1]}
         {"type":"error","code":"paused","message":"tea","retry":3}
         {"type":"start","game":1,"you":1,"pace":"swing","tick_ms":5,"bot_seed":1,"rules":{"portals":2,"layout":"maze"},"snakes":[]}

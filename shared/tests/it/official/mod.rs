@@ -1,4 +1,4 @@
-//! The `battlesnake` preset, held to what Battlesnake's official engine did.
+//! The `battlesnake` preset, checked against what Battlesnake's official engine did.
 
 use std::collections::BTreeSet;
 
@@ -13,7 +13,7 @@ fn rules(width: &str, height: &str) -> Rules {
     rules
 }
 
-/// Between their coordinates and ours, either way.
+/// Converts between Battlesnake's coordinates and ours. It is its own inverse.
 fn flipped(rules: &Rules, cell: Coordinate) -> Coordinate {
     Coordinate::new(cell.x, rules.height as i32 - 1 - cell.y)
 }
@@ -52,14 +52,15 @@ fn replay(lines: &[Vec<&str>]) -> Pit {
     let [header, apples, falls, snakes @ ..] = lines else { panic!("a short game: {lines:?}") };
     let ["game", width, height, ticks, digest] = header[..] else { panic!("{header:?}") };
     let rules = rules(width, height);
-    let hatch = |snake: &Vec<&str>| {
+    let starting_state = |snake: &Vec<&str>| {
         let mut state = SnakeState::new(vec![cell(&rules, snake[1])], Direction::North);
         state.growth = rules.start_length - 1;
         state
     };
     let apples: Vec<_> = apples[1..].iter().map(|text| cell(&rules, text)).collect();
     let mut pit =
-        Pit::new(rules, 0, &snakes.iter().map(hatch).collect::<Vec<_>>(), &apples).unwrap();
+        Pit::new(rules, 0, &snakes.iter().map(starting_state).collect::<Vec<_>>(), &apples)
+            .unwrap();
     let mut falls = falls[1..].iter().map(|fall| fall.split_once(':').unwrap()).peekable();
     let mut hash = 0xcbf2_9ce4_8422_2325_u64;
     while !pit.is_over() {
@@ -107,7 +108,8 @@ fn openings_use_exactly_the_official_cells() {
         let parts: Vec<Vec<_>> = line.split('|').map(|p| p.split_whitespace().collect()).collect();
         let [width, height, snakes, apples] = parts[0][..] else { panic!("{line}") };
         let rules = rules(width, height);
-        let (mut starts, mut apple_cells) = (BTreeSet::new(), BTreeSet::new());
+        let mut starts = BTreeSet::new();
+        let mut apple_cells = BTreeSet::new();
         for seed in 0..500 {
             let game = Game::new(rules, snakes.parse().unwrap(), Seed(seed)).unwrap();
             assert_eq!(Ok(game.pit().apples().len()), apples.parse(), "seed {seed}: {line}");

@@ -1,4 +1,4 @@
-//! The rules written as plainly as they read, to hold the fast engine to.
+//! A simple, slow implementation of the rules, against which the real engine is tested.
 
 use snake_shared::{Cause, Coordinate, Death, Direction, HeadOn, Pit, Rules, SnakeState, Winner};
 
@@ -6,23 +6,23 @@ use snake_shared::{Cause, Coordinate, Death, Direction, HeadOn, Pit, Rules, Snak
 type Verdict = Option<(Cause, Option<usize>)>;
 
 #[derive(Debug, PartialEq)]
-pub struct Plain {
+pub struct ReferencePit {
     rules: Rules,
     tick: u32,
     snakes: Vec<SnakeState>,
     pub apples: Vec<Coordinate>,
 }
 
-impl Plain {
+impl ReferencePit {
     pub fn of(pit: &Pit) -> Self {
         let snakes = pit.snakes().map(|snake| snake.state()).collect();
         Self { rules: *pit.rules(), tick: pit.tick(), snakes, apples: pit.apples().to_vec() }
     }
 
-    pub fn step(&mut self, headings: &[Direction]) {
+    pub fn step(&mut self, directions: &[Direction]) {
         self.tick += 1;
         let mut eaten = Vec::new();
-        for (snake, &heading) in self.snakes.iter_mut().zip(headings) {
+        for (snake, &heading) in self.snakes.iter_mut().zip(directions) {
             let Some(head) = snake.body.first().map(|head| head.step(heading)) else { continue };
             snake.heading = heading;
             snake.body.insert(0, head);
@@ -39,8 +39,8 @@ impl Plain {
             }
         }
         self.apples.retain(|apple| !eaten.contains(apple));
-        self.judge(Self::lonely_death);
-        self.judge(Self::collision);
+        self.apply_deaths(Self::hunger_or_wall);
+        self.apply_deaths(Self::collision);
     }
 
     pub fn is_over(&self) -> bool {
@@ -60,17 +60,17 @@ impl Plain {
     }
 
     pub fn ranks(&self) -> Vec<usize> {
-        let merit = |snake: &SnakeState| {
+        let sort_key = |snake: &SnakeState| {
             let score = if self.rules.winner == Winner::Score { snake.score } else { 0 };
             (score, snake.death.map_or(u32::MAX, |death| death.tick))
         };
-        let mut best_first: Vec<_> = self.snakes.iter().map(merit).collect();
+        let mut best_first: Vec<_> = self.snakes.iter().map(sort_key).collect();
         best_first.sort_by(|a, b| b.cmp(a));
-        let place = |snake| best_first.iter().position(|other| *other == merit(snake)).unwrap();
+        let place = |snake| best_first.iter().position(|other| *other == sort_key(snake)).unwrap();
         self.snakes.iter().map(|snake| place(snake) + 1).collect()
     }
 
-    fn judge(&mut self, verdict: fn(&Self, usize) -> Verdict) {
+    fn apply_deaths(&mut self, verdict: fn(&Self, usize) -> Verdict) {
         let living = (0..self.snakes.len()).filter(|&index| self.snakes[index].death.is_none());
         let deaths: Vec<_> =
             living.filter_map(|index| Some((index, verdict(self, index)?))).collect();
@@ -81,8 +81,9 @@ impl Plain {
         }
     }
 
-    fn lonely_death(&self, index: usize) -> Verdict {
-        let (snake, Rules { width, height, .. }) = (&self.snakes[index], self.rules);
+    fn hunger_or_wall(&self, index: usize) -> Verdict {
+        let snake = &self.snakes[index];
+        let Rules { width, height, .. } = self.rules;
         let Coordinate { x, y } = snake.body[0];
         if snake.health == Some(0) {
             Some((Cause::Starved, None))
