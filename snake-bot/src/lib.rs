@@ -8,10 +8,10 @@
 #![warn(missing_docs)]
 
 mod champion;
-mod dice;
 mod greedy;
 mod pathfinder;
 mod random;
+mod rng;
 mod strategy;
 
 #[doc(hidden)]

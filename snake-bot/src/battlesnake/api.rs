@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 pub(super) const VERSION: &str = "1";
 /// The milliseconds for a move in an official game.
-pub(super) const USUAL_TIMEOUT: u32 = 500;
+pub(super) const DEFAULT_TIMEOUT_MS: u32 = 500;
 
 /// The body of `/start`, `/move` and `/end`.
 #[derive(Debug, Serialize, Deserialize)]
@@ -102,17 +102,17 @@ pub(super) struct Snake {
     #[serde(skip_deserializing)]
     pub squad: &'static str,
     #[serde(skip_deserializing)]
-    pub customizations: Looks,
+    pub customizations: Customizations,
 }
 
 #[derive(Clone, Copy, Debug, Serialize)]
-pub(super) struct Looks {
+pub(super) struct Customizations {
     color: &'static str,
     head: &'static str,
     tail: &'static str,
 }
 
-impl Default for Looks {
+impl Default for Customizations {
     fn default() -> Self {
         Self { color: "#009e73", head: "default", tail: "default" }
     }
@@ -131,7 +131,7 @@ pub(super) struct Details {
     pub apiversion: &'static str,
     pub version: String,
     #[serde(flatten)]
-    pub looks: Looks,
+    pub customizations: Customizations,
 }
 
 /// The reply to `/move`.
@@ -144,7 +144,7 @@ pub(super) struct Reply {
     pub shout: serde_json::Value,
 }
 
-/// By the compass, as the board is drawn.
+/// A direction on the board as it is drawn, and not relative to the snake.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub(super) enum Move {

@@ -24,20 +24,21 @@ use super::{Url, api};
 
 /// The most bytes in a reply's body, and in its headers.
 const MAX_REPLY: usize = 64 << 10;
-/// A bot on free hosting sleeps until it is called.
-const PROBE_WAIT: Duration = Duration::from_secs(10);
-const ADDRESS_LIFE: Duration = Duration::from_secs(60);
+/// Long, because a bot on free hosting may have to wake up first.
+const PROBE_TIMEOUT: Duration = Duration::from_secs(10);
+const ADDRESS_TTL: Duration = Duration::from_secs(60);
 /// Connections kept alive: one for each game that the bot plays at once.
-const CONNECTIONS: usize = 64;
+const MAX_IDLE_CONNECTIONS: usize = 64;
 /// The characters of a wrong reply that are quoted.
-const QUOTED: usize = 80;
+const MAX_QUOTED_CHARS: usize = 80;
 
 /// Mozilla's roots, or those in `SSL_CERT_FILE` for a host with an authority of its own.
 static ROOTS: LazyLock<RootCerts> = LazyLock::new(|| {
     let Some(path) = env::var_os("SSL_CERT_FILE").filter(|path| !path.is_empty()) else {
         return RootCerts::WebPki;
     };
-    // A file that cannot be read trusts nobody, rather than those whom it was meant to replace.
+    // If the file cannot be read, no authority is trusted. Falling back would trust the roots that
+    // the file was meant to replace.
     let pem = fs::read(path).unwrap_or_default();
     let certificates = parse_pem(&pem).filter_map(|item| match item {
         Ok(PemItem::Certificate(certificate)) => Some(certificate),
@@ -55,7 +56,7 @@ pub struct Endpoint {
 
 /// Why a request had no usable reply. The text is safe to print.
 #[derive(Debug, thiserror::Error)]
-pub(super) enum Failure {
+pub(super) enum RequestError {
     #[error("no reply in time")]
     Timeout,
     #[error("{0}")]
@@ -79,20 +80,21 @@ impl Endpoint {
             .max_redirects(0)
             .http_status_as_error(false)
             .max_response_header_size(MAX_REPLY)
-            .max_idle_connections(CONNECTIONS)
-            .max_idle_connections_per_host(CONNECTIONS)
+            .max_idle_connections(MAX_IDLE_CONNECTIONS)
+            .max_idle_connections_per_host(MAX_IDLE_CONNECTIONS)
             .build();
-        let agent = Agent::with_parts(config, DefaultConnector::default(), AddressBook::default());
+        let agent =
+            Agent::with_parts(config, DefaultConnector::default(), CachingResolver::default());
         Self { url, agent }
     }
 
     /// Checks with `GET /` that a Battlesnake is there, or says why not. It blocks for up to 10 s.
     pub fn probe(&self) -> Result<(), String> {
-        let request = self.prepare(self.agent.get(self.url.root()), PROBE_WAIT);
+        let request = self.prepare(self.agent.get(self.url.root()), PROBE_TIMEOUT);
         match read(request.call()) {
             Ok(body) => check_details(&body),
-            Err(Failure::Timeout) => Err(format!("no reply in {} s", PROBE_WAIT.as_secs())),
-            Err(Failure::Other(reason)) => Err(reason),
+            Err(RequestError::Timeout) => Err(format!("no reply in {} s", PROBE_TIMEOUT.as_secs())),
+            Err(RequestError::Other(reason)) => Err(reason),
         }
     }
 
@@ -108,9 +110,9 @@ impl Endpoint {
         action: &str,
         request: &api::Request,
         wait: Duration,
-    ) -> Result<Vec<u8>, Failure> {
+    ) -> Result<Vec<u8>, RequestError> {
         let json =
-            serde_json::to_vec(request).map_err(|error| Failure::Other(error.to_string()))?;
+            serde_json::to_vec(request).map_err(|error| RequestError::Other(error.to_string()))?;
         let post = self.prepare(self.agent.post(self.url.of(action)), wait);
         read(post.content_type("application/json").send(json))
     }
@@ -124,22 +126,22 @@ impl Endpoint {
     }
 }
 
-fn read(response: Result<Response<Body>, ureq::Error>) -> Result<Vec<u8>, Failure> {
+fn read(response: Result<Response<Body>, ureq::Error>) -> Result<Vec<u8>, RequestError> {
     let (head, body) = response.map_err(describe)?.into_parts();
     let body = body.into_with_config().limit(MAX_REPLY as u64).read_to_vec();
     match head.status {
         StatusCode::OK => body.map_err(describe),
-        status if status.is_redirection() => {
-            Err(Failure::Other(format!("it answered {status}, and redirects are not followed")))
-        }
-        status => Err(Failure::Other(format!("it answered {status}"))),
+        status if status.is_redirection() => Err(RequestError::Other(format!(
+            "it answered {status}, and redirects are not followed"
+        ))),
+        status => Err(RequestError::Other(format!("it answered {status}"))),
     }
 }
 
-fn describe(error: ureq::Error) -> Failure {
+fn describe(error: ureq::Error) -> RequestError {
     use ErrorKind::{BrokenPipe, ConnectionAborted, ConnectionReset, UnexpectedEof};
-    Failure::Other(match error {
-        ureq::Error::Timeout(_) => return Failure::Timeout,
+    RequestError::Other(match error {
+        ureq::Error::Timeout(_) => return RequestError::Timeout,
         ureq::Error::BodyExceedsLimit(_) | ureq::Error::LargeResponseHeader(..) => {
             format!("its reply is over the limit of {} KiB", MAX_REPLY >> 10)
         }
@@ -156,7 +158,7 @@ fn describe(error: ureq::Error) -> Failure {
                 _ => names::printable(&error.to_string()),
             },
         },
-        // Its text would repeat the query.
+        // ureq's message would include the query, which may be a secret.
         ureq::Error::BadUri(_) => "its URL is not valid".into(),
         error => names::printable(&error.to_string()),
     })
@@ -176,16 +178,16 @@ fn check_details(body: &[u8]) -> Result<(), String> {
 pub(super) fn quote(text: &[u8]) -> String {
     let text = String::from_utf8_lossy(text);
     let mut characters = text.trim().chars();
-    let start: String = characters.by_ref().take(QUOTED).collect();
+    let start: String = characters.by_ref().take(MAX_QUOTED_CHARS).collect();
     format!("`{}{}`", names::printable(&start), if characters.next().is_some() { "…" } else { "" })
 }
 
-/// Remembers the one host's addresses. Left to itself, ureq starts a thread to look them up for
-/// every request, even on a kept-alive connection.
+/// Caches the endpoint's addresses. By default ureq starts a thread to look them up for every
+/// request, even on a kept-alive connection.
 #[derive(Debug, Default)]
-struct AddressBook(Mutex<Option<(Instant, ResolvedSocketAddrs)>>);
+struct CachingResolver(Mutex<Option<(Instant, ResolvedSocketAddrs)>>);
 
-impl Resolver for AddressBook {
+impl Resolver for CachingResolver {
     fn resolve(
         &self,
         uri: &Uri,
@@ -194,7 +196,7 @@ impl Resolver for AddressBook {
     ) -> Result<ResolvedSocketAddrs, ureq::Error> {
         let entry = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
         let known = match entry().clone() {
-            Some((found, addresses)) if found.elapsed() < ADDRESS_LIFE => return Ok(addresses),
+            Some((found, addresses)) if found.elapsed() < ADDRESS_TTL => return Ok(addresses),
             stale => stale.map(|(_, addresses)| addresses),
         };
         let looked_up = DefaultResolver::default().resolve(uri, config, timeout);

@@ -1,4 +1,5 @@
-//! Battlesnake's HTTP API, version 1, both ways: their bots in our pits, and ours in theirs.
+//! Battlesnake's HTTP API, version 1, as a client, to seat a Battlesnake in a pit, and as a server,
+//! to play a built-in bot under a Battlesnake engine.
 //!
 //! For the workspace alone: nothing here is promised.
 
@@ -6,9 +7,9 @@ mod api;
 mod endpoint;
 mod remote;
 mod server;
+mod sessions;
 mod translation;
 mod url;
-mod visits;
 
 use snake_client::Rules;
 
@@ -19,7 +20,7 @@ pub use self::{
     url::{Url, UrlError},
 };
 
-/// What to tell a host who seats a Battlesnake under rules that its API has no words for.
+/// A warning for a host who seats a Battlesnake under rules that the API cannot express.
 pub fn rules_warning(rules: &Rules) -> Option<String> {
     let standard = Rules::BATTLESNAKE;
     let differences = [
@@ -48,7 +49,8 @@ mod tests {
     #[test]
     fn only_rules_that_a_battlesnake_may_misjudge_get_a_warning() {
         let mut rules = Rules::BATTLESNAKE;
-        (rules.apples, rules.max_ticks) = (5, 300);
+        rules.apples = 5;
+        rules.max_ticks = 300;
         assert_eq!(rules_warning(&rules), None);
         rules.growth = 2;
         assert!(rules_warning(&rules).unwrap().contains("in growth;"));

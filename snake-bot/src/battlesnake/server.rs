@@ -21,17 +21,17 @@ use snake_client::shared::names;
 use super::{
     api,
     endpoint::quote,
+    sessions::Sessions,
     translation::{SOLO, STANDARD},
-    visits::Visits,
 };
 use crate::Strategy;
 
 /// The most bytes in a request. The largest board, full of snakes, fits.
 const MAX_REQUEST: usize = 4 << 20;
-/// Moves thought about at once. More wait their turn.
-const THINKERS: usize = 32;
+/// The most moves that are computed at once. Further requests wait.
+const MAX_CONCURRENT_MOVES: usize = 32;
 
-type Refusal = (StatusCode, String);
+type HttpError = (StatusCode, String);
 
 /// Reads `PORT`, which is on loopback, or `HOST:PORT`.
 pub fn address(text: &str) -> Result<SocketAddr, &'static str> {
@@ -64,21 +64,25 @@ fn serve(listener: TcpListener, strategy: Strategy) -> io::Result<()> {
         .route("/move", post(choose))
         .route("/end", post(end))
         .layer(DefaultBodyLimit::max(MAX_REQUEST))
-        .with_state(Arc::new(Visits::new(strategy)));
+        .with_state(Arc::new(Sessions::new(strategy)));
     listener.set_nonblocking(true)?;
     let mut runtime = tokio::runtime::Builder::new_current_thread();
-    runtime.enable_all().max_blocking_threads(THINKERS).build()?.block_on(async {
+    runtime.enable_all().max_blocking_threads(MAX_CONCURRENT_MOVES).build()?.block_on(async {
         let listener = tokio::net::TcpListener::from_std(listener)?;
         axum::serve(listener.tap_io(|socket| _ = socket.set_nodelay(true)), routes).await
     })
 }
 
-async fn details(State(visits): State<Arc<Visits>>) -> Json<api::Details> {
-    let version = format!("{} {}", visits.strategy(), env!("CARGO_PKG_VERSION"));
-    Json(api::Details { apiversion: api::VERSION, version, looks: api::Looks::default() })
+async fn details(State(sessions): State<Arc<Sessions>>) -> Json<api::Details> {
+    let version = format!("{} {}", sessions.strategy(), env!("CARGO_PKG_VERSION"));
+    Json(api::Details {
+        apiversion: api::VERSION,
+        version,
+        customizations: api::Customizations::default(),
+    })
 }
 
-async fn start(body: Bytes) -> Result<(), Refusal> {
+async fn start(body: Bytes) -> Result<(), HttpError> {
     let api::Request { game, board, .. } = parse(&body)?;
     let name = game.ruleset.name;
     if !["", STANDARD, SOLO].contains(&name.as_str()) {
@@ -90,20 +94,21 @@ async fn start(body: Bytes) -> Result<(), Refusal> {
 }
 
 async fn choose(
-    State(visits): State<Arc<Visits>>,
+    State(sessions): State<Arc<Sessions>>,
     body: Bytes,
-) -> Result<Json<api::Reply>, Refusal> {
-    let (arrived, request) = (Instant::now(), parse(&body)?);
-    let thought = tokio::task::spawn_blocking(move || visits.choose(&request, arrived)).await;
-    let chosen = thought.map_err(|_| (StatusCode::INTERNAL_SERVER_ERROR, "the bot crashed".into()));
-    let heading =
-        chosen?.map_err(|problem| refuse(format!("cannot play this board: {problem}")))?;
-    Ok(Json(api::Reply { r#move: heading.into(), shout: serde_json::Value::Null }))
+) -> Result<Json<api::Reply>, HttpError> {
+    let arrived = Instant::now();
+    let request = parse(&body)?;
+    let joined = tokio::task::spawn_blocking(move || sessions.choose(&request, arrived)).await;
+    let chosen = joined.map_err(|_| (StatusCode::INTERNAL_SERVER_ERROR, "the bot crashed".into()));
+    let direction =
+        chosen?.map_err(|error| bad_request(format!("cannot play this board: {error}")))?;
+    Ok(Json(api::Reply { r#move: direction.into(), shout: serde_json::Value::Null }))
 }
 
-async fn end(State(visits): State<Arc<Visits>>, body: Bytes) -> Result<(), Refusal> {
+async fn end(State(sessions): State<Arc<Sessions>>, body: Bytes) -> Result<(), HttpError> {
     let request = parse(&body)?;
-    visits.end(&request);
+    sessions.end(&request);
     let api::Request { game, turn, board, you } = request;
     let alive = board.snakes.iter().any(|snake| snake.id == you.id);
     let fate = match (alive, board.snakes.len()) {
@@ -117,12 +122,12 @@ async fn end(State(visits): State<Arc<Visits>>, body: Bytes) -> Result<(), Refus
     Ok(())
 }
 
-fn parse(body: &[u8]) -> Result<api::Request, Refusal> {
+fn parse(body: &[u8]) -> Result<api::Request, HttpError> {
     serde_json::from_slice(body)
-        .map_err(|error| refuse(format!("this is not a Battlesnake request: {error}")))
+        .map_err(|error| bad_request(format!("this is not a Battlesnake request: {error}")))
 }
 
-fn refuse(reason: String) -> Refusal {
+fn bad_request(reason: String) -> HttpError {
     let reason: String = names::printable(&reason).chars().take(200).collect();
     log(&reason);
     (StatusCode::BAD_REQUEST, reason)

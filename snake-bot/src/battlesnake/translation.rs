@@ -23,8 +23,8 @@ impl From<Move> for Direction {
 }
 
 impl From<Direction> for Move {
-    fn from(heading: Direction) -> Self {
-        match heading {
+    fn from(direction: Direction) -> Self {
+        match direction {
             Direction::North => Self::Up,
             Direction::East => Self::Right,
             Direction::South => Self::Down,
@@ -81,7 +81,9 @@ fn to_snake(snake: Snake<'_>, name: &str, height: u32) -> api::Snake {
 pub(super) fn to_pit(request: &api::Request, seats: &[String]) -> Result<Pit, PositionError> {
     let api::Request { game, turn, board, .. } = request;
     let mut rules = Rules::BATTLESNAKE;
-    (rules.width, rules.height, rules.max_ticks) = (board.width, board.height, NO_LAST_TICK);
+    rules.width = board.width;
+    rules.height = board.height;
+    rules.max_ticks = NO_LAST_TICK;
     if let Some(settings) = &game.ruleset.settings {
         rules.apples = settings.minimum_food.min(1_000);
         rules.apple_chance = settings.food_spawn_chance.min(100);
@@ -133,9 +135,10 @@ mod tests {
     use crate::Strategy;
 
     #[test]
-    fn a_pit_survives_the_trip_through_json() {
+    fn a_pit_is_unchanged_by_a_round_trip_through_json() {
         let mut rules = Rules::BATTLESNAKE;
-        (rules.height, rules.max_ticks) = (9, NO_LAST_TICK);
+        rules.height = 9;
+        rules.max_ticks = NO_LAST_TICK;
         let seats: Vec<_> = (1..=4).map(snake_id).collect();
         let living = |pit: &Pit| pit.living().map(|s| (s.id(), s.state())).collect::<Vec<_>>();
         for seed in 0..20 {
@@ -152,8 +155,8 @@ mod tests {
             while !game.pit().is_over() {
                 let answers: Vec<Steer> =
                     bots.iter_mut().map(|bot| bot.answer(game.pit(), None)).collect();
-                let headings = answers.iter().zip(game.pit().snakes());
-                game.step(&headings.map(|(to, s)| to.applied_to(s.heading())).collect::<Vec<_>>());
+                let steers = answers.iter().zip(game.pit().snakes());
+                game.step(&steers.map(|(to, s)| to.applied_to(s.heading())).collect::<Vec<_>>());
 
                 let pit = game.pit();
                 let sent = api::Request {

@@ -1,3 +1,5 @@
+//! The URL of a Battlesnake, with its credentials kept out of messages.
+
 use std::{fmt, str::FromStr};
 
 use base64::{Engine, prelude::BASE64_STANDARD};

@@ -1,21 +1,21 @@
-//! How much thought one turn may take.
+//! How much time or work one turn's search may take.
 
 use std::time::{Duration, Instant};
 
 /// More than this gains little, and makes a game with a generous limit drag.
-const LONGEST_THOUGHT: Duration = Duration::from_millis(250);
+const MAX_SEARCH_TIME: Duration = Duration::from_millis(250);
 
 /// With no deadline, this much work is done, so that the same position gets the same answer.
 const UNTIMED_WORK: u64 = 20_000;
 
-/// The work between two looks at the clock: some tens of microseconds.
-const WORK_BETWEEN_LOOKS: u64 = 128;
+/// The work done between two readings of the clock: some tens of microseconds.
+const WORK_BETWEEN_CHECKS: u64 = 128;
 
-/// Work is counted in positions on the smallest kind of board.
+/// A limit on one search. One unit of work is one position searched on the smallest bitboard.
 pub struct Budget {
     deadline: Option<Instant>,
     work: u64,
-    next_look: u64,
+    next_check: u64,
     spent: bool,
     /// False until the first, shallowest search has given an answer.
     may_stop: bool,
@@ -26,19 +26,19 @@ impl Budget {
     /// which tick 0's `time_left` includes, is not used.
     pub fn for_turn(time_left: Option<Duration>, tick_time: Option<Duration>) -> Self {
         let Some(left) = time_left else { return Self::of_work(UNTIMED_WORK) };
-        let thought = (left.min(tick_time.unwrap_or(left)) / 2).min(LONGEST_THOUGHT);
-        Self { deadline: Some(Instant::now() + thought), ..Self::of_work(0) }
+        let search_time = (left.min(tick_time.unwrap_or(left)) / 2).min(MAX_SEARCH_TIME);
+        Self { deadline: Some(Instant::now() + search_time), ..Self::of_work(0) }
     }
 
     pub fn of_work(work: u64) -> Self {
-        Self { deadline: None, work: 0, next_look: work, spent: false, may_stop: false }
+        Self { deadline: None, work: 0, next_check: work, spent: false, may_stop: false }
     }
 
     #[inline]
     pub fn charge(&mut self, work: u64) {
         self.work += work;
-        if self.work >= self.next_look {
-            self.next_look = self.work + WORK_BETWEEN_LOOKS;
+        if self.work >= self.next_check {
+            self.next_check = self.work + WORK_BETWEEN_CHECKS;
             self.spent = self.deadline.is_none_or(|deadline| Instant::now() >= deadline);
         }
     }

@@ -1,39 +1,38 @@
 //! The bot that searches ahead with the real engine.
 
+mod bitboard;
 mod budget;
-mod cast;
-mod cells;
-mod choice;
-mod far;
-mod half;
-mod judge;
-mod line;
+mod cell_set;
+mod distant_rivals;
+mod eval;
+mod eval_score;
+mod eval_survival;
+mod features;
+mod hash;
+mod head_on;
 mod net;
-mod race;
+mod rival_selection;
+mod root_search;
 mod search;
-mod survival;
-mod table;
+mod search_stack;
 mod territory;
 pub mod training;
+mod transposition;
+mod value;
 
 use snake_client::{Direction, Pit, Player, SnakeInterface};
 
-use self::{
-    budget::Budget,
-    choice::{Chooser, Finding},
-    half::{Half, Packed, Rows},
-    net::{Net, TRAINED},
-};
+use self::{budget::Budget, net::TRAINED, root_search::AnyRootSearch};
 
 #[derive(Default)]
 pub struct Champion {
     /// Made for each game's board.
-    mind: Option<Mind>,
+    search: Option<AnyRootSearch>,
 }
 
 impl Player for Champion {
     fn game_started(&mut self, _snake: &mut dyn SnakeInterface) {
-        self.mind = None;
+        self.search = None;
     }
 
     fn update_state(&mut self, snake: &mut dyn SnakeInterface) {
@@ -41,9 +40,9 @@ impl Player for Champion {
             return;
         }
         let budget = Budget::for_turn(snake.time_left(), snake.tick_time());
-        let mind = self.mind.get_or_insert_with(|| Mind::new(snake.pit(), &TRAINED));
-        if let Some(finding) = mind.think(snake.pit(), snake.id(), budget) {
-            snake.face(finding.way);
+        let search = self.search.get_or_insert_with(|| AnyRootSearch::new(snake.pit(), &TRAINED));
+        if let Some(result) = search.choose(snake.pit(), snake.id(), budget) {
+            snake.face(result.direction);
         }
     }
 }
@@ -51,41 +50,17 @@ impl Player for Champion {
 /// Searches the `pits` of one game for snake 1, each with a fixed amount of `work`. Returns its
 /// move in each one where it lives, and the number of positions searched in all.
 pub fn search(pits: &[Pit], work: u64) -> (Vec<Direction>, u64) {
-    let mut mind = None;
-    let think = |pit| {
-        mind.get_or_insert_with(|| Mind::new(pit, &TRAINED)).think(pit, 1, Budget::of_work(work))
+    let mut search = None;
+    let choose = |pit| {
+        search.get_or_insert_with(|| AnyRootSearch::new(pit, &TRAINED)).choose(
+            pit,
+            1,
+            Budget::of_work(work),
+        )
     };
-    let found: Vec<_> = pits.iter().filter_map(think).collect();
+    let found: Vec<_> = pits.iter().filter_map(choose).collect();
     (
-        found.iter().map(|finding| finding.way).collect(),
-        found.iter().map(|finding| finding.positions).sum(),
+        found.iter().map(|result| result.direction).collect(),
+        found.iter().map(|result| result.positions).sum(),
     )
-}
-
-/// A search on the smallest sets of cells that hold the board.
-enum Mind {
-    Small(Box<Chooser<Packed>>),
-    Medium(Box<Chooser<Rows<16>>>),
-    Large(Box<Chooser<Rows<32>>>),
-}
-
-impl Mind {
-    fn new(pit: &Pit, net: &Net) -> Self {
-        let (size, net) = (pit.size(), net.clone());
-        if size.x <= Packed::SPAN.x && size.y <= Packed::SPAN.y {
-            Self::Small(Box::new(Chooser::new(net)))
-        } else if size.y <= Rows::<16>::SPAN.y {
-            Self::Medium(Box::new(Chooser::new(net)))
-        } else {
-            Self::Large(Box::new(Chooser::new(net)))
-        }
-    }
-
-    fn think(&mut self, pit: &Pit, id: usize, budget: Budget) -> Option<Finding> {
-        match self {
-            Self::Small(chooser) => chooser.choose(pit, pit.snake(id), budget),
-            Self::Medium(chooser) => chooser.choose(pit, pit.snake(id), budget),
-            Self::Large(chooser) => chooser.choose(pit, pit.snake(id), budget),
-        }
-    }
 }

@@ -2,7 +2,7 @@
 
 use std::{fmt, sync::LazyLock};
 
-use super::survival::{FEATURES, Features};
+use super::features::{FEATURES, Features};
 
 pub const HIDDEN: usize = 32;
 
@@ -21,9 +21,10 @@ pub static TRAINED: LazyLock<Net> =
 impl Net {
     pub const ZERO: Self = Self([[0.0; HIDDEN]; FEATURES + 2]);
 
-    /// Reads what it prints as: a row on each line, in thousandths.
+    /// Parses the format that `Display` writes: a row on each line, in thousandths.
     pub fn read(text: &str) -> Option<Self> {
-        let (mut net, mut words) = (Self::ZERO, text.split_whitespace());
+        let mut net = Self::ZERO;
+        let mut words = text.split_whitespace();
         for weight in net.0.as_flattened_mut() {
             *weight = words.next()?.parse::<f32>().ok()? / 1000.0;
         }

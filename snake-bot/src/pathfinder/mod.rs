@@ -1,19 +1,19 @@
 //! The bot that follows shortest paths to the apples that it reaches first.
 
 mod escape;
-mod routes;
-mod timetable;
+mod occupancy;
+mod path_search;
 
 use snake_client::{
     Coordinate, Direction, HeadOn, Pit, Player, Snake, SnakeInterface, Turn, Winner,
 };
 
-pub use self::escape::Lookout;
+pub use self::escape::EscapeSearch;
 use self::{
-    routes::Routes,
-    timetable::{NEVER, Place, Timetable},
+    occupancy::{CellIndex, NEVER, Occupancy},
+    path_search::PathSearch,
 };
-use crate::dice::Dice;
+use crate::rng::BotRng;
 
 /// Apples that are checked for a way out before the snake gives up on eating for this tick.
 const APPLES_TRIED: usize = 4;
@@ -23,26 +23,26 @@ const HUNGRY_CROSSINGS: u32 = 2;
 
 #[derive(Default)]
 pub struct Pathfinder {
-    dice: Dice,
-    now: Timetable,
-    /// The timetable once a path has been followed.
-    later: Timetable,
-    rivals: Routes,
-    own: Routes,
-    onward: Routes,
-    path: Vec<Place>,
+    rng: BotRng,
+    now: Occupancy,
+    /// The occupancy once a path has been followed.
+    later: Occupancy,
+    rivals: PathSearch,
+    own: PathSearch,
+    onward: PathSearch,
+    path: Vec<CellIndex>,
 }
 
 impl Player for Pathfinder {
     fn game_started(&mut self, snake: &mut dyn SnakeInterface) {
-        self.dice = Dice::new(snake.bot_seed());
+        self.rng = BotRng::new(snake.bot_seed());
     }
 
     fn update_state(&mut self, snake: &mut dyn SnakeInterface) {
         let Some(head) = snake.head() else { return };
         let pit = snake.pit();
-        if let Some(way) = self.choose(pit, pit.snake(snake.id()), head) {
-            snake.face(way);
+        if let Some(direction) = self.choose(pit, pit.snake(snake.id()), head) {
+            snake.face(direction);
         }
     }
 }
@@ -50,7 +50,7 @@ impl Player for Pathfinder {
 impl Pathfinder {
     fn choose(&mut self, pit: &Pit, own: Snake, head: Coordinate) -> Option<Direction> {
         self.now.read(pit, own);
-        let heads = rivals(pit, own).filter_map(Snake::head).map(|head| self.now.place(head));
+        let heads = rivals(pit, own).filter_map(Snake::head).map(|head| self.now.index_of(head));
         self.rivals.start(&self.now, heads, 0);
         self.rivals.fill(&self.now, |_, _| true);
 
@@ -61,8 +61,8 @@ impl Pathfinder {
             .or_else(|| self.towards_room(pit, own, head))
     }
 
-    /// The first step to the nearest apple that it reaches first and can get away from.
-    /// A `desperate` snake does not mind who is first.
+    /// The first step to the nearest apple that it reaches first and can get away from. A
+    /// `desperate` snake also tries apples that a rival reaches first.
     fn towards_apple(
         &mut self,
         pit: &Pit,
@@ -70,17 +70,17 @@ impl Pathfinder {
         head: Coordinate,
         desperate: bool,
     ) -> Option<Direction> {
-        let Self { now, later, rivals: theirs, own: routes, onward, path, .. } = self;
+        let Self { now, later, rivals: theirs, own: search, onward, path, .. } = self;
         let wins_ties = rivals(pit, own).all(|rival| gains_head_on(pit, own, rival));
-        let is_first = |place, time| time < theirs.arrival(place);
-        let allowed = |place, time| match time {
-            1 => !risks_head_on(pit, own, now.cell(place)),
-            _ => desperate || is_first(place, time - u32::from(wins_ties)),
+        let is_first = |index, time| time < theirs.arrival(index);
+        let allowed = |index, time| match time {
+            1 => !risks_head_on(pit, own, now.cell(index)),
+            _ => desperate || is_first(index, time - u32::from(wins_ties)),
         };
-        routes.start(now, [now.place(head)], 0);
+        search.start(now, [now.index_of(head)], 0);
         for _ in 0..APPLES_TRIED {
-            let apple = routes.find(now, allowed, |place| now.has_apple(place))?;
-            routes.trace(now, apple, path);
+            let apple = search.find(now, allowed, |index| now.has_apple(index))?;
+            search.trace(now, apple, path);
             follow(later, now, path);
             let time = path.len() as u32;
             if escape::lasts_until(later, onward, apple, time) == NEVER {
@@ -90,32 +90,33 @@ impl Pathfinder {
         None
     }
 
-    /// The step that lasts longest, and then leaves it first to the most cells.
+    /// The move that survives longest. Ties go to the one that reaches the most cells before any
+    /// rival.
     fn towards_room(&mut self, pit: &Pit, own: Snake, head: Coordinate) -> Option<Direction> {
-        let Self { dice, now, later, rivals, onward, .. } = self;
-        let merits = Turn::ALL.map(|turn| {
-            let way = own.heading().turned(turn);
-            let cell = head.step(way);
+        let Self { rng, now, later, rivals, onward, .. } = self;
+        let candidates = Turn::ALL.map(|turn| {
+            let direction = own.heading().turned(turn);
+            let cell = head.step(direction);
             pit.is_safe(cell).then(|| {
-                let place = now.place(cell);
-                follow(later, now, &[place]);
-                let lasts = escape::lasts_until(later, onward, place, 1);
-                onward.start(later, [place], 1);
-                let territory = onward.fill(later, |place, time| time < rivals.arrival(place));
-                (way, (lasts == NEVER, !risks_head_on(pit, own, cell), lasts, territory))
+                let index = now.index_of(cell);
+                follow(later, now, &[index]);
+                let lasts = escape::lasts_until(later, onward, index, 1);
+                onward.start(later, [index], 1);
+                let territory = onward.fill(later, |index, time| time < rivals.arrival(index));
+                (direction, (lasts == NEVER, !risks_head_on(pit, own, cell), lasts, territory))
             })
         });
-        let safe = merits.into_iter().flatten();
-        let best = safe.clone().map(|(_, merit)| merit).max()?;
-        dice.pick(safe.filter(|&(_, merit)| merit == best).map(|(way, _)| way))
+        let safe = candidates.into_iter().flatten();
+        let best = safe.clone().map(|(_, sort_key)| sort_key).max()?;
+        rng.pick(safe.filter(|&(_, sort_key)| sort_key == best).map(|(direction, _)| direction))
     }
 }
 
-/// Makes `later` the timetable of a snake that has taken `path`, eating on the way.
-fn follow(later: &mut Timetable, now: &Timetable, path: &[Place]) {
-    later.copy(now);
-    for (&place, time) in path.iter().zip(1..) {
-        later.enter(place, time);
+/// Makes `later` the occupancy for a snake that has taken `path`, eating on the way.
+fn follow(later: &mut Occupancy, now: &Occupancy, path: &[CellIndex]) {
+    later.copy_from(now);
+    for (&index, time) in path.iter().zip(1..) {
+        later.enter(index, time);
     }
 }
 

@@ -1,4 +1,4 @@
-//! What only the champion sees. It is snake A.
+//! Positions and games that only the champion gets right. It is snake A.
 
 use std::time::Instant;
 
@@ -9,15 +9,15 @@ use snake_client::{
     in_process::InProcessPlayer,
 };
 
-use crate::arena::{answer, game, play, wins};
+use crate::simulation::{answer, game, play, wins};
 
-fn way(rules: Rules, drawing: &str) -> Direction {
+fn champion_move(rules: Rules, drawing: &str) -> Direction {
     answer(Champion, &Pit::from_text(rules, drawing).unwrap(), 0)
 }
 
 /// Plays with every deadline already past, which leaves the champion only its first, shallowest
-/// search. Checks that it never dies where a way was safe from walls and bodies.
-fn rushed(rules: Rules, rival: Strategy, snakes: usize, seed: u64, until: u32) -> Pit {
+/// search. Checks that it never dies where a direction was safe from walls and bodies.
+fn play_with_no_time(rules: Rules, rival: Strategy, snakes: usize, seed: u64, until: u32) -> Pit {
     let mut game = Game::new(rules, snakes, Seed(seed)).unwrap();
     let bot = |id| if id == 1 { Champion } else { rival }.player();
     let mut seats: Vec<_> = (1..=snakes)
@@ -25,14 +25,15 @@ fn rushed(rules: Rules, rival: Strategy, snakes: usize, seed: u64, until: u32) -
         .collect();
     while !game.pit().is_over() && game.pit().tick() < until {
         let pit = game.pit();
-        let ways: Vec<_> =
+        let directions: Vec<_> =
             seats.iter_mut().map(|seat| seat.direction(pit, Some(Instant::now()))).collect();
-        let is_safe = |way| pit.snake(1).head().is_some_and(|head| pit.is_safe(head.step(way)));
+        let is_safe =
+            |direction| pit.snake(1).head().is_some_and(|head| pit.is_safe(head.step(direction)));
         assert!(
-            is_safe(ways[0]) || !Direction::ALL.into_iter().any(is_safe),
+            is_safe(directions[0]) || !Direction::ALL.into_iter().any(is_safe),
             "seed {seed}:\n{pit}"
         );
-        game.step(&ways);
+        game.step(&directions);
     }
     game.pit().clone()
 }
@@ -46,7 +47,9 @@ fn beats_the_pathfinder_on_score() {
 
 #[test]
 fn outlives_the_pathfinder_even_with_no_time_to_think() {
-    let won = |&seed: &u64| wins(&rushed(Rules::BATTLESNAKE, Pathfinder, 2, seed, u32::MAX), 1);
+    let won = |&seed: &u64| {
+        wins(&play_with_no_time(Rules::BATTLESNAKE, Pathfinder, 2, seed, u32::MAX), 1)
+    };
     let won = (0..40).filter(won).count();
     assert!(won >= 30, "won {won} of 40");
 }
@@ -67,8 +70,10 @@ fn plays_any_board_with_any_number_of_snakes() {
     for (width, height, snakes) in pits {
         for winner in [Winner::Score, Winner::Survival] {
             let mut rules = Rules::SNAKES;
-            (rules.width, rules.height, rules.winner) = (width, height, winner);
-            let end = rushed(rules, Greedy, snakes, 1, 60);
+            rules.width = width;
+            rules.height = height;
+            rules.winner = winner;
+            let end = play_with_no_time(rules, Greedy, snakes, 1, 60);
             let lasted = end.snake(1).death().map_or(u32::MAX, |death| death.tick);
             assert!(lasted > 5, "died at tick {lasted} among {snakes} on {width}×{height}");
         }
@@ -80,7 +85,7 @@ fn finds_its_food_before_it_starves() {
     for side in [7, 11, 19, 25] {
         let mut rules = Rules::BATTLESNAKE;
         (rules.width, rules.height) = (side, side);
-        let end = rushed(rules, Greedy, 1, 1, 220);
+        let end = play_with_no_time(rules, Greedy, 1, 1, 220);
         assert!(end.snake(1).is_alive(), "{:?} on a board of {side}", end.snake(1).death());
     }
 }
@@ -110,9 +115,9 @@ fn takes_an_apple_in_a_dead_end_once_the_game_ends_there() {
                    ^ . . . . . .
                    ^ < < . . . .";
     let mut rules = Rules::SNAKES;
-    assert_eq!(way(rules, drawing), East);
+    assert_eq!(champion_move(rules, drawing), East);
     rules.max_ticks = 2;
-    assert_eq!(way(rules, drawing), West);
+    assert_eq!(champion_move(rules, drawing), West);
 }
 
 #[test]
@@ -122,6 +127,6 @@ fn risks_a_head_on_for_an_apple_only_when_it_would_starve() {
                    . > > A * B < < <
                    . . . . . . . . .
                    . . . . . . . . .";
-    assert!([North, South].contains(&way(Rules::BATTLESNAKE, drawing)));
-    assert_eq!(way(Rules::BATTLESNAKE, &format!("{drawing}\nA: health 1")), East);
+    assert!([North, South].contains(&champion_move(Rules::BATTLESNAKE, drawing)));
+    assert_eq!(champion_move(Rules::BATTLESNAKE, &format!("{drawing}\nA: health 1")), East);
 }

@@ -3,7 +3,7 @@
 use snake_bot::Strategy::{self, Greedy, Pathfinder};
 use snake_client::Rules;
 
-use crate::arena::{game, wins};
+use crate::simulation::{game, wins};
 
 #[test]
 fn few_greedy_duels_have_a_death_by_tick_30() {

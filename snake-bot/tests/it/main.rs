@@ -1,6 +1,6 @@
-mod arena;
 mod battlesnake;
 mod champion;
 mod command_line;
 mod games;
 mod positions;
+mod simulation;

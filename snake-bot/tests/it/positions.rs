@@ -6,7 +6,7 @@ use snake_client::{
     Game, Pit, Rules, Seed,
 };
 
-use crate::arena::{answer, play};
+use crate::simulation::{answer, play};
 
 fn all_but(left_out: &[Strategy]) -> Vec<Strategy> {
     Strategy::ALL.iter().copied().filter(|bot| !left_out.contains(bot)).collect()
@@ -17,21 +17,24 @@ fn planners() -> Vec<Strategy> {
 }
 
 #[track_caller]
-fn check(bots: &[Strategy], rules: Rules, drawing: &str, right: &[Direction]) {
+fn check(bots: &[Strategy], rules: Rules, drawing: &str, expected: &[Direction]) {
     let pit = Pit::from_text(rules, drawing).unwrap();
     for &bot in bots {
         let seeds = if planners().contains(&bot) { 2 } else { 20 };
         for bot_seed in 0..seeds {
-            let way = answer(bot, &pit, bot_seed);
-            assert!(right.contains(&way), "{bot} with seed {bot_seed} went {way} in\n{pit}");
+            let direction = answer(bot, &pit, bot_seed);
+            assert!(
+                expected.contains(&direction),
+                "{bot} with seed {bot_seed} went {direction} in\n{pit}"
+            );
         }
     }
 }
 
 #[track_caller]
-fn check_both_presets(bots: &[Strategy], drawing: &str, right: &[Direction]) {
-    check(bots, Rules::SNAKES, drawing, right);
-    check(bots, Rules::BATTLESNAKE, drawing, right);
+fn check_both_presets(bots: &[Strategy], drawing: &str, expected: &[Direction]) {
+    check(bots, Rules::SNAKES, drawing, expected);
+    check(bots, Rules::BATTLESNAKE, drawing, expected);
 }
 
 #[test]
@@ -66,7 +69,7 @@ fn follows_a_tail_that_is_about_to_move() {
 }
 
 #[test]
-fn keeps_off_a_tail_that_is_not() {
+fn keeps_off_a_tail_that_is_not_about_to_move() {
     let drawing = ". . . . .
                    A v * . .
                    ^ < . . .
@@ -140,7 +143,7 @@ fn avoids_a_head_on_that_it_would_not_gain_from() {
 }
 
 #[test]
-fn dares_a_head_on_that_it_would_win() {
+fn takes_a_head_on_that_it_would_win() {
     check(&planners(), Rules::SNAKES, &format!("{FACE_OFF}\nA: score 1"), &[East]);
     check(&planners(), Rules::BATTLESNAKE, &format!("{FACE_OFF}\nA: growth 1"), &[East]);
 }

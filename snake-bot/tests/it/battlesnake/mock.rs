@@ -10,7 +10,7 @@ use std::{
 use serde_json::Value;
 
 #[derive(Clone, Debug)]
-pub struct Seen {
+pub struct Request {
     /// Counted from 0.
     pub connection: usize,
     /// Such as `POST /move`.
@@ -19,7 +19,7 @@ pub struct Seen {
     pub body: Value,
 }
 
-pub enum Act {
+pub enum Action {
     Send(String),
     HangUp,
     /// Says nothing until the caller has given up, then sends this.
@@ -28,7 +28,7 @@ pub enum Act {
 
 pub struct Mock {
     pub address: SocketAddr,
-    seen: Arc<Mutex<Vec<Seen>>>,
+    seen: Arc<Mutex<Vec<Request>>>,
 }
 
 pub fn response(status: &str, body: &str) -> String {
@@ -36,44 +36,46 @@ pub fn response(status: &str, body: &str) -> String {
     format!("HTTP/1.1 {status}\r\nlocation: /elsewhere\r\ncontent-length: {length}\r\n\r\n{body}")
 }
 
-pub fn ok(body: &str) -> Act {
-    Act::Send(response("200 OK", body))
+pub fn ok(body: &str) -> Action {
+    Action::Send(response("200 OK", body))
 }
 
 impl Mock {
-    pub fn start(script: impl Fn(&Seen) -> Act + Send + Sync + 'static) -> Self {
+    pub fn start(script: impl Fn(&Request) -> Action + Send + Sync + 'static) -> Self {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
         let mock = Self { address: listener.local_addr().unwrap(), seen: Arc::default() };
-        let (seen, script) = (mock.seen.clone(), Arc::new(script));
+        let seen = mock.seen.clone();
+        let script = Arc::new(script);
         thread::spawn(move || {
             for (connection, socket) in listener.incoming().flatten().enumerate() {
-                let (seen, script) = (seen.clone(), script.clone());
-                thread::spawn(move || converse(&socket, connection, &seen, &*script));
+                let seen = seen.clone();
+                let script = script.clone();
+                thread::spawn(move || serve_connection(&socket, connection, &seen, &*script));
             }
         });
         mock
     }
 
-    pub fn seen(&self) -> Vec<Seen> {
+    pub fn seen(&self) -> Vec<Request> {
         self.seen.lock().unwrap().clone()
     }
 }
 
-fn converse(
+fn serve_connection(
     mut socket: &TcpStream,
     connection: usize,
-    seen: &Mutex<Vec<Seen>>,
-    script: &impl Fn(&Seen) -> Act,
+    seen: &Mutex<Vec<Request>>,
+    script: &impl Fn(&Request) -> Action,
 ) -> io::Result<()> {
     let mut input = BufReader::new(socket);
-    // What does not start as HTTP does is a TLS handshake.
+    // Anything that does not start with an HTTP method is a TLS handshake, and ends the connection.
     while input.fill_buf()?.first().is_some_and(u8::is_ascii_uppercase) {
         let head = input.by_ref().lines().map_while(Result::ok).take_while(|line| !line.is_empty());
         let head: Vec<_> = head.collect();
         let length = head.iter().find_map(|line| line.strip_prefix("content-length: "));
         let mut body = vec![0; length.map_or(0, |length| length.parse().unwrap())];
         input.read_exact(&mut body)?;
-        let request = Seen {
+        let request = Request {
             connection,
             line: head[0].trim_end_matches(" HTTP/1.1").into(),
             headers: head[1..].join("\n"),
@@ -81,9 +83,9 @@ fn converse(
         };
         seen.lock().unwrap().push(request.clone());
         match script(&request) {
-            Act::Send(text) => socket.write_all(text.as_bytes())?,
-            Act::HangUp => break,
-            Act::Late(text) => {
+            Action::Send(text) => socket.write_all(text.as_bytes())?,
+            Action::HangUp => break,
+            Action::Late(text) => {
                 input.fill_buf()?;
                 socket.write_all(text.as_bytes())?;
             }

@@ -1,4 +1,4 @@
-//! Their bots in our pits.
+//! A Battlesnake seated in a pit, played by a mock HTTP server.
 
 use std::{
     net::TcpListener,
@@ -14,7 +14,7 @@ use snake_client::{
     shared::wire::{Pace, Start},
 };
 
-use super::mock::{Act, Mock, ok, response};
+use super::mock::{Action, Mock, ok, response};
 
 const UP: &str = r#"{"move": "up"}"#;
 
@@ -86,12 +86,12 @@ fn a_request_holds_every_documented_field_with_y_growing_upwards() {
 }
 
 #[test]
-fn a_game_is_start_moves_and_end_on_one_connection_and_the_dead_hear_the_end() {
+fn a_game_uses_one_connection_and_a_dead_snake_still_gets_end() {
     let mock = Mock::start(|_| ok(UP));
     let (mut bot, _) = seat(&format!("http://ada:pass@{}/viper?key=1", mock.address));
     let mut pit = pit();
-    let heading = bot.direction(&pit, None);
-    pit.step(&[heading, Direction::West]);
+    let direction = bot.direction(&pit, None);
+    pit.step(&[direction, Direction::West]);
     assert!(!pit.snake(1).is_alive());
     bot.direction(&pit, None);
     bot.finish(&pit, &Outcome::of(GameId(7), Seed(0), &pit, vec![String::new(); 2]));
@@ -110,19 +110,20 @@ fn a_game_is_start_moves_and_end_on_one_connection_and_the_dead_hear_the_end() {
 
 #[test]
 fn a_wrong_or_dropped_reply_means_straight_on_and_says_why() {
-    type Case = (fn() -> Act, &'static str);
+    type Case = (fn() -> Action, &'static str);
     let cases: [Case; 8] = [
         (|| ok(r#"{"move": "north"}"#), r#"`{"move": "north"}` is not a move"#),
         (|| ok("<html>"), "`<html>` is not a move"),
         (|| ok(""), "`` is not a move"),
-        (|| Act::Send(response("500 Oops", UP)), "answered 500"),
-        (|| Act::Send(response("307 Moved", UP)), "redirects are not followed"),
+        (|| Action::Send(response("500 Oops", UP)), "answered 500"),
+        (|| Action::Send(response("307 Moved", UP)), "redirects are not followed"),
         (|| ok(&(" ".repeat(70_000) + UP)), "over the limit of 64 KiB"),
-        (|| Act::Send("garbage\r\n\r\n".into()), "protocol"),
-        (|| Act::HangUp, "dropped the connection"),
+        (|| Action::Send("garbage\r\n\r\n".into()), "protocol"),
+        (|| Action::HangUp, "dropped the connection"),
     ];
-    for (act, reason) in cases {
-        let mock = Mock::start(move |seen| if seen.line == "POST /move" { act() } else { ok(UP) });
+    for (action, reason) in cases {
+        let mock =
+            Mock::start(move |seen| if seen.line == "POST /move" { action() } else { ok(UP) });
         let (mut bot, reports) = seat(&format!("http://{}", mock.address));
         assert_eq!(bot.direction(&pit(), None), Direction::East, "{reason}");
         let Ok(Report::Fault(fault)) = reports.try_recv() else { panic!("no fault: {reason}") };
@@ -134,7 +135,7 @@ fn a_wrong_or_dropped_reply_means_straight_on_and_says_why() {
 #[test]
 fn a_late_reply_is_never_taken_for_the_next_ticks() {
     let mock = Mock::start(|seen| match seen.body["turn"].as_u64() {
-        Some(1) => Act::Late(response("200 OK", UP)),
+        Some(1) => Action::Late(response("200 OK", UP)),
         _ => ok(r#"{"Move": "down"}"#),
     });
     let (mut bot, reports) = seat(&format!("http://{}", mock.address));
@@ -152,7 +153,7 @@ fn a_late_reply_is_never_taken_for_the_next_ticks() {
 fn three_timeouts_in_a_row_are_a_fault() {
     let mock = Mock::start(|seen| match seen.body["turn"].as_u64() {
         Some(0) => ok(UP),
-        _ => Act::Late(String::new()),
+        _ => Action::Late(String::new()),
     });
     let (mut bot, reports) = seat(&format!("http://{}", mock.address));
     let at = |tick| {
@@ -176,7 +177,7 @@ fn a_tick_that_is_shown_again_is_not_asked_again() {
 }
 
 #[test]
-fn a_probe_names_the_trouble_but_no_secret() {
+fn a_failed_probe_gives_the_reason_and_no_secret() {
     let probe = |scheme, address| {
         let url = format!("{scheme}://ada:secret@{address}/viper?key=secret");
         let error = endpoint(&url).probe().err()?;

@@ -1,4 +1,4 @@
-//! Our bots in theirs: the real `snake-bot --http`.
+//! A built-in bot served as a Battlesnake, by the real `snake-bot --http`.
 
 use std::{
     io::{BufRead, BufReader},
@@ -55,7 +55,7 @@ fn request(food: (i32, i32)) -> Value {
 }
 
 #[test]
-fn moves_are_by_battlesnakes_compass_and_need_no_start() {
+fn moves_use_battlesnakes_directions_and_need_no_start() {
     let served = Served::start();
     assert!(served.url.starts_with("http://127.0.0.1:"), "{}", served.url);
     for (food, step) in [((5, 6), "up"), ((5, 4), "down"), ((6, 5), "right")] {
@@ -93,8 +93,9 @@ fn one_server_steers_every_snake_of_a_game_through_the_bridge() {
     let mut bots: Vec<_> =
         (1..=4).map(|id| InProcessPlayer::in_pit(remote(), game.pit(), id, 0)).collect();
     while !game.pit().is_over() {
-        let headings: Vec<_> = bots.iter_mut().map(|bot| bot.direction(game.pit(), None)).collect();
-        game.step(&headings);
+        let directions: Vec<_> =
+            bots.iter_mut().map(|bot| bot.direction(game.pit(), None)).collect();
+        game.step(&directions);
     }
     assert!(game.pit().snakes().all(|snake| snake.score() > 0), "{:?}", game.pit());
 }

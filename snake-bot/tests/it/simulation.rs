@@ -9,8 +9,8 @@ pub fn play(mut game: Game, bots: &[Strategy], seed: Seed, until: u32) -> Pit {
         .map(|(bot, id)| InProcessPlayer::in_pit(bot.player(), game.pit(), id, seed.bot_seed(id)))
         .collect();
     while !game.pit().is_over() && game.pit().tick() < until {
-        let headings: Vec<_> = seats.iter_mut().map(|s| s.direction(game.pit(), None)).collect();
-        game.step(&headings);
+        let directions: Vec<_> = seats.iter_mut().map(|s| s.direction(game.pit(), None)).collect();
+        game.step(&directions);
     }
     game.pit().clone()
 }
@@ -20,7 +20,7 @@ pub fn game(rules: Rules, bots: &[Strategy], seed: u64, until: u32) -> Pit {
     play(Game::new(rules, bots.len(), Seed(seed)).unwrap(), bots, Seed(seed), until)
 }
 
-/// The heading that `bot` gives snake A.
+/// The direction that `bot` gives snake A.
 pub fn answer(bot: Strategy, pit: &Pit, bot_seed: u32) -> Direction {
     InProcessPlayer::in_pit(bot.player(), pit, 1, bot_seed).direction(pit, None)
 }

@@ -2,9 +2,9 @@
 
 use snake_client::Direction;
 
-use super::judge::Value;
+use super::value::Value;
 
-/// A megabyte, which stays in the processor's cache.
+/// This many entries take a megabyte, which stays in the processor's cache.
 const ENTRIES: usize = 1 << 16;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -20,13 +20,13 @@ pub struct Entry {
     pub value: Value,
     pub depth: i16,
     pub bound: Bound,
-    pub way: Direction,
+    pub direction: Direction,
 }
 
 impl Entry {
     /// Whether it makes a search to `depth` between `alpha` and `beta` needless.
     #[inline]
-    pub fn settles(&self, depth: i32, alpha: Value, beta: Value) -> bool {
+    pub fn gives_cutoff(&self, depth: i32, alpha: Value, beta: Value) -> bool {
         i32::from(self.depth) >= depth
             && match self.bound {
                 Bound::AtLeast => self.value >= beta,
@@ -36,9 +36,9 @@ impl Entry {
     }
 }
 
-pub struct Table(Vec<Option<Entry>>);
+pub struct TranspositionTable(Vec<Option<Entry>>);
 
-impl Table {
+impl TranspositionTable {
     pub fn new() -> Self {
         Self(vec![None; ENTRIES])
     }
@@ -52,11 +52,4 @@ impl Table {
     pub fn put(&mut self, entry: Entry) {
         self.0[entry.key as usize % ENTRIES] = Some(entry);
     }
-}
-
-/// Folds `word` into `key`, so that every bit of each affects the result.
-#[inline]
-pub fn mix(key: u64, word: u64) -> u64 {
-    let product = u128::from(key ^ word ^ 0x2545_f491_4f6c_dd1d) * 0x9e37_79b9_7f4a_7c15;
-    product as u64 ^ (product >> 64) as u64
 }

@@ -18,30 +18,30 @@ use snake_client::{
 use super::{api, translation};
 use crate::Strategy;
 
-/// An engine that crashes sends no `/end`, so past this many the longest idle is forgotten.
-/// That costs little: every request holds the whole position.
-const MAX_VISITS: usize = 32;
+/// An engine that crashes sends no `/end`, so past this many the session that has been idle longest
+/// is dropped. That costs little: every request holds the whole position.
+const MAX_SESSIONS: usize = 32;
 /// The timeout includes the round trip. A quarter of it is kept back for that, up to this.
-const MOST_KEPT_BACK: Duration = Duration::from_millis(100);
-const LONGEST_THOUGHT: Duration = Duration::from_secs(10);
+const MAX_NETWORK_MARGIN: Duration = Duration::from_millis(100);
+const MAX_MOVE_TIME: Duration = Duration::from_secs(10);
 
 /// The API's ids of a game and of a snake: one server may steer several snakes in a game.
 type Key = (String, String);
 
-pub(super) struct Visits {
+pub(super) struct Sessions {
     strategy: Strategy,
-    idle: Mutex<HashMap<Key, (Instant, Visit)>>,
+    idle: Mutex<HashMap<Key, (Instant, Session)>>,
 }
 
-struct Visit {
-    /// The API's id for each snake, so that numbers stay put when one dies.
+struct Session {
+    /// The API's id for each snake, so that snakes keep their numbers when one dies.
     seats: Vec<String>,
     you: usize,
     size: (u32, u32),
     player: InProcessPlayer<Box<dyn Player + Send>>,
 }
 
-impl Visits {
+impl Sessions {
     pub fn new(strategy: Strategy) -> Self {
         Self { strategy, idle: Mutex::default() }
     }
@@ -50,44 +50,45 @@ impl Visits {
         self.strategy
     }
 
-    /// Thinks, without holding up other games. It needs no `/start` to have come first.
+    /// Chooses a move, without blocking other games. It works even if no `/start` came first.
     pub fn choose(&self, request: &api::Request, arrived: Instant) -> Result<Direction, String> {
         let key = key(request);
-        let known = self.lock().remove(&key).map(|(_, visit)| visit);
-        let mut visit = match known.filter(|visit| visit.continues(request)) {
-            Some(visit) => visit,
-            None => Visit::new(self.strategy, request)?,
+        let known = self.lock().remove(&key).map(|(_, session)| session);
+        let mut session = match known.filter(|session| session.continues(request)) {
+            Some(session) => session,
+            None => Session::new(self.strategy, request)?,
         };
-        let pit = translation::to_pit(request, &visit.seats).map_err(|error| error.to_string())?;
-        if !pit.snake(visit.you).is_alive() {
+        let pit =
+            translation::to_pit(request, &session.seats).map_err(|error| error.to_string())?;
+        if !pit.snake(session.you).is_alive() {
             return Err("`you` is not on the board".into());
         }
-        let timeout = Duration::from_millis(request.game.timeout.into()).min(LONGEST_THOUGHT);
-        let due = arrived + (timeout - (timeout / 4).min(MOST_KEPT_BACK));
-        let heading = visit.player.direction(&pit, Some(due));
-        self.keep(key, visit);
-        Ok(heading)
+        let timeout = Duration::from_millis(request.game.timeout.into()).min(MAX_MOVE_TIME);
+        let due = arrived + (timeout - (timeout / 4).min(MAX_NETWORK_MARGIN));
+        let direction = session.player.direction(&pit, Some(due));
+        self.keep(key, session);
+        Ok(direction)
     }
 
     pub fn end(&self, request: &api::Request) {
         self.lock().remove(&key(request));
     }
 
-    fn keep(&self, key: Key, visit: Visit) {
+    fn keep(&self, key: Key, session: Session) {
         let mut idle = self.lock();
-        idle.insert(key, (Instant::now(), visit));
-        if idle.len() > MAX_VISITS {
+        idle.insert(key, (Instant::now(), session));
+        if idle.len() > MAX_SESSIONS {
             let oldest = idle.values().map(|&(since, _)| since).min();
             idle.retain(|_, (since, _)| Some(*since) != oldest);
         }
     }
 
-    fn lock(&self) -> MutexGuard<'_, HashMap<Key, (Instant, Visit)>> {
+    fn lock(&self) -> MutexGuard<'_, HashMap<Key, (Instant, Session)>> {
         self.idle.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
-impl Visit {
+impl Session {
     fn new(strategy: Strategy, request: &api::Request) -> Result<Self, String> {
         let api::Board { snakes, width, height, .. } = &request.board;
         if snakes.len() > MAX_SNAKES {
@@ -131,14 +132,14 @@ mod tests {
             let game = translation::to_game(number.to_string(), game.pit(), 500);
             api::Request { game, turn: 0, you: board.snakes[0].clone(), board }
         };
-        let visits = Visits::new(Strategy::Greedy);
-        for number in 0..=MAX_VISITS {
-            visits.choose(&request(number), Instant::now()).unwrap();
+        let sessions = Sessions::new(Strategy::Greedy);
+        for number in 0..=MAX_SESSIONS {
+            sessions.choose(&request(number), Instant::now()).unwrap();
         }
-        assert!(visits.lock().len() <= MAX_VISITS);
-        assert!(!visits.lock().contains_key(&key(&request(0))));
-        assert!(visits.lock().contains_key(&key(&request(MAX_VISITS))));
-        visits.end(&request(MAX_VISITS));
-        assert!(!visits.lock().contains_key(&key(&request(MAX_VISITS))));
+        assert!(sessions.lock().len() <= MAX_SESSIONS);
+        assert!(!sessions.lock().contains_key(&key(&request(0))));
+        assert!(sessions.lock().contains_key(&key(&request(MAX_SESSIONS))));
+        sessions.end(&request(MAX_SESSIONS));
+        assert!(!sessions.lock().contains_key(&key(&request(MAX_SESSIONS))));
     }
 }

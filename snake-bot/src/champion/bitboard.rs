@@ -8,14 +8,14 @@ use std::array;
 use snake_client::Coordinate;
 
 /// A set of cells whose x + y is even (colour 0) or odd (colour 1). It does not know which.
-pub trait Half: Copy {
+pub trait Bitboard: Copy {
     /// One cell, or by default none, in the form that is quickest to test and to set.
     type Bit: Copy + Default;
 
     const NONE: Self;
     /// The most columns and rows that it covers.
     const SPAN: Coordinate;
-    /// The work of judging one position, relative to the smallest kind of set.
+    /// The work of evaluating one position, relative to the smallest kind of set.
     const COST: u64;
 
     fn bit(x: u32, y: u32) -> Self::Bit;
@@ -28,7 +28,7 @@ pub trait Half: Copy {
     fn is_empty(&self) -> bool;
     fn count(&self) -> u32;
     /// The cells one move from these, which are of `colour`. Some may lie off the board.
-    fn beside(&self, colour: usize) -> Self;
+    fn neighbours(&self, colour: usize) -> Self;
 }
 
 /// Every other cell of an 11×11 board that is read row by row.
@@ -38,7 +38,8 @@ pub struct Packed(u64);
 impl Packed {
     /// For each colour, the cells that are not in column `x`.
     const fn off_column(x: u32) -> [u64; 2] {
-        let (mut cells, mut y) = ([u64::MAX; 2], 0);
+        let mut cells = [u64::MAX; 2];
+        let mut y = 0;
         while y < 11 {
             cells[(x + y) as usize % 2] &= !(1 << ((y * 11 + x) / 2));
             y += 1;
@@ -47,7 +48,7 @@ impl Packed {
     }
 }
 
-impl Half for Packed {
+impl Bitboard for Packed {
     type Bit = u64;
 
     const NONE: Self = Self(0);
@@ -91,7 +92,7 @@ impl Half for Packed {
     }
 
     #[inline(always)]
-    fn beside(&self, colour: usize) -> Self {
+    fn neighbours(&self, colour: usize) -> Self {
         let west = self.0 & const { Self::off_column(0) }[colour];
         let east = self.0 & const { Self::off_column(10) }[colour];
         Self(match colour {
@@ -105,7 +106,7 @@ impl Half for Packed {
 #[derive(Clone, Copy)]
 pub struct Rows<const N: usize>([u64; N]);
 
-impl<const N: usize> Half for Rows<N> {
+impl<const N: usize> Bitboard for Rows<N> {
     /// A pair of rows, and a bit in it.
     type Bit = (usize, u64);
 
@@ -150,7 +151,7 @@ impl<const N: usize> Half for Rows<N> {
     }
 
     #[inline(always)]
-    fn beside(&self, colour: usize) -> Self {
+    fn neighbours(&self, colour: usize) -> Self {
         let upper_row = 0x5555_5555_5555_5555_u64 << colour;
         let mut next = self.0;
         next.iter_mut().for_each(|pair| *pair |= *pair << 1 | *pair >> 1);

@@ -1,0 +1,23 @@
+//! Compares the champion with its rivals in a head-on collision.
+
+use std::cmp::Ordering;
+
+use snake_client::HeadOn;
+
+use super::{bitboard::Bitboard, search_stack::SearchStack};
+
+/// The length of the longest living rival.
+#[inline]
+pub fn longest_rival<B: Bitboard>(stack: &SearchStack<B>) -> u32 {
+    (1..stack.seats()).map(|seat| stack.snake(seat).length()).fold(stack.distant.longest, u32::max)
+}
+
+/// Who would survive a head-on: `Greater` for the champion, `Less` for a rival, `Equal` for
+/// neither.
+#[inline]
+pub fn strength<B: Bitboard>(stack: &SearchStack<B>) -> Ordering {
+    match stack.now().pit.rules().head_on {
+        HeadOn::LongerWins => stack.snake(0).length().cmp(&longest_rival(stack)),
+        _ => Ordering::Equal,
+    }
+}
