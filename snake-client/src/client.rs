@@ -1,3 +1,5 @@
+//! A connection to a server, and the loop that hands its messages to a player.
+
 use std::{
     fmt,
     net::TcpStream,
@@ -17,7 +19,7 @@ use crate::{
     inbox::Event,
     interface::{Host, View},
     link::Link,
-    listener::Listener,
+    receiver::Receiver,
     socket,
 };
 
@@ -52,7 +54,7 @@ pub struct Client {
     due: Option<Instant>,
     /// Whether the game in `start` has had no `end` yet.
     running: bool,
-    /// While a bot is thinking, its answer so far.
+    /// The answer that a bot has chosen so far, while its `update_state` runs.
     answer: Option<Steer>,
 }
 
@@ -66,17 +68,18 @@ impl Client {
     /// Plays over a socket that is already connected to a game port.
     pub fn from_stream(stream: TcpStream, options: Options) -> Result<Self, Error> {
         options.check()?;
-        Listener::on_socket(stream, options).map(Self::new)
+        Receiver::on_socket(stream, options).map(Self::new)
     }
 
     /// Plays over standard input and output, for a program that the server has started.
     pub fn stdio(options: Options) -> Result<Self, Error> {
         options.check()?;
-        Listener::on_stdio(options).map(Self::new)
+        Receiver::on_stdio(options).map(Self::new)
     }
 
     fn new((link, name): (Arc<Link>, String)) -> Self {
-        let (name, pit) = (names::printable(&name), Pit::vacant());
+        let name = names::printable(&name);
+        let pit = Pit::vacant();
         Self {
             link,
             name,
@@ -163,11 +166,13 @@ impl Client {
         self.due = due_in_ms.map(|due| arrived + Duration::from_millis(due.into()));
         self.answer = (!self.link.options.human).then_some(Steer::STRAIGHT);
         if fresh.is_some() {
-            (self.start, self.running) = (fresh, true);
+            self.start = fresh;
+            self.running = true;
             player.game_started(self);
         }
         player.update_state(self);
-        // The server's word on when the game ends counts: it may know rules that this version does not.
+        // The server's `ends_at` is used, and not the pit's, because the server may know rules that
+        // this version does not.
         if let Some(to) =
             self.answer.take().filter(|_| self.head().is_some() && tick < snapshot.ends_at)
         {
@@ -182,14 +187,18 @@ fn printable(mut message: ServerMessage) -> ServerMessage {
     let clean = |text: &mut String| *text = names::printable(text);
     match &mut message {
         ServerMessage::Lobby(lobby) => {
-            lobby.players.iter_mut().chain([&mut lobby.pit]).for_each(clean)
+            lobby.players.iter_mut().for_each(clean);
+            clean(&mut lobby.pit);
         }
         ServerMessage::Start(start) => {
             start.snakes.iter_mut().map(|snake| &mut snake.name).for_each(clean)
         }
         ServerMessage::End(outcome) => {
             for placing in &mut outcome.results {
-                placing.fault.iter_mut().chain([&mut placing.name]).for_each(clean);
+                clean(&mut placing.name);
+                if let Some(fault) = &mut placing.fault {
+                    clean(fault);
+                }
             }
         }
         ServerMessage::Error(error) => clean(&mut error.message),

@@ -43,7 +43,7 @@ impl<P: Player> InProcessPlayer<P> {
         seat.answer
     }
 
-    /// The same, as the heading that its snake takes.
+    /// Like [`answer`](Self::answer), but returns the direction in which the snake will move.
     pub fn direction(&mut self, pit: &Pit, due: Option<Instant>) -> Direction {
         let heading = self.start.you.map_or(Direction::North, |id| pit.snake(id).heading());
         self.answer(pit, due).applied_to(heading)

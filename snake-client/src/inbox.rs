@@ -1,4 +1,4 @@
-//! Where the listening thread leaves what it has read for the playing thread.
+//! The bounded queue of events from the receiving thread to the playing thread.
 
 use std::{
     collections::VecDeque,
@@ -10,7 +10,7 @@ use snake_shared::wire::ServerMessage;
 
 use crate::{Error, Notice};
 
-/// With this many events unread, the listener stops reading until the player catches up.
+/// With this many events unread, the receiver stops reading until the player catches up.
 const CAPACITY: usize = 256;
 
 #[derive(Debug)]
@@ -70,7 +70,7 @@ impl Inbox {
         }
     }
 
-    /// The first reason given stands.
+    /// If it is closed twice, the first reason is kept.
     pub fn close(&self, reason: Error) {
         self.lock().closed.get_or_insert(reason);
         self.changed.notify_all();

@@ -17,9 +17,9 @@ mod error;
 mod inbox;
 mod interface;
 mod link;
-mod listener;
 mod options;
 mod player;
+mod receiver;
 mod socket;
 
 #[doc(hidden)]

@@ -1,4 +1,4 @@
-//! The sending half of a connection, shared by the player, its controls and the listener.
+//! The sending half of a connection, shared by the player, its controls and the receiver.
 
 use std::{
     io::{self, Write},
@@ -27,7 +27,8 @@ pub(crate) struct Link {
 struct Sender {
     sink: Sink,
     buffer: Vec<u8>,
-    /// A `ready` or `watch` that still stands. A server forgets it with the connection.
+    /// The last `ready` or `watch`, until the server has dealt with it. It is sent again after a
+    /// resume, because the server forgets it when the connection drops.
     request: Option<ClientMessage>,
 }
 
@@ -49,26 +50,28 @@ impl Link {
         ClientMessage::Ready { pit: self.options.pit.clone() }
     }
 
-    /// Forgets the standing request if `met` says that the server has dealt with it.
-    pub fn settle(&self, met: impl FnOnce(&mut ClientMessage) -> bool) {
-        self.lock().request.take_if(met);
+    /// Forgets the pending request if `is_done` says that the server has dealt with it.
+    pub fn clear_request(&self, is_done: impl FnOnce(&mut ClientMessage) -> bool) {
+        self.lock().request.take_if(is_done);
     }
 
-    /// Carries on over a new socket, and repeats the standing request, or else `fallback`.
-    /// Returns whether it sent one.
+    /// Carries on over a new socket, and repeats the pending request, or else `fallback`. Returns
+    /// whether it sent one.
     pub fn resume(&self, socket: TcpStream, fallback: Option<ClientMessage>) -> bool {
         let mut sender = self.lock();
         sender.sink = Sink::Socket(socket);
         if self.inbox.is_closed() {
-            sender.hang_up();
+            sender.shut_down();
         }
         sender.request = sender.request.take().or(fallback);
-        sender.request.clone().inspect(|request| sender.write(request)).is_some()
+        let Some(request) = sender.request.clone() else { return false };
+        sender.write(&request);
+        true
     }
 
     pub fn close(&self, reason: Error) {
         self.inbox.close(reason);
-        self.lock().hang_up();
+        self.lock().shut_down();
     }
 
     fn lock(&self) -> MutexGuard<'_, Sender> {
@@ -77,7 +80,8 @@ impl Link {
 }
 
 impl Sender {
-    /// A failure is left for the listener, which sees the connection end and knows what to do.
+    /// A write error only closes the socket. The receiver then sees the connection end, and
+    /// reconnects or reports it.
     fn write(&mut self, message: &ClientMessage) {
         self.buffer.clear();
         let written = match &mut self.sink {
@@ -94,11 +98,11 @@ impl Sender {
             }
         };
         if written.is_err() {
-            self.hang_up();
+            self.shut_down();
         }
     }
 
-    fn hang_up(&self) {
+    fn shut_down(&self) {
         if let Sink::Socket(socket) = &self.sink {
             _ = socket.shutdown(Shutdown::Both);
         }

@@ -7,9 +7,9 @@ use snake_shared::{
 
 use crate::Error;
 
-const GUEST_PATIENCE: Duration = Duration::from_secs(10);
+const GUEST_RESUME_TIMEOUT: Duration = Duration::from_secs(10);
 /// Long enough for a host to start a fest or ladder again.
-const ENTRANT_PATIENCE: Duration = Duration::from_secs(60);
+const ENTRANT_RESUME_TIMEOUT: Duration = Duration::from_secs(60);
 
 /// Who a [`Client`](crate::Client) is. The default is a nameless bot in the pit `main`.
 #[derive(Clone, Default)]
@@ -19,7 +19,7 @@ pub struct Options {
     pub(crate) pit: Option<String>,
     pub(crate) token: Option<String>,
     pub(crate) human: bool,
-    patience: Option<Duration>,
+    resume_timeout: Option<Duration>,
 }
 
 impl Options {
@@ -51,23 +51,26 @@ impl Options {
 
     /// How long to keep trying to resume a lost connection: by default 10 s, or 60 s with a token.
     pub fn resume_for(self, patience: Duration) -> Self {
-        Self { patience: Some(patience), ..self }
+        Self { resume_timeout: Some(patience), ..self }
     }
 
-    pub(crate) fn patience(&self) -> Duration {
-        self.patience.unwrap_or(if self.token.is_some() {
-            ENTRANT_PATIENCE
+    pub(crate) fn resume_timeout(&self) -> Duration {
+        self.resume_timeout.unwrap_or(if self.token.is_some() {
+            ENTRANT_RESUME_TIMEOUT
         } else {
-            GUEST_PATIENCE
+            GUEST_RESUME_TIMEOUT
         })
     }
 
     pub(crate) fn check(&self) -> Result<(), Error> {
-        let mut given = self.name.iter().chain(&self.pit);
-        given.try_for_each(|name| names::check(name).map(drop)).map_err(Error::bad_name)
+        for name in [&self.name, &self.pit].into_iter().flatten() {
+            names::check(name).map_err(Error::bad_name)?;
+        }
+        Ok(())
     }
 
-    /// A token takes a seat back by itself, and unlike `resume` it outlives the server's process.
+    /// With a token, `resume` is not sent: the token gets the seat back by itself, and still works
+    /// after the server restarts.
     pub(crate) fn hello(&self, resume: Option<&str>) -> Hello {
         Hello {
             protocol: PROTOCOL,

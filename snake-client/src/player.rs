@@ -23,7 +23,7 @@ pub trait Player {
     /// Called while waiting for a game, whenever someone joins or leaves the queue.
     fn lobby_changed(&mut self, lobby: &Lobby) {}
 
-    /// Called on trouble that does not stop play.
+    /// Called on a problem that does not stop play.
     fn notice(&mut self, notice: &Notice) {}
 }
 
@@ -49,7 +49,7 @@ impl<P: Player + ?Sized> Player for Box<P> {
     }
 }
 
-/// Trouble that does not stop play. It prints as a sentence.
+/// A problem that does not stop play. It prints as a sentence.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Notice {

@@ -32,7 +32,7 @@ pub fn run(player: impl Player) -> ExitCode {
 
 /// Where to connect, and as whom.
 #[derive(Debug, clap::Args)]
-pub struct Identity {
+pub struct ConnectionFlags {
     /// The server
     #[arg(value_name = "HOST[:PORT]", default_value = "127.0.0.1")]
     pub host: String,
@@ -51,7 +51,7 @@ pub struct Identity {
 #[derive(Debug, clap::Args)]
 pub struct Flags {
     #[command(flatten)]
-    pub identity: Identity,
+    pub connection: ConnectionFlags,
     /// Stop after this many games [default: play on]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     pub games: Option<u64>,
@@ -64,10 +64,11 @@ fn name(text: &str) -> Result<String, names::NameError> {
     names::check(text).map(String::from)
 }
 
-impl Identity {
+impl ConnectionFlags {
     pub fn options(&self, default_name: &str) -> Options {
         let mut options = Options::new().name(self.name.as_deref().unwrap_or(default_name));
-        (options.pit, options.token) = (self.pit.clone(), self.token.clone());
+        options.pit = self.pit.clone();
+        options.token = self.token.clone();
         options
     }
 }
@@ -78,22 +79,26 @@ impl Flags {
         match self.play_games(&mut Reporting { player, quiet: self.stdio }, default_name) {
             Ok(()) | Err(Error::Closed) => ExitCode::SUCCESS,
             Err(Error::Shutdown(reason)) if self.games.is_none() => {
-                tell(format!("{reason}\n"));
+                print_to_stderr(format!("{reason}\n"));
                 ExitCode::SUCCESS
             }
             Err(error) => {
-                tell(format!("error: {error}\n"));
+                print_to_stderr(format!("error: {error}\n"));
                 ExitCode::FAILURE
             }
         }
     }
 
     fn play_games(&self, player: &mut impl Player, default_name: &str) -> Result<(), Error> {
-        let (host, options) = (&self.identity.host, self.identity.options(default_name));
+        let host = &self.connection.host;
+        let options = self.connection.options(default_name);
         let mut client =
             if self.stdio { Client::stdio(options) } else { Client::connect(host, options) }?;
         if !self.stdio {
-            tell(format!("Connected to {host} as {}. Waiting for a game.\n", client.name()));
+            print_to_stderr(format!(
+                "Connected to {host} as {}. Waiting for a game.\n",
+                client.name()
+            ));
         }
         for _ in 0..self.games.unwrap_or(u64::MAX) {
             client.start_game();
@@ -104,7 +109,7 @@ impl Flags {
 }
 
 /// Writes to standard error. Unlike `eprint!` it does not panic, so a bot outlives a closed pipe.
-fn tell(text: String) {
+fn print_to_stderr(text: String) {
     _ = io::stderr().write_all(text.as_bytes());
 }
 
@@ -132,8 +137,10 @@ impl<P: Player> Player for Reporting<P> {
             format!("{} at tick {}", death.describe(|id| snake.nth_name(id)), death.tick)
         });
         let late = if own.late > 0 { format!(", late {}", own.late) } else { String::new() };
-        let (game, rank, snakes, score) =
-            (outcome.game, own.rank, outcome.results.len(), own.score);
+        let game = outcome.game;
+        let rank = own.rank;
+        let snakes = outcome.results.len();
+        let score = own.score;
         // A closed pipe is no reason to stop playing.
         _ = writeln!(
             io::stdout(),
@@ -146,7 +153,7 @@ impl<P: Player> Player for Reporting<P> {
     }
 
     fn notice(&mut self, notice: &Notice) {
-        tell(format!("{notice}\n"));
+        print_to_stderr(format!("{notice}\n"));
         self.player.notice(notice);
     }
 }

@@ -27,18 +27,18 @@ pub(crate) fn open(address: &str) -> Result<TcpStream, Error> {
     let mut candidates: Vec<_> = address.to_socket_addrs().map_err(unreachable)?.collect();
     // Servers listen on IPv4 unless told otherwise, and Windows takes seconds to refuse.
     candidates.sort_by_key(|candidate| candidate.is_ipv6());
-    let mut failure = None;
+    let mut first_error = None;
     for candidate in candidates {
         match TcpStream::connect_timeout(&candidate, CONNECT_TIMEOUT) {
             Ok(stream) => return Ok(stream),
-            Err(error) => _ = failure.get_or_insert(error),
+            Err(error) => _ = first_error.get_or_insert(error),
         }
     }
-    Err(unreachable(failure.unwrap_or_else(|| io::ErrorKind::NotFound.into())))
+    Err(unreachable(first_error.unwrap_or_else(|| io::ErrorKind::NotFound.into())))
 }
 
 /// Turns off Nagle's delay, and makes a dead network show as an error instead of silence.
-pub(crate) fn tune(stream: &TcpStream) -> io::Result<()> {
+pub(crate) fn configure(stream: &TcpStream) -> io::Result<()> {
     stream.set_nonblocking(false)?;
     stream.set_nodelay(true)?;
     stream.set_write_timeout(Some(WRITE_TIMEOUT))?;

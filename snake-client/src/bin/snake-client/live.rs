@@ -1,4 +1,4 @@
-//! Joins a session to a server and a screen.
+//! Runs a live game: connects the client's state to the server and to the screen.
 
 use std::{
     io::{self, Write},
@@ -10,44 +10,48 @@ use std::{
 use snake_client::{Client, Controls, Error, Lobby, Notice, Outcome, Player, SnakeInterface};
 
 use crate::{
-    Failure,
+    displayed_game::DisplayedGame,
+    error::ExitError,
     keys::Press,
-    scene::Scene,
-    screen::{Handle, Screen, lock},
-    session::{Order, Role, Session},
+    screen::{Screen, ScreenHandle, lock},
+    state::{ClientState, Command, Role},
     view::{self, Theme},
 };
 
-pub fn run(client: Client, session: Session) -> Result<(), Failure> {
+pub fn run(client: Client, state: ClientState) -> Result<(), ExitError> {
     let screen = Screen::open()?;
-    let (role, session) = (session.role, Arc::new(Mutex::new(session)));
+    let role = state.role;
+    let state = Arc::new(Mutex::new(state));
     let controls = client.controls();
 
-    let feed = Feed { session: session.clone(), screen: screen.handle(), role };
-    let network = thread::spawn(move || feed.follow(client));
+    let updater = StateUpdater { state: state.clone(), screen: screen.handle(), role };
+    let network = thread::spawn(move || updater.follow(client));
     let on_key = {
-        let (session, controls) = (session.clone(), controls.clone());
+        let state = state.clone();
+        let controls = controls.clone();
         move |key| {
-            let (mut session, now) = (lock(&session), Instant::now());
-            let orders = [session.release_aim(now), session.key(key, now)];
-            orders.into_iter().flatten().for_each(|order| carry_out(order, &controls));
+            let mut state = lock(&state);
+            let now = Instant::now();
+            let commands = [state.release_aim(now), state.key(key, now)];
+            commands.into_iter().flatten().for_each(|command| execute(command, &controls));
         }
     };
     let theme = Theme::from_environment();
     let shown = screen.run(on_key, |frame| {
-        let (mut session, now) = (lock(&session), Instant::now());
-        if let Some(order) = session.release_aim(now) {
-            carry_out(order, &controls);
+        let mut state = lock(&state);
+        let now = Instant::now();
+        if let Some(command) = state.release_aim(now) {
+            execute(command, &controls);
         }
-        view::session(frame, &session, theme, now);
-        session.countdown(now).unwrap_or(Duration::MAX)
+        view::live(frame, &state, theme, now);
+        state.countdown(now).unwrap_or(Duration::MAX)
     });
     controls.quit();
     shown?;
 
     // A fest's server may stop right after its last game, which takes the results off the screen.
-    if let Some(verdict) = &lock(&session).last_verdict {
-        _ = writeln!(io::stdout(), "Last game: {verdict}");
+    if let Some(result_message) = &lock(&state).last_result {
+        _ = writeln!(io::stdout(), "Last game: {result_message}");
     }
     match network.join().unwrap_or(Error::Closed) {
         Error::Closed => {}
@@ -57,24 +61,24 @@ pub fn run(client: Client, session: Session) -> Result<(), Failure> {
     Ok(())
 }
 
-fn carry_out(order: Order, controls: &Controls) {
-    match order {
-        Order::Steer(Press::Left) => controls.turn_left(),
-        Order::Steer(Press::Right) => controls.turn_right(),
-        Order::Steer(Press::Face(direction)) => controls.face(direction),
-        Order::PlayAgain => controls.start_game(),
-        Order::Quit => controls.quit(),
+fn execute(command: Command, controls: &Controls) {
+    match command {
+        Command::Steer(Press::Left) => controls.turn_left(),
+        Command::Steer(Press::Right) => controls.turn_right(),
+        Command::Steer(Press::Face(direction)) => controls.face(direction),
+        Command::PlayAgain => controls.start_game(),
+        Command::Quit => controls.quit(),
     }
 }
 
-/// Passes on what the server says.
-struct Feed {
-    session: Arc<Mutex<Session>>,
-    screen: Handle,
+/// A [`Player`] that copies what the server sends into the client's state.
+struct StateUpdater {
+    state: Arc<Mutex<ClientState>>,
+    screen: ScreenHandle,
     role: Role,
 }
 
-impl Feed {
+impl StateUpdater {
     /// Returns why the connection ended.
     fn follow(mut self, mut client: Client) -> Error {
         match self.role {
@@ -93,23 +97,24 @@ impl Feed {
         }
     }
 
-    fn tell(&self, change: impl FnOnce(&mut Session)) {
-        change(&mut lock(&self.session));
+    fn update(&self, change: impl FnOnce(&mut ClientState)) {
+        change(&mut lock(&self.state));
         self.screen.redraw();
     }
 }
 
-impl Player for Feed {
+impl Player for StateUpdater {
     fn game_started(&mut self, snake: &mut dyn SnakeInterface) {
         let name = |id| snake.nth_name(id).unwrap_or_default().into();
         let names = (1..=snake.number_of_snakes()).map(name).collect();
         let you = Some(snake.id()).filter(|&id| id > 0);
-        let scene = Scene::new(snake.game().unwrap_or_default(), snake.pit().clone(), names, you);
-        // An entrant may have waited a long time, in another window.
+        let game =
+            DisplayedGame::new(snake.game().unwrap_or_default(), snake.pit().clone(), names, you);
+        // Ring the bell, because an entrant may have been waiting in another window.
         if self.role == Role::Entrant {
-            self.screen.ring();
+            self.screen.ring_bell();
         }
-        self.tell(|session| session.game_started(scene));
+        self.update(|state| state.game_started(game));
     }
 
     fn update_state(&mut self, snake: &mut dyn SnakeInterface) {
@@ -118,21 +123,21 @@ impl Player for Feed {
         let extra = snake.time_left().map(|left| left.saturating_sub(tick));
         // A server that has stalled allows up to half a tick more, which is no countdown.
         let starts = extra.filter(|&extra| extra > tick / 2).map(|extra| Instant::now() + extra);
-        self.tell(|session| {
-            session.due = snake.time_left().map(|left| Instant::now() + left);
-            session.show(snake.pit(), starts);
+        self.update(|state| {
+            state.due = snake.time_left().map(|left| Instant::now() + left);
+            state.show(snake.pit(), starts);
         });
     }
 
     fn game_over(&mut self, _: &mut dyn SnakeInterface, outcome: &Outcome) {
-        self.tell(|session| session.game_over(outcome));
+        self.update(|state| state.game_over(outcome));
     }
 
     fn lobby_changed(&mut self, lobby: &Lobby) {
-        self.tell(|session| session.lobby = Some((lobby.clone(), Instant::now())));
+        self.update(|state| state.lobby = Some((lobby.clone(), Instant::now())));
     }
 
     fn notice(&mut self, notice: &Notice) {
-        self.tell(|session| session.notice(notice, Instant::now()));
+        self.update(|state| state.notice(notice, Instant::now()));
     }
 }

@@ -1,12 +1,14 @@
 //! The terminal game: play, watch or replay. It reaches a server through the public library alone.
 
+mod displayed_game;
+mod error;
 mod keys;
 mod live;
-mod reel;
 mod replay;
-mod scene;
+mod replay_viewer;
 mod screen;
-mod session;
+mod seekable_replay;
+mod state;
 mod view;
 
 #[cfg(test)]
@@ -20,11 +22,12 @@ use std::{
 };
 
 use clap::Parser;
-use snake_client::{Client, Error, Options};
+use snake_client::{Client, Options};
 
 use crate::{
+    error::ExitError,
     keys::Arrows,
-    session::{Role, Session},
+    state::{ClientState, Role},
 };
 
 const AFTER_HELP: &str = "\
@@ -72,43 +75,19 @@ struct Program {
     replay: Option<PathBuf>,
 }
 
-/// Why the program stops early.
-#[derive(Debug)]
-enum Failure {
-    /// Bad usage or a bad file.
-    Usage(String),
-    Failed(String),
-    Signal(u8),
-}
-
-impl From<io::Error> for Failure {
-    fn from(error: io::Error) -> Self {
-        Self::Failed(format!("cannot use the terminal: {error}"))
-    }
-}
-
-impl From<Error> for Failure {
-    fn from(error: Error) -> Self {
-        match &error {
-            Error::Refused { code, .. } if code == "bad_name" => Self::Usage(error.to_string()),
-            _ => Self::Failed(error.to_string()),
-        }
-    }
-}
-
 fn main() -> ExitCode {
     let (status, message) = match Program::parse().run() {
         Ok(()) => return ExitCode::SUCCESS,
-        Err(Failure::Signal(number)) => return ExitCode::from(128 + number),
-        Err(Failure::Failed(message)) => (1, message),
-        Err(Failure::Usage(message)) => (2, message),
+        Err(ExitError::Signal(number)) => return ExitCode::from(128 + number),
+        Err(ExitError::Failed(message)) => (1, message),
+        Err(ExitError::Usage(message)) => (2, message),
     };
     _ = writeln!(io::stderr(), "error: {}", message.replace(char::is_control, "\u{FFFD}"));
     ExitCode::from(status)
 }
 
 impl Program {
-    fn run(self) -> Result<(), Failure> {
+    fn run(self) -> Result<(), ExitError> {
         if let Some(path) = self.replay {
             return replay::run(&path);
         }
@@ -127,12 +106,12 @@ impl Program {
         }
         let client = Client::connect(self.host, options)?;
         let arrows = if self.compass { Arrows::Compass } else { Arrows::Relative };
-        let session = Session::new(role, arrows, client.name().into(), pit);
-        live::run(client, session)
+        let state = ClientState::new(role, arrows, client.name().into(), pit);
+        live::run(client, state)
     }
 }
 
-/// As much of the login name as any server takes.
+/// The login name, reduced to the characters and length that every server accepts.
 fn login_name() -> String {
     let login = env::var("USER").or_else(|_| env::var("USERNAME")).unwrap_or_default();
     let plain = |character: &char| character.is_alphanumeric() || "._-".contains(*character);

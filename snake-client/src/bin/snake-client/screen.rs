@@ -21,40 +21,40 @@ use crossterm::{
 use ratatui::{Frame, Terminal, backend::CrosstermBackend};
 use signal_hook::consts::TERM_SIGNALS;
 
-use crate::{Failure, keys};
+use crate::{error::ExitError, keys};
 
 /// The longest that a countdown, or a signal, goes unnoticed.
-const LONGEST_WAIT: Duration = Duration::from_millis(100);
+const MAX_REDRAW_INTERVAL: Duration = Duration::from_millis(100);
 /// A lockstep game can tick far faster than any display.
-const SHORTEST_FRAME: Duration = Duration::from_millis(8);
-/// Holds a whole frame, so that the terminal gets it in one write.
+const MIN_REDRAW_INTERVAL: Duration = Duration::from_millis(8);
+/// Large enough for a whole frame, so that the terminal gets it in one write.
 const OUTPUT_BUFFER: usize = 256 << 10;
 
 /// Whether the terminal still has to be restored.
-static TAKEN: AtomicBool = AtomicBool::new(false);
+static NEEDS_RESTORE: AtomicBool = AtomicBool::new(false);
 
 pub struct Screen {
     terminal: Terminal<CrosstermBackend<BufWriter<Stdout>>>,
     woken: Receiver<()>,
-    handle: Handle,
+    handle: ScreenHandle,
     signal: Arc<AtomicUsize>,
 }
 
 /// How other threads reach the one that draws. None of its methods waits.
 #[derive(Clone)]
-pub struct Handle {
+pub struct ScreenHandle {
     wake: SyncSender<()>,
     stopped: Arc<AtomicBool>,
-    ringing: Arc<AtomicBool>,
+    bell_pending: Arc<AtomicBool>,
 }
 
-impl Handle {
+impl ScreenHandle {
     pub fn redraw(&self) {
         _ = self.wake.try_send(());
     }
 
-    pub fn ring(&self) {
-        self.ringing.store(true, Ordering::SeqCst);
+    pub fn ring_bell(&self) {
+        self.bell_pending.store(true, Ordering::SeqCst);
     }
 
     pub fn stop(&self) {
@@ -64,10 +64,10 @@ impl Handle {
 }
 
 impl Screen {
-    pub fn open() -> Result<Self, Failure> {
+    pub fn open() -> Result<Self, ExitError> {
         let dumb = env::var("TERM").is_ok_and(|name| name == "dumb");
         if dumb || !io::stdin().is_terminal() || !io::stdout().is_terminal() {
-            return Err(Failure::Usage(
+            return Err(ExitError::Usage(
                 "snake-client needs a terminal to draw in. Without one, `snake-bot` plays, \
                  and `snake-server replay` prints a replay"
                     .into(),
@@ -90,18 +90,18 @@ impl Screen {
         }));
         let output = BufWriter::with_capacity(OUTPUT_BUFFER, io::stdout());
         let (wake, woken) = mpsc::sync_channel(1);
-        let handle = Handle { wake, stopped: Arc::default(), ringing: Arc::default() };
+        let handle = ScreenHandle { wake, stopped: Arc::default(), bell_pending: Arc::default() };
         let terminal = Terminal::new(CrosstermBackend::new(output))?;
         // From here on, dropping it restores the terminal.
         let screen = Self { terminal, woken, handle, signal };
         terminal::enable_raw_mode()?;
-        TAKEN.store(true, Ordering::SeqCst);
+        NEEDS_RESTORE.store(true, Ordering::SeqCst);
         let blank = terminal::Clear(terminal::ClearType::All);
         execute!(io::stdout(), terminal::EnterAlternateScreen, blank)?;
         Ok(screen)
     }
 
-    pub fn handle(&self) -> Handle {
+    pub fn handle(&self) -> ScreenHandle {
         self.handle.clone()
     }
 
@@ -111,12 +111,14 @@ impl Screen {
         mut self,
         mut on_key: impl FnMut(KeyCode) + Send + 'static,
         mut draw: impl FnMut(&mut Frame<'_>) -> Duration,
-    ) -> Result<(), Failure> {
+    ) -> Result<(), ExitError> {
         let handle = self.handle();
         thread::spawn(move || {
             while let Ok(event) = event::read() {
-                if let Event::Key(key) = event {
-                    keys::pressed(key).map(&mut on_key);
+                if let Event::Key(key) = event
+                    && let Some(key) = keys::pressed(key)
+                {
+                    on_key(key);
                 }
                 handle.redraw();
             }
@@ -124,16 +126,17 @@ impl Screen {
         });
         while !self.handle.stopped.load(Ordering::SeqCst) {
             if let number @ 1.. = self.signal.load(Ordering::SeqCst) {
-                return Err(Failure::Signal(number as u8));
+                return Err(ExitError::Signal(number as u8));
             }
-            let (began, mut wait) = (Instant::now(), LONGEST_WAIT);
+            let began = Instant::now();
+            let mut wait = MAX_REDRAW_INTERVAL;
             queue!(self.terminal.backend_mut(), terminal::BeginSynchronizedUpdate)?;
-            self.terminal.draw(|frame| wait = draw(frame).min(LONGEST_WAIT))?;
-            if self.handle.ringing.swap(false, Ordering::SeqCst) {
+            self.terminal.draw(|frame| wait = draw(frame).min(MAX_REDRAW_INTERVAL))?;
+            if self.handle.bell_pending.swap(false, Ordering::SeqCst) {
                 self.terminal.backend_mut().write_all(b"\x07")?;
             }
             execute!(self.terminal.backend_mut(), terminal::EndSynchronizedUpdate)?;
-            thread::sleep(SHORTEST_FRAME.saturating_sub(began.elapsed()));
+            thread::sleep(MIN_REDRAW_INTERVAL.saturating_sub(began.elapsed()));
             _ = self.woken.recv_timeout(wait.saturating_sub(began.elapsed()));
         }
         Ok(())
@@ -147,12 +150,13 @@ impl Drop for Screen {
 }
 
 fn restore() {
-    if !TAKEN.swap(false, Ordering::SeqCst) {
+    if !NEEDS_RESTORE.swap(false, Ordering::SeqCst) {
         return;
     }
     _ = terminal::disable_raw_mode();
     // After a resize, tmux would leave part of the last frame behind.
-    let (end, blank) = (terminal::EndSynchronizedUpdate, terminal::Clear(terminal::ClearType::All));
+    let end = terminal::EndSynchronizedUpdate;
+    let blank = terminal::Clear(terminal::ClearType::All);
     _ = execute!(io::stdout(), end, blank, terminal::LeaveAlternateScreen, cursor::Show);
 }
 

@@ -1,8 +1,8 @@
 //! What a person sees, drawn on a terminal in memory, and what their keys do.
 
+mod drawing;
 mod playing;
 mod replaying;
-mod seeing;
 
 use std::time::Instant;
 
@@ -10,9 +10,9 @@ use ratatui::{Frame, Terminal, backend::TestBackend, buffer::Buffer};
 use snake_client::{Direction, Game, GameId, Outcome, Pit, Rules, Seed};
 
 use crate::{
+    displayed_game::DisplayedGame,
     keys::Arrows,
-    scene::Scene,
-    session::{Role, Session},
+    state::{ClientState, Role},
     view::{self, Theme},
 };
 
@@ -41,22 +41,22 @@ fn names(pit: &Pit) -> Vec<String> {
     known.chain(more).take(pit.snakes().len()).collect()
 }
 
-fn waiting(role: Role) -> Session {
-    Session::new(role, Arrows::Relative, "Ada".into(), "main".into())
+fn waiting(role: Role) -> ClientState {
+    ClientState::new(role, Arrows::Relative, "Ada".into(), "main".into())
 }
 
-fn seated(pit: &Pit, you: usize) -> Session {
-    let mut session = waiting(Role::Guest);
-    session.game_started(Scene::new(GameId(7), pit.clone(), names(pit), Some(you)));
-    session
+fn seated(pit: &Pit, you: usize) -> ClientState {
+    let mut state = waiting(Role::Guest);
+    state.game_started(DisplayedGame::new(GameId(7), pit.clone(), names(pit), Some(you)));
+    state
 }
 
 /// Every snake goes straight on.
-fn step(session: &mut Session) -> Pit {
-    let mut pit = session.scene.as_ref().unwrap().pit.clone();
-    let headings: Vec<Direction> = pit.snakes().map(|snake| snake.heading()).collect();
-    pit.step(&headings);
-    session.show(&pit, None);
+fn step(state: &mut ClientState) -> Pit {
+    let mut pit = state.game.as_ref().unwrap().pit.clone();
+    let directions: Vec<Direction> = pit.snakes().map(|snake| snake.heading()).collect();
+    pit.step(&directions);
+    state.show(&pit, None);
     pit
 }
 
@@ -69,8 +69,8 @@ fn drawn((width, height): (u16, u16), draw: impl FnOnce(&mut Frame<'_>)) -> Buff
     terminal.draw(draw).unwrap().buffer.clone()
 }
 
-fn screen(session: &Session, size: (u16, u16), theme: Theme) -> Buffer {
-    drawn(size, |frame| view::session(frame, session, theme, Instant::now()))
+fn screen(state: &ClientState, size: (u16, u16), theme: Theme) -> Buffer {
+    drawn(size, |frame| view::live(frame, state, theme, Instant::now()))
 }
 
 fn text(buffer: &Buffer) -> String {

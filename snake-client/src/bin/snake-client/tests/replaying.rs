@@ -10,14 +10,15 @@ use snake_client::{
 };
 
 use super::*;
-use crate::replay::{Motion, Viewer};
+use crate::replay_viewer::{PlayState, ReplayViewer};
 
 /// Two snakes circle for 300 ticks, then go straight on. With every position.
-fn recorded() -> (Viewer, Vec<Pit>, Instant) {
+fn recorded() -> (ReplayViewer, Vec<Pit>, Instant) {
     let mut rules = Rules::SNAKES;
     rules.growth = 0;
     let mut game = Game::new(rules, 2, Seed(1)).unwrap();
-    let (mut recorder, mut pits) = (Recorder::new(&game), vec![game.pit().clone()]);
+    let mut recorder = Recorder::new(&game);
+    let mut pits = vec![game.pit().clone()];
     while !game.pit().is_over() {
         let turn = if game.pit().tick() < 300 { Turn::Left } else { Turn::Straight };
         game.step(&game.pit().snakes().map(|s| s.heading().turned(turn)).collect::<Vec<_>>());
@@ -26,7 +27,7 @@ fn recorded() -> (Viewer, Vec<Pit>, Instant) {
     }
     let bytes = recorder.finish(Pace::Fixed, 50, &outcome(game.pit()));
     let now = Instant::now();
-    (Viewer::new(&Replay::from_bytes(&bytes).unwrap(), now).unwrap(), pits, now)
+    (ReplayViewer::new(&Replay::from_bytes(&bytes).unwrap(), now).unwrap(), pits, now)
 }
 
 #[test]
@@ -36,7 +37,7 @@ fn it_plays_at_the_games_pace_and_pauses_speeds_up_and_rewinds() {
         viewer.key(key, now);
         now += Duration::from_millis(1001);
         viewer.advance(now);
-        viewer.scene.pit.tick()
+        viewer.game.pit.tick()
     };
     let (space, rewind) = (KeyCode::Char(' '), KeyCode::Char('r'));
     let keys = [KeyCode::Null, space, space, KeyCode::Up, rewind, KeyCode::Down, rewind];
@@ -50,8 +51,8 @@ fn stepping_either_way_shows_every_position_and_stops_at_the_ends() {
     let backwards = pits.iter().rev().skip(1).chain(pits.first()).map(|pit| (KeyCode::Left, pit));
     for (key, pit) in forwards.chain(backwards) {
         viewer.key(key, now);
-        assert_eq!((viewer.scene.pit.tick(), viewer.motion), (pit.tick(), Motion::Paused));
-        assert_eq!(format!("{:?}", viewer.scene.pit), format!("{pit:?}"));
+        assert_eq!((viewer.game.pit.tick(), viewer.play_state), (pit.tick(), PlayState::Paused));
+        assert_eq!(format!("{:?}", viewer.game.pit), format!("{pit:?}"));
     }
 }
 
@@ -63,5 +64,5 @@ fn a_jump_to_the_end_shows_the_last_death_and_space_starts_again() {
     let buffer = drawn((120, 40), |frame| view::replay(frame, &viewer, Theme::Plain));
     assert_shows(&buffer, &["paused", "Results", "hit the wall", "xx", "░░"]);
     viewer.key(KeyCode::Char(' '), now);
-    assert_eq!((viewer.scene.pit.tick(), viewer.motion), (0, Motion::Playing));
+    assert_eq!((viewer.game.pit.tick(), viewer.play_state), (0, PlayState::Playing));
 }

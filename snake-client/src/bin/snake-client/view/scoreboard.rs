@@ -10,28 +10,29 @@ use ratatui::{
 use snake_client::Snake;
 use unicode_width::UnicodeWidthStr;
 
-use super::{Theme, page::fit, theme::arrow};
-use crate::scene::Scene;
+use super::{Theme, text::fit, theme::arrow};
+use crate::displayed_game::DisplayedGame;
 
-pub const LEAST_WIDTH: u16 = 29;
-pub const MOST_WIDTH: u16 = 42;
+pub const MIN_WIDTH: u16 = 29;
+pub const MAX_WIDTH: u16 = 42;
 /// The columns before a name: the focus mark, the rank and the badge.
 const INDENT: usize = 8;
 
-/// The rows that show everything: the heading, and two for each snake.
-pub fn height(scene: &Scene) -> u16 {
-    1 + 2 * scene.pit.snakes().len() as u16
+/// The rows that show everything: the title, and two for each snake.
+pub fn height(game: &DisplayedGame) -> u16 {
+    1 + 2 * game.pit.snakes().len() as u16
 }
 
-pub fn draw(buffer: &mut Buffer, area: Rect, scene: &Scene, theme: Theme) {
-    let (width, rows) = (usize::from(area.width), usize::from(area.height) - 1);
-    let standings = scene.standings();
-    let title = if scene.is_over() { "Results" } else { "Standings" };
+pub fn draw(buffer: &mut Buffer, area: Rect, game: &DisplayedGame, theme: Theme) {
+    let width = usize::from(area.width);
+    let rows = usize::from(area.height) - 1;
+    let standings = game.standings();
+    let title = if game.is_over() { "Results" } else { "Standings" };
     let gap = " ".repeat(width - title.len() - "apples  ".len());
     let mut lines = vec![Line::from(vec![" ".into(), title.bold(), gap.into(), "apples".dim()])];
 
     let roomy = 2 * standings.len() <= rows;
-    let chosen = |snake: &Snake<'_>| [scene.you, scene.focus].contains(&Some(snake.id()));
+    let chosen = |snake: &Snake<'_>| [game.you, game.focus].contains(&Some(snake.id()));
     let room = if standings.len() <= rows { rows } else { rows - 1 };
     let mut others = room.saturating_sub(standings.iter().copied().filter(chosen).count());
     let mut hidden = 0;
@@ -43,9 +44,9 @@ pub fn draw(buffer: &mut Buffer, area: Rect, scene: &Scene, theme: Theme) {
             };
             others = left;
         }
-        lines.push(entry(scene, snake, width, theme));
+        lines.push(entry(game, snake, width, theme));
         if roomy {
-            let detail = detail(scene, snake, width - INDENT);
+            let detail = detail(game, snake, width - INDENT);
             lines.push(format!("{:INDENT$}{detail}", "").dim().into());
         }
     }
@@ -57,32 +58,33 @@ pub fn draw(buffer: &mut Buffer, area: Rect, scene: &Scene, theme: Theme) {
     }
 }
 
-fn entry(scene: &Scene, snake: Snake<'_>, width: usize, theme: Theme) -> Line<'static> {
-    let (id, yours) = (snake.id(), Some(snake.id()) == scene.you);
-    let alive = scene.death(id).is_none();
-    let state = if alive { arrow(scene.heading(snake)) } else { 'x' };
-    let score = format!(" {state} {:>3} ", scene.score(id));
+fn entry(game: &DisplayedGame, snake: Snake<'_>, width: usize, theme: Theme) -> Line<'static> {
+    let id = snake.id();
+    let yours = Some(snake.id()) == game.you;
+    let alive = game.death(id).is_none();
+    let status = if alive { arrow(game.heading(snake)) } else { 'x' };
+    let score = format!(" {status} {:>3} ", game.score(id));
     let you = if yours { " (you)" } else { "" };
     let room = width - INDENT - score.width();
-    let name = fit(scene.name(id), room.saturating_sub(you.len())) + you;
+    let name = fit(game.name(id), room.saturating_sub(you.len())) + you;
     let padding = " ".repeat(room.saturating_sub(name.width()));
-    let style = match (yours, alive || scene.is_over()) {
+    let style = match (yours, alive || game.is_over()) {
         (true, _) => Style::new().bold(),
         (false, true) => Style::new(),
         (false, false) => Style::new().dim(),
     };
-    let focus = if Some(id) == scene.focus { '›' } else { ' ' };
+    let focus = if Some(id) == game.focus { '›' } else { ' ' };
     Line::from(vec![
-        format!("{focus}{:>2} ", scene.rank(id)).into(),
-        theme.badge(id, scene.you),
+        format!("{focus}{:>2} ", game.rank(id)).into(),
+        theme.badge(id, game.you),
         Span::styled(format!(" {name}{padding}{score}"), style),
     ])
 }
 
 /// How a snake is doing or how it died, with as much as fits.
-fn detail(scene: &Scene, snake: Snake<'_>, width: usize) -> String {
-    let (first, more) = match (scene.death(snake.id()), snake.health()) {
-        (Some(death), _) => (scene.describe(death), format!(" at tick {}", death.tick)),
+fn detail(game: &DisplayedGame, snake: Snake<'_>, width: usize) -> String {
+    let (first, more) = match (game.death(snake.id()), snake.health()) {
+        (Some(death), _) => (game.describe(death), format!(" at tick {}", death.tick)),
         (None, Some(health)) => {
             (format!("health {health}"), format!(" · length {}", snake.length()))
         }

@@ -13,19 +13,19 @@ pub const FLOOR: Color = Color::Indexed(233);
 pub const FLOOR_TILE: Color = Color::Indexed(234);
 pub const WALL: Color = Color::Indexed(243);
 pub const APPLE: Color = Color::Indexed(196);
-pub const REMAINS: Color = Color::Indexed(239);
-pub const INK: Color = Color::Indexed(16);
+pub const DEAD_BODY: Color = Color::Indexed(239);
+pub const TEXT: Color = Color::Indexed(16);
 
-const YOURS: Skin = Skin::new(46, 40, 231);
+const YOURS: SnakeColours = SnakeColours::new(46, 40, 231);
 /// Neither red, like the apples, nor green, like yours.
-const RIVALS: [Skin; 7] = [
-    Skin::new(208, 172, 223),
-    Skin::new(33, 32, 153),
-    Skin::new(207, 170, 225),
-    Skin::new(220, 178, 230),
-    Skin::new(44, 37, 195),
-    Skin::new(141, 104, 189),
-    Skin::new(138, 137, 224),
+const RIVALS: [SnakeColours; 7] = [
+    SnakeColours::new(208, 172, 223),
+    SnakeColours::new(33, 32, 153),
+    SnakeColours::new(207, 170, 225),
+    SnakeColours::new(220, 178, 230),
+    SnakeColours::new(44, 37, 195),
+    SnakeColours::new(141, 104, 189),
+    SnakeColours::new(138, 137, 224),
 ];
 /// Without `o` and `v`, which look like an apple and an arrow, and `x`, which marks a death.
 const LETTERS: &[u8; MAX_SNAKES] =
@@ -38,19 +38,19 @@ pub enum Theme {
 }
 
 #[derive(Clone, Copy)]
-pub struct Skin {
+pub struct SnakeColours {
     pub body: Color,
     pub stripe: Color,
     pub head: Color,
 }
 
-impl Skin {
+impl SnakeColours {
     const fn new(body: u8, stripe: u8, head: u8) -> Self {
         use Color::Indexed;
         Self { body: Indexed(body), stripe: Indexed(stripe), head: Indexed(head) }
     }
 
-    /// Yours is the same in every game, whatever its seat.
+    /// Your snake has the same colours in every game, whatever its seat.
     pub fn of(id: usize, you: Option<usize>) -> Self {
         if Some(id) == you { YOURS } else { RIVALS[(id - 1) % RIVALS.len()] }
     }
@@ -72,7 +72,7 @@ impl Theme {
     /// A snake's letter on its colour.
     pub fn badge(self, id: usize, you: Option<usize>) -> Span<'static> {
         let style = match self {
-            Self::Colour => Style::new().fg(INK).bg(Skin::of(id, you).body),
+            Self::Colour => Style::new().fg(TEXT).bg(SnakeColours::of(id, you).body),
             Self::Plain => Style::new().reversed(),
         };
         Span::styled(format!(" {} ", letter(id)), style)

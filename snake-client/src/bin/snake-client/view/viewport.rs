@@ -3,9 +3,9 @@
 use ratatui::layout::{Position, Rect};
 use snake_client::Coordinate;
 
-use crate::scene::Scene;
+use crate::displayed_game::DisplayedGame;
 
-/// The columns to a cell, largest first. A character is about twice as tall as it is wide, so a
+/// The columns for each cell, largest first. A character is about twice as tall as it is wide, so a
 /// square cell takes half as many rows. If none of these fits, a cell is half a character.
 const ZOOMS: [u16; 3] = [6, 4, 2];
 
@@ -21,16 +21,16 @@ pub struct Viewport {
 
 impl Viewport {
     /// The largest whole board that fits with its walls, or else the part round the scene's centre.
-    pub fn fit(scene: &Scene, columns: u16, rows: u16) -> Self {
+    pub fn fit(game: &DisplayedGame, columns: u16, rows: u16) -> Self {
         let (columns, rows) = (columns.saturating_sub(2), rows.saturating_sub(2));
-        let (width, height) = (scene.pit.size().x as u16, scene.pit.size().y as u16);
+        let (width, height) = (game.pit.size().x as u16, game.pit.size().y as u16);
         let fits = |zoom: &u16| width * zoom <= columns && height * zoom / 2 <= rows;
         let zoom = ZOOMS.into_iter().find(fits).unwrap_or(1);
         let (across, down) = (width.min(columns), height.min(rows.saturating_mul(2)));
         let start = |centre: i32, shown: u16, all: u16| {
             (centre - i32::from(shown / 2)).clamp(0, (all - shown).into())
         };
-        let centre = scene.centre();
+        let centre = game.centre();
         let first = Coordinate::new(start(centre.x, across, width), start(centre.y, down, height));
         let end = Coordinate::new(first.x + i32::from(across), first.y + i32::from(down));
         Self { area: Rect::new(1, 1, across * zoom, (down * zoom).div_ceil(2)), zoom, first, end }
@@ -47,7 +47,7 @@ impl Viewport {
     }
 
     /// The characters that `cell` lies in, if it is on show.
-    pub fn place(&self, cell: Coordinate) -> Option<Rect> {
+    pub fn area_of(&self, cell: Coordinate) -> Option<Rect> {
         let shown = (self.first.x..self.end.x).contains(&cell.x)
             && (self.first.y..self.end.y).contains(&cell.y);
         let Position { x, y } = self.nearest(cell);

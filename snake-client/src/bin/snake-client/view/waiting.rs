@@ -11,36 +11,43 @@ use ratatui::{
 };
 use snake_client::Lobby;
 
-use super::{QUIT, Theme, page::Page, seconds, steering_hints, theme::Skin};
-use crate::session::{Role, Session};
+use super::{
+    Theme,
+    hints::{QUIT, steering_hints},
+    page::Page,
+    text::seconds,
+    theme::SnakeColours,
+};
+use crate::state::{ClientState, Role};
 
 const CARD_WIDTH: u16 = 56;
 const NAMES_SHOWN: usize = 8;
 
-pub fn page(session: &Session) -> Page<'_> {
-    let mut hints = match session.role {
+pub fn page(state: &ClientState) -> Page<'_> {
+    let mut hints = match state.role {
         Role::Spectator => Vec::new(),
-        Role::Guest | Role::Entrant => steering_hints(session.arrows),
+        Role::Guest | Role::Entrant => steering_hints(state.arrows),
     };
     hints.push(QUIT);
-    let title = match session.role {
-        Role::Entrant => session.name.clone(),
-        Role::Guest | Role::Spectator => format!("pit {}", session.pit_name),
+    let title = match state.role {
+        Role::Entrant => state.name.clone(),
+        Role::Guest | Role::Spectator => format!("pit {}", state.pit_name),
     };
-    let last = session.last_verdict.as_ref().map(|verdict| format!("Last game: {verdict}"));
+    let last =
+        state.last_result.as_ref().map(|result_message| format!("Last game: {result_message}"));
     Page { title, clock: String::new(), status: last.into_iter().map(Line::from).collect(), hints }
 }
 
-pub fn draw(buffer: &mut Buffer, area: Rect, session: &Session, theme: Theme, now: Instant) {
-    let lines = match (session.role, &session.lobby) {
+pub fn draw(buffer: &mut Buffer, area: Rect, state: &ClientState, theme: Theme, now: Instant) {
+    let lines = match (state.role, &state.lobby) {
         (Role::Entrant, _) => vec![
             "Waiting to be called for your next game.".bold().into(),
             Line::default(),
-            format!("You are entered as {}.", session.name).into(),
+            format!("You are entered as {}.", state.name).into(),
             "Leave this open: the game starts by itself.".into(),
         ],
         (_, Some((lobby, arrived))) if !lobby.players.is_empty() => {
-            queue(session, lobby, now.duration_since(*arrived))
+            queue(state, lobby, now.duration_since(*arrived))
         }
         (Role::Guest, _) => vec!["Joining…".bold().into()],
         (Role::Spectator, _) => vec!["Waiting for a game to watch.".bold().into()],
@@ -52,24 +59,24 @@ pub fn draw(buffer: &mut Buffer, area: Rect, session: &Session, theme: Theme, no
     if height + 4 > area.height {
         return text.render(area, buffer);
     }
-    let border = theme.colour(Style::new().fg(Skin::of(1, Some(1)).stripe));
+    let border = theme.colour(Style::new().fg(SnakeColours::of(1, Some(1)).stripe));
     let card = Block::bordered().border_type(BorderType::Rounded).border_style(border);
     let area = area.centered(Constraint::Length(width), Constraint::Length(height + 4));
     text.block(card.padding(Padding::uniform(1))).render(area, buffer);
 }
 
-fn queue<'a>(session: &Session, lobby: &'a Lobby, age: Duration) -> Vec<Line<'a>> {
-    let heading = match lobby.starts_in_ms.map(Duration::from_millis) {
+fn queue<'a>(state: &ClientState, lobby: &'a Lobby, age: Duration) -> Vec<Line<'a>> {
+    let title = match lobby.starts_in_ms.map(Duration::from_millis) {
         Some(wait) if wait > age => format!("Starting in {} s", seconds(wait - age)),
         Some(_) => "Starting…".into(),
         None => "Waiting for players".into(),
     };
     let seats = format!("{} of {} seats taken", lobby.players.len(), lobby.seats);
-    let mut lines = vec![heading.bold().into(), seats.dim().into(), Line::default()];
+    let mut lines = vec![title.bold().into(), seats.dim().into(), Line::default()];
     // Guests may share a name, and then the lobby does not say which is you.
-    let unique = lobby.players.iter().filter(|name| **name == session.name).count() == 1;
+    let unique = lobby.players.iter().filter(|name| **name == state.name).count() == 1;
     for name in lobby.players.iter().take(NAMES_SHOWN) {
-        lines.push(match unique && session.role == Role::Guest && *name == session.name {
+        lines.push(match unique && state.role == Role::Guest && *name == state.name {
             true => format!("{name} (you)").bold().into(),
             false => name.as_str().into(),
         });

@@ -5,12 +5,15 @@ use snake_client::{Coordinate, Direction, Lobby, Pit, Rules, SnakeState};
 
 use super::*;
 
-const USUAL: (u16, u16) = (80, 24);
+const DEFAULT_SIZE: (u16, u16) = (80, 24);
 
 #[test]
 fn without_colour_each_snake_has_its_own_marks_and_a_head_shows_its_heading() {
-    let mut session = seated(&duel(), 2);
-    session.show(&Pit::new(*duel().rules(), 9, &states(&duel()), duel().apples()).unwrap(), None);
+    let mut state = seated(&duel(), 2);
+    state.show(
+        &Pit::new(*duel().rules(), 9, &snake_states(&duel()), duel().apples()).unwrap(),
+        None,
+    );
     let expected = " Snake Fest · pit main · game 7     tick 9 of 1800
 ┌────────────┐   Standings                  apples
 │      ██    │    1  A  Ada                  ►   0
@@ -23,17 +26,17 @@ fn without_colour_each_snake_has_its_own_marks_and_a_head_shows_its_heading() {
           You are  B  · score 0 · rank 1
           ←→ turn left, right  Esc quit
 ";
-    assert_eq!(text(&screen(&session, (51, 11), Theme::Plain)), expected);
+    assert_eq!(text(&screen(&state, (51, 11), Theme::Plain)), expected);
 }
 
-fn states(pit: &Pit) -> Vec<SnakeState> {
+fn snake_states(pit: &Pit) -> Vec<SnakeState> {
     pit.snakes().map(|snake| snake.state()).collect()
 }
 
 #[test]
 fn the_default_board_fits_80_by_24_whole_with_every_head_marked() {
     let pit = opening(40, 30, 4);
-    let text = text(&screen(&seated(&pit, 1), USUAL, Theme::Plain));
+    let text = text(&screen(&seated(&pit, 1), DEFAULT_SIZE, Theme::Plain));
     let inside = text.lines().filter_map(|line| line.split('│').nth(1));
     let inside: Vec<Vec<char>> = inside.map(|row| row.chars().collect()).collect();
     assert_eq!((inside.len(), inside[0].len()), (15, 40), "{text}");
@@ -70,7 +73,7 @@ fn a_large_board_scrolls_to_keep_your_head_in_view() {
         let mut you = SnakeState::new(vec![Coordinate::new(x, y)], Direction::North);
         you.growth = 2;
         let pit = Pit::new(rules, 5, &[you], &[]).unwrap();
-        let text = text(&screen(&seated(&pit, 1), USUAL, Theme::Plain));
+        let text = text(&screen(&seated(&pit, 1), DEFAULT_SIZE, Theme::Plain));
         assert_eq!(text.matches(['▀', '▄']).count(), 1, "{text}");
         let sides = usize::from(text.contains('│')) + usize::from(text.contains('─'));
         assert_eq!(sides, walls, "{text}");
@@ -89,63 +92,67 @@ fn no_color_means_no_colour_at_all() {
         let buffer = screen(&seated(&opening(40, 30, 4), 1), size, theme);
         buffer.content.iter().any(|cell| (cell.fg, cell.bg) != (Color::Reset, Color::Reset))
     };
-    for size in [USUAL, (120, 40), (200, 70)] {
+    for size in [DEFAULT_SIZE, (120, 40), (200, 70)] {
         assert!(coloured(size, Theme::Colour) && !coloured(size, Theme::Plain));
     }
 }
 
 #[test]
-fn the_lobby_and_the_countdown_point_you_out() {
-    let (mut session, mut lobby) = (waiting(Role::Guest), Lobby::default());
-    (lobby.players, lobby.seats, lobby.starts_in_ms) = (names(&duel()), 4, Some(5000));
+fn the_lobby_and_the_countdown_show_which_player_is_you() {
+    let mut state = waiting(Role::Guest);
+    let mut lobby = Lobby::default();
+    lobby.players = names(&duel());
+    lobby.seats = 4;
+    lobby.starts_in_ms = Some(5000);
     let now = Instant::now();
-    let after = |session: &Session, ms| {
+    let after = |state: &ClientState, ms| {
         let then = now + Duration::from_millis(ms);
-        drawn(USUAL, |frame| view::session(frame, session, Theme::Colour, then))
+        drawn(DEFAULT_SIZE, |frame| view::live(frame, state, Theme::Colour, then))
     };
-    session.lobby = Some((lobby, now));
-    assert_shows(&after(&session, 1500), &["Starting in 4 s", "2 of 4 seats", "Ada (you)", "Bo"]);
+    state.lobby = Some((lobby, now));
+    assert_shows(&after(&state, 1500), &["Starting in 4 s", "2 of 4 seats", "Ada (you)", "Bo"]);
 
     let pit = opening(40, 30, 2);
-    session = seated(&pit, 2);
-    session.show(&pit, Some(now + Duration::from_secs(3)));
-    assert_shows(&after(&session, 1500), &[" YOU ", "You are  B ", "Starting in 2…", "Bo (you)"]);
+    state = seated(&pit, 2);
+    state.show(&pit, Some(now + Duration::from_secs(3)));
+    assert_shows(&after(&state, 1500), &[" YOU ", "You are  B ", "Starting in 2…", "Bo (you)"]);
 }
 
 #[test]
-fn a_death_says_why_and_the_results_keep_saying_it() {
-    let mut session = seated(&duel(), 1);
-    let pit = step(&mut session);
+fn the_cause_of_death_is_shown_during_the_game_and_in_the_results() {
+    let mut state = seated(&duel(), 1);
+    let pit = step(&mut state);
     let why = "You ran into Bo at tick 1.";
-    assert_shows(&screen(&session, USUAL, Theme::Plain), &[why, "xx", "Enter play again"]);
-    session.game_over(&outcome(&pit));
-    let verdict = "Bo won. You came 2nd of 2, with 0 apples.";
-    assert_shows(&screen(&session, USUAL, Theme::Plain), &["Results", why, verdict]);
-    assert_shows(&screen(&session, (30, 16), Theme::Plain), &["Results", why, "Bo won."]);
+    assert_shows(&screen(&state, DEFAULT_SIZE, Theme::Plain), &[why, "xx", "Enter play again"]);
+    state.game_over(&outcome(&pit));
+    let result_message = "Bo won. You came 2nd of 2, with 0 apples.";
+    assert_shows(&screen(&state, DEFAULT_SIZE, Theme::Plain), &["Results", why, result_message]);
+    assert_shows(&screen(&state, (30, 16), Theme::Plain), &["Results", why, "Bo won."]);
 }
 
 #[test]
-fn results_that_come_after_missed_ticks_are_the_servers() {
+fn after_missed_ticks_the_servers_results_are_shown() {
     let mut ended = outcome(&step(&mut seated(&duel(), 1)));
     ended.results[1].score = 12;
-    let mut session = seated(&duel(), 2);
-    session.game_over(&ended);
+    let mut state = seated(&duel(), 2);
+    state.game_over(&ended);
     let phrases = ["You won, with 12 apples!", "ran into Bo at tick 1", "ended at tick 1"];
-    assert_shows(&screen(&session, USUAL, Theme::Colour), &phrases);
+    assert_shows(&screen(&state, DEFAULT_SIZE, Theme::Colour), &phrases);
 }
 
 #[test]
 fn a_game_that_was_abandoned_has_no_winner() {
-    let (mut session, mut ended) = (seated(&duel(), 1), outcome(&duel()));
+    let mut state = seated(&duel(), 1);
+    let mut ended = outcome(&duel());
     ended.results.iter_mut().for_each(|placing| placing.fault = Some("it broke".into()));
-    session.game_over(&ended);
-    assert_eq!(session.last_verdict.as_deref(), Some("No result: it broke."));
+    state.game_over(&ended);
+    assert_eq!(state.last_result.as_deref(), Some("No result: it broke."));
 }
 
 #[test]
 fn a_crowded_scoreboard_always_lists_you() {
-    let session = seated(&opening(100, 100, 64), 64);
-    assert_shows(&screen(&session, USUAL, Theme::Colour), &["(you)", "and 46 more"]);
+    let state = seated(&opening(100, 100, 64), 64);
+    assert_shows(&screen(&state, DEFAULT_SIZE, Theme::Colour), &["(you)", "and 46 more"]);
 }
 
 #[test]
@@ -153,16 +160,16 @@ fn every_screen_can_be_drawn_at_any_size_and_says_how_to_quit() {
     let mut ended = seated(&duel(), 1);
     let pit = step(&mut ended);
     ended.game_over(&outcome(&pit));
-    let mut sessions = vec![ended, waiting(Role::Entrant), waiting(Role::Spectator)];
+    let mut states = vec![ended, waiting(Role::Entrant), waiting(Role::Spectator)];
     for pit in [opening(5, 5, 1), opening(41, 31, 9), opening(256, 5, 2), opening(256, 256, 64)] {
-        let mut session = seated(&pit, 1);
-        session.show(&pit, Some(Instant::now() + Duration::from_secs(3600)));
-        sessions.push(session);
+        let mut state = seated(&pit, 1);
+        state.show(&pit, Some(Instant::now() + Duration::from_secs(3600)));
+        states.push(state);
     }
-    for (session, theme) in sessions.iter().zip([Theme::Colour, Theme::Plain].iter().cycle()) {
+    for (state, theme) in states.iter().zip([Theme::Colour, Theme::Plain].iter().cycle()) {
         for width in [0, 1, 23, 24, 25, 35, 69, 70, 71, 130] {
             for height in [0, 1, 7, 8, 9, 12, 21, 40] {
-                let buffer = screen(session, (width, height), *theme);
+                let buffer = screen(state, (width, height), *theme);
                 if width > 1 && height > 1 {
                     assert_shows(&buffer, &["Esc"]);
                 }

@@ -1,51 +1,51 @@
-//! One game as it is shown, whether live or replayed.
+//! One game as it is displayed, whether live or replayed.
 
 use snake_client::{Cause, Coordinate, Death, Direction, GameId, Outcome, Pit, Placing, Snake};
 
 use crate::keys::Press;
 
 /// For how many ticks a dead snake is still shown, and the view stays where yours died.
-const MOURNING: u32 = 15;
+const DEAD_SNAKE_TICKS: u32 = 15;
 
-pub struct Scene {
-    pub game: GameId,
+pub struct DisplayedGame {
+    pub id: GameId,
     pub pit: Pit,
     pub you: Option<usize>,
     /// The snake that the viewer has picked to follow.
     pub focus: Option<usize>,
-    /// The heading that you have chosen during a countdown.
+    /// The direction that you have chosen during a countdown.
     pub aim: Option<Direction>,
     pub outcome: Option<Outcome>,
     names: Vec<String>,
     /// For each dead snake, where it last lay. Empty if its death was not seen.
-    remains: Vec<Vec<Coordinate>>,
+    dead_bodies: Vec<Vec<Coordinate>>,
 }
 
-impl Scene {
-    pub fn new(game: GameId, pit: Pit, names: Vec<String>, you: Option<usize>) -> Self {
-        let remains = vec![Vec::new(); pit.snakes().len()];
-        Self { game, pit, you, focus: None, aim: None, outcome: None, names, remains }
+impl DisplayedGame {
+    pub fn new(id: GameId, pit: Pit, names: Vec<String>, you: Option<usize>) -> Self {
+        let dead_bodies = vec![Vec::new(); pit.snakes().len()];
+        Self { id, pit, you, focus: None, aim: None, outcome: None, names, dead_bodies }
     }
 
     pub fn show(&mut self, pit: &Pit) {
         // Only a broken server changes the number of snakes, and ids must stay in range.
-        if pit.snakes().len() != self.remains.len() {
+        if pit.snakes().len() != self.dead_bodies.len() {
             return;
         }
-        for (before, remains) in self.pit.snakes().zip(&mut self.remains) {
+        for (before, dead_bodies) in self.pit.snakes().zip(&mut self.dead_bodies) {
             let death = pit.snake(before.id()).death();
             // A live snapshot may be skipped, and then the place of a death is known only roughly.
             let seen =
                 |death: Death| Some(before.id()) == self.you || death.tick == self.pit.tick() + 1;
             if before.is_alive() && death.is_some_and(seen) {
-                *remains = before.body().collect();
+                *dead_bodies = before.body().collect();
             }
         }
         self.aim.take_if(|_| pit.tick() != self.pit.tick());
         self.pit.clone_from(pit);
     }
 
-    /// Turns your snake on the spot, any way but backwards.
+    /// Turns your snake on the spot, in any direction but backwards.
     pub fn take_aim(&mut self, press: Press) {
         let Some(own) = self.own() else { return };
         let aim = press.applied_to(self.heading(own));
@@ -76,28 +76,30 @@ impl Scene {
 
     /// Where the snakes that have just died lay, head first. While you steer there are none, since
     /// they would look like obstacles.
-    pub fn remains(&self) -> impl Iterator<Item = &[Coordinate]> {
+    pub fn dead_bodies(&self) -> impl Iterator<Item = &[Coordinate]> {
         let shown = !self.is_steering();
-        (1..=self.remains.len()).filter(move |_| shown).filter_map(|id| self.remains_of(id))
+        (1..=self.dead_bodies.len()).filter(move |_| shown).filter_map(|id| self.dead_body(id))
     }
 
-    fn remains_of(&self, id: usize) -> Option<&[Coordinate]> {
+    fn dead_body(&self, id: usize) -> Option<&[Coordinate]> {
         let age = self.pit.tick().saturating_sub(self.pit.snake(id).death()?.tick);
-        Some(&*self.remains[id - 1]).filter(|cells| age <= MOURNING && !cells.is_empty())
+        Some(&*self.dead_bodies[id - 1])
+            .filter(|cells| age <= DEAD_SNAKE_TICKS && !cells.is_empty())
     }
 
     /// The cell to keep in the middle, when the board is too large to show whole.
     pub fn centre(&self) -> Coordinate {
-        let head = |id: usize| self.pit.snake(id).head().or_else(|| Some(self.remains_of(id)?[0]));
+        let head = |id: usize| self.pit.snake(id).head().or_else(|| Some(self.dead_body(id)?[0]));
         let chosen = self.focus.into_iter().chain(self.you).find_map(head);
         chosen
             .or_else(|| self.pit.living().find_map(Snake::head))
-            .or_else(|| Some(self.remains().next()?[0]))
+            .or_else(|| Some(self.dead_bodies().next()?[0]))
             .unwrap_or(Coordinate::new(self.pit.size().x / 2, self.pit.size().y / 2))
     }
 
-    /// The server's word counts once it is given: the last ticks may have been missed while
-    /// reconnecting, and it may know rules that this version does not.
+    /// The server's result for a snake, which overrides the pit once it arrives. The last ticks may
+    /// have been missed while reconnecting, and the server may know rules that this version does
+    /// not.
     fn placing(&self, id: usize) -> Option<&Placing> {
         self.outcome.as_ref()?.results.get(id - 1)
     }
@@ -137,7 +139,7 @@ impl Scene {
     }
 
     /// Why you died, in a sentence.
-    pub fn obituary(&self) -> Option<String> {
+    pub fn death_message(&self) -> Option<String> {
         let death = self.death(self.you?)?;
         let how = match death.cause {
             Cause::Itself => "ran into yourself".into(),
@@ -147,7 +149,7 @@ impl Scene {
     }
 
     /// Who won, and where you came, in a sentence or two.
-    pub fn verdict(&self) -> String {
+    pub fn result_message(&self) -> String {
         let ids = 1..=self.pit.snakes().len();
         let fault = |id| self.placing(id)?.fault.as_deref();
         if let Some(reason) = fault(1).filter(|_| !self.pit.is_over())

@@ -20,10 +20,10 @@ use crate::{
 };
 
 const WELCOME_TIMEOUT: Duration = Duration::from_secs(10);
-const FIRST_RETRY: Duration = Duration::from_millis(50);
-const SLOWEST_RETRY: Duration = Duration::from_secs(1);
+const FIRST_RETRY_DELAY: Duration = Duration::from_millis(50);
+const MAX_RETRY_DELAY: Duration = Duration::from_secs(1);
 
-pub(crate) struct Listener {
+pub(crate) struct Receiver {
     link: Arc<Link>,
     source: Source,
     /// `None` on standard I/O, which cannot be resumed.
@@ -31,15 +31,16 @@ pub(crate) struct Listener {
     resume: String,
     /// The game in which this client has a seat.
     seated: Option<GameId>,
-    /// A `ready` repeated after a resume is refused if the first had already won a seat.
+    /// Whether `ready` was sent again after a resume. The server refuses it if the first one had
+    /// already got a seat, and the player need not see that error.
     repeated_ready: bool,
 }
 
-impl Listener {
+impl Receiver {
     /// Says hello over `stream` and listens from then on. Returns the link and the name given.
     pub fn on_socket(stream: TcpStream, options: Options) -> Result<(Arc<Link>, String), Error> {
         let address = stream.peer_addr().map_err(Error::lost)?;
-        let (source, welcome) = greet(&stream, options.hello(None))?;
+        let (source, welcome) = handshake(&stream, options.hello(None))?;
         Self::spawn(Link::new(options, Sink::Socket(stream)), source, Some(address), welcome)
     }
 
@@ -58,8 +59,9 @@ impl Listener {
         address: Option<SocketAddr>,
         welcome: Welcome,
     ) -> Result<(Arc<Link>, String), Error> {
-        let (link, Welcome { name, resume, .. }) = (Arc::new(link), welcome);
-        let listener = Self {
+        let link = Arc::new(link);
+        let Welcome { name, resume, .. } = welcome;
+        let receiver = Self {
             link: link.clone(),
             source,
             address,
@@ -68,19 +70,19 @@ impl Listener {
             repeated_ready: false,
         };
         let thread = thread::Builder::new().name("snake-client".into());
-        thread.spawn(move || listener.run()).map_err(Error::lost)?;
+        thread.spawn(move || receiver.run()).map_err(Error::lost)?;
         Ok((link, name))
     }
 
     fn run(mut self) {
         let reason = loop {
-            let outcome = match (self.listen(), self.address) {
+            let result = match (self.listen(), self.address) {
                 (Ok(()), _) => Ok(()),
                 (Err(Error::Lost(reason)), Some(address)) => self.reconnect(address, &reason),
                 (Err(Error::Lost(_)), None) => Err(Error::Closed),
                 (Err(error), _) => Err(error),
             };
-            if let Err(error) = outcome {
+            if let Err(error) = result {
                 break error;
             }
         };
@@ -89,8 +91,9 @@ impl Listener {
 
     /// Hands over all that has arrived in one go, so that only the newest snapshot is answered.
     fn listen(&mut self) -> Result<(), Error> {
-        let (mut events, arrived) = (Vec::new(), Instant::now());
-        let outcome = loop {
+        let mut events = Vec::new();
+        let arrived = Instant::now();
+        let result = loop {
             match self.source.buffered() {
                 Ok(Some(ServerMessage::Error(error))) if error.code.closes() => {
                     break Err(error.into());
@@ -104,7 +107,7 @@ impl Listener {
             }
         };
         self.link.inbox.deliver(events);
-        outcome.and_then(|()| self.source.fill())
+        result.and_then(|()| self.source.fill())
     }
 
     /// Notes what a resume would need to know. Returns whether the player should see the message.
@@ -114,12 +117,12 @@ impl Listener {
                 if start.you.is_some() && self.seated != Some(start.game) =>
             {
                 self.seated = Some(start.game);
-                self.link.settle(|request| matches!(request, ClientMessage::Ready { .. }));
+                self.link.clear_request(|request| matches!(request, ClientMessage::Ready { .. }));
             }
             ServerMessage::End(outcome) => {
                 self.seated.take_if(|game| *game == outcome.game);
                 let ended = Some(outcome.game);
-                self.link.settle(|request| matches!(request, ClientMessage::Watch { game, .. } if *game == ended));
+                self.link.clear_request(|request| matches!(request, ClientMessage::Watch { game, .. } if *game == ended));
             }
             ServerMessage::Error(error) if error.code == ErrorCode::BadMessage => {
                 return !(std::mem::take(&mut self.repeated_ready) && self.seated.is_some());
@@ -130,17 +133,18 @@ impl Listener {
     }
 
     fn reconnect(&mut self, address: SocketAddr, reason: &str) -> Result<(), Error> {
-        let (began, patience) = (Instant::now(), self.link.options.patience());
+        let began = Instant::now();
+        let resume_timeout = self.link.options.resume_timeout();
         self.link.inbox.deliver([Event::Notice(Notice::Reconnecting)]);
-        let mut pause = FIRST_RETRY;
-        while !self.link.inbox.is_closed() && began.elapsed() < patience {
-            match self.take_seat_back(address) {
+        let mut pause = FIRST_RETRY_DELAY;
+        while !self.link.inbox.is_closed() && began.elapsed() < resume_timeout {
+            match self.resume_session(address) {
                 Ok(()) => {
                     self.link.inbox.deliver([Event::Notice(Notice::Reconnected)]);
                     return Ok(());
                 }
                 Err(Error::Lost(_)) => {
-                    thread::sleep(pause.min(patience.saturating_sub(began.elapsed())))
+                    thread::sleep(pause.min(resume_timeout.saturating_sub(began.elapsed())))
                 }
                 Err(error) => {
                     return Err(Error::Lost(format!(
@@ -148,29 +152,30 @@ impl Listener {
                     )));
                 }
             }
-            pause = (pause * 2).min(SLOWEST_RETRY);
+            pause = (pause * 2).min(MAX_RETRY_DELAY);
         }
         Err(Error::Lost(format!(
-            "{reason}, and {address} did not answer again within {patience:?}"
+            "{reason}, and {address} did not answer again within {resume_timeout:?}"
         )))
     }
 
-    fn take_seat_back(&mut self, address: SocketAddr) -> Result<(), Error> {
+    fn resume_session(&mut self, address: SocketAddr) -> Result<(), Error> {
         let stream =
             TcpStream::connect_timeout(&address, socket::CONNECT_TIMEOUT).map_err(Error::lost)?;
-        let (source, welcome) = greet(&stream, self.link.options.hello(Some(&self.resume)))?;
+        let (source, welcome) = handshake(&stream, self.link.options.hello(Some(&self.resume)))?;
         // A new `resume` means a new server process. The game is gone, so an entrant asks again.
         let lost_game = welcome.resume != self.resume && self.seated.take().is_some();
         self.repeated_ready = self.link.resume(stream, lost_game.then(|| self.link.ready()));
-        (self.source, self.resume) = (source, welcome.resume);
+        self.source = source;
+        self.resume = welcome.resume;
         Ok(())
     }
 }
 
-fn greet(mut stream: &TcpStream, hello: Hello) -> Result<(Source, Welcome), Error> {
+fn handshake(mut stream: &TcpStream, hello: Hello) -> Result<(Source, Welcome), Error> {
     let mut opening = MAGIC.to_vec();
     ClientMessage::Hello(hello).encode(Encoding::Binary, &mut opening);
-    socket::tune(stream).map_err(Error::lost)?;
+    socket::configure(stream).map_err(Error::lost)?;
     stream.set_read_timeout(Some(WELCOME_TIMEOUT)).map_err(Error::lost)?;
     stream.write_all(&opening).map_err(Error::lost)?;
     let mut source = Source::new(stream.try_clone().map_err(Error::lost)?, Encoding::Binary);

@@ -1,4 +1,4 @@
-//! A replay that can be wound to any tick quickly.
+//! A replay that can seek to any tick quickly.
 
 use snake_client::{
     Pit,
@@ -7,13 +7,13 @@ use snake_client::{
 
 const MIN_KEYFRAME_INTERVAL: u32 = 64;
 
-pub struct Reel {
+pub struct SeekableReplay {
     playback: Playback,
     keyframes: Keyframes,
     last_tick: u32,
 }
 
-impl Reel {
+impl SeekableReplay {
     /// Plays the game through once, so a damaged one is refused before any of it is shown.
     pub fn new(replay: &Replay) -> Result<Self, ReplayError> {
         let keyframes = Keyframes::new(replay, MIN_KEYFRAME_INTERVAL, |_| {})?;
