@@ -4,7 +4,7 @@ use snake_shared::{Coordinate, Direction, Pit, Rules, SnakeState};
 
 pub struct Rings {
     pub pit: Pit,
-    /// The headings for each tick of one lap.
+    /// The directions for each tick of one lap.
     pub lap: Vec<Vec<Direction>>,
 }
 
@@ -18,7 +18,8 @@ impl Rings {
     pub fn new(snakes: usize, length: usize) -> Self {
         let mut rules = Rules::default();
         rules.width = (across(snakes) * (edge(length) + 2)).max(5) as u32;
-        (rules.height, rules.max_ticks) = (rules.width, 1_000_000);
+        rules.height = rules.width;
+        rules.max_ticks = 1_000_000;
         Self::on(rules, snakes, length)
     }
 
@@ -27,40 +28,46 @@ impl Rings {
     pub fn winding(snakes: usize, side: usize, length: usize) -> Self {
         let mut rules = Rules::default();
         rules.width = (across(snakes) * side) as u32;
-        (rules.height, rules.max_ticks) = (rules.width, 1_000_000);
+        rules.height = rules.width;
+        rules.max_ticks = 1_000_000;
         let mut cell = Coordinate::default();
-        let ways = (0..side * side).map(|_| {
-            let way = winding_way(cell, side as i32);
-            cell = cell.step(way);
-            way
+        let directions = (0..side * side).map(|_| {
+            let direction = winding_direction(cell, side as i32);
+            cell = cell.step(direction);
+            direction
         });
-        Self::along(rules, snakes, length, side, ways.collect())
+        Self::along(rules, snakes, length, side, directions.collect())
     }
 
     fn on(mut rules: Rules, snakes: usize, length: usize) -> Self {
-        (rules.apples, rules.apple_chance) = (0, 0);
+        rules.apples = 0;
+        rules.apple_chance = 0;
         let sides = [Direction::East, Direction::South, Direction::West, Direction::North];
-        let ways = sides.into_iter().flat_map(|way| std::iter::repeat_n(way, edge(length)));
-        Self::along(rules, snakes, length, edge(length) + 2, ways.collect())
+        let directions =
+            sides.into_iter().flat_map(|direction| std::iter::repeat_n(direction, edge(length)));
+        Self::along(rules, snakes, length, edge(length) + 2, directions.collect())
     }
 
-    /// Lays snakes `pitch` cells apart, each on a circuit that `ways` walks from its corner.
+    /// Lays snakes `pitch` cells apart, each on a circuit that `directions` walks from its corner.
     fn along(
         rules: Rules,
         snakes: usize,
         length: usize,
         pitch: usize,
-        ways: Vec<Direction>,
+        directions: Vec<Direction>,
     ) -> Self {
         let snake = |index: usize| {
             let (x, y) = (index % across(snakes) * pitch, index / across(snakes) * pitch);
             let mut body = vec![Coordinate::new(x as i32, y as i32)];
-            ways[..length - 1].iter().for_each(|&way| body.push(body[body.len() - 1].step(way)));
+            directions[..length - 1]
+                .iter()
+                .for_each(|&direction| body.push(body[body.len() - 1].step(direction)));
             body.reverse();
-            SnakeState::new(body, ways[length - 2])
+            SnakeState::new(body, directions[length - 2])
         };
         let states: Vec<_> = (0..snakes).map(snake).collect();
-        let lap = (0..ways.len()).map(|tick| vec![ways[(tick + length - 1) % ways.len()]; snakes]);
+        let lap = (0..directions.len())
+            .map(|tick| vec![directions[(tick + length - 1) % directions.len()]; snakes]);
         Self { pit: Pit::new(rules, 0, &states, &[]).expect("the rings fit"), lap: lap.collect() }
     }
 
@@ -71,9 +78,11 @@ impl Rings {
     }
 }
 
-/// The way on from `cell` along a circuit through every cell of its block. `side` is even.
-pub fn winding_way(cell: Coordinate, side: i32) -> Direction {
-    let (x, y, last) = (cell.x.rem_euclid(side), cell.y.rem_euclid(side), side - 1);
+/// The next direction from `cell` along a circuit through every cell of its block. `side` is even.
+pub fn winding_direction(cell: Coordinate, side: i32) -> Direction {
+    let x = cell.x.rem_euclid(side);
+    let y = cell.y.rem_euclid(side);
+    let last = side - 1;
     match y % 2 {
         _ if x == 0 && y > 0 => Direction::North,
         0 if x < last => Direction::East,

@@ -1,4 +1,4 @@
-//! The load generator works. How fast anything is, is no business of a test.
+//! Checks that the load generator works. No test asserts how fast anything is.
 
 use std::process::Command;
 

@@ -6,8 +6,8 @@ use anyhow::{Result, ensure};
 use clap::{Parser, value_parser};
 
 use super::{
-    Executable, Load, bare, plot,
-    process::ROLE,
+    Executable, Load, baseline, plot,
+    process::ROLE_VARIABLE,
     report::{Row, table},
     soak::{self, Reading},
 };
@@ -70,12 +70,12 @@ struct Flags {
 
 pub fn main() -> ExitCode {
     _ = rlimit::increase_nofile_limit(65_536);
-    let outcome = match std::env::var(ROLE).as_deref() {
+    let result = match std::env::var(ROLE_VARIABLE).as_deref() {
         Ok("server") => return snake_server::cli::main(),
-        Ok("bare") => bare::main(),
+        Ok("bare") => baseline::main(),
         _ => Flags::parse().run(),
     };
-    outcome.map_or_else(
+    result.map_or_else(
         |error| {
             eprintln!("error: {error:#}");
             ExitCode::FAILURE
@@ -89,21 +89,30 @@ impl Flags {
         if cfg!(debug_assertions) {
             eprintln!("warning: this is a debug build, so its figures mean little; use --release");
         }
-        let programs = Executable::at(&std::env::current_exe()?);
+        let executable = Executable::at(&std::env::current_exe()?);
         if self.soak {
-            return self.soak(&programs);
+            return self.soak(&executable);
         }
         let mut rows = Vec::new();
         for &players in &self.players {
-            let (load, first) = (self.load(players.into()), rows.len());
+            let load = self.load(players.into());
+            let first = rows.len();
             eprintln!("Measuring {} players…", load.players);
-            let (run, tape) = load.on_server(&programs)?;
+            let (run, recording) = load.on_server(&executable)?;
             rows.push(Row::new("server", &load, run));
-            let calm = load.undisturbed();
-            if calm != load {
-                rows.push(Row::new("undisturbed", &calm, calm.on_server(&programs)?.0));
+            let undisturbed = load.undisturbed();
+            if undisturbed != load {
+                rows.push(Row::new(
+                    "undisturbed",
+                    &undisturbed,
+                    undisturbed.on_server(&executable)?.0,
+                ));
             }
-            rows.push(Row::new("bare sockets", &load, load.on_bare_sockets(&programs, &tape)?));
+            rows.push(Row::new(
+                "bare sockets",
+                &load,
+                load.on_bare_sockets(&executable, &recording)?,
+            ));
             if !self.json {
                 println!("{}", table(&rows[first..]));
             }
@@ -111,7 +120,9 @@ impl Flags {
         if self.json {
             println!("{}", serde_json::to_string_pretty(&rows)?);
         }
-        self.plot.iter().try_for_each(|file| plot::draw(&rows, file))?;
+        if let Some(file) = &self.plot {
+            plot::draw(&rows, file)?;
+        }
         ensure!(rows.iter().all(|row| row.counts), "a run does not count: the load is too great");
         Ok(())
     }
@@ -132,12 +143,13 @@ impl Flags {
         }
     }
 
-    fn soak(&self, programs: &Executable) -> Result<()> {
-        let (length, mut readings) = (Duration::from_secs(self.seconds.into()), Vec::new());
+    fn soak(&self, executable: &Executable) -> Result<()> {
+        let length = Duration::from_secs(self.seconds.into());
+        let mut readings = Vec::new();
         if !self.json {
-            println!("{}", Reading::HEADING);
+            println!("{}", Reading::HEADER);
         }
-        soak::run(programs, self.players[0].into(), length, |reading| match self.json {
+        soak::run(executable, self.players[0].into(), length, |reading| match self.json {
             true => readings.push(reading),
             false => println!("{}", reading.line()),
         })?;

@@ -1,4 +1,4 @@
-//! Runs as an SVG plot of latency against percentile.
+//! Draws the results as an SVG plot of latency against percentile.
 
 use std::path::Path;
 

@@ -1,4 +1,5 @@
-//! The processes that are measured. Each is this same program, told by a variable what to be.
+//! The processes that are measured. Each is this same program, with an environment variable that
+//! selects its role.
 
 use std::{
     io::{BufRead, BufReader, Write},
@@ -13,14 +14,14 @@ use anyhow::{Context, Result};
 use sysinfo::{Pid, ProcessRefreshKind, ProcessesToUpdate, System};
 use tempfile::TempDir;
 
-use super::{Load, bare::Tape};
+use super::Load;
 
-pub const ROLE: &str = "SNAKE_LOAD_ROLE";
-const MOST_LOG_LINES: usize = 1_000_000;
+pub const ROLE_VARIABLE: &str = "SNAKE_LOAD_ROLE";
+const MAX_LOG_LINES: usize = 1_000_000;
 
 pub struct Executable(PathBuf);
 
-/// It is killed when dropped.
+/// A child process, which is killed when this is dropped.
 pub struct Process {
     child: Child,
     pub address: SocketAddr,
@@ -55,7 +56,8 @@ impl Executable {
                 ..=8 => "--start-length 7 --growth 0",
                 _ => "--start-length 7 --growth 0 --width 80 --height 80",
             };
-            let (seats, tick_ms) = (load.seats, load.period().as_millis());
+            let seats = load.seats;
+            let tick_ms = load.period().as_millis();
             let flags = format!(
                 "serve --players {seats} --tick-ms {tick_ms} --countdown {} --wait 3600 --house none \
                  --seed 1 --max-ticks 1000000 {rules} {limits}",
@@ -71,8 +73,9 @@ impl Executable {
         self.start("server", flags, None, TempDir::new()?)
     }
 
-    pub(super) fn bare(&self, tape: &Tape) -> Result<Process> {
-        self.start("bare", "", Some(serde_json::to_string(tape)?), TempDir::new()?)
+    /// `recording` is the JSON of the frames that the baseline is to send.
+    pub(super) fn bare(&self, recording: String) -> Result<Process> {
+        self.start("bare", "", Some(recording), TempDir::new()?)
     }
 
     fn start(
@@ -84,7 +87,7 @@ impl Executable {
     ) -> Result<Process> {
         let mut command = Command::new(&self.0);
         command.args(flags.split_whitespace()).args(["--port", "0"]).current_dir(&folder);
-        command.env(ROLE, role).env("RUST_LOG", "warn,deadlines=trace");
+        command.env(ROLE_VARIABLE, role).env("RUST_LOG", "warn,deadlines=trace");
         let mut child =
             command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::piped()).spawn()?;
         if let (Some(input), Some(stdin)) = (input, &mut child.stdin) {
@@ -95,19 +98,20 @@ impl Executable {
         let banner: Vec<_> = lines.by_ref().take_while(|line| !line.contains("Ctrl-C")).collect();
         let after = |label| banner.iter().find_map(|line| Some(line.split_once(label)?.1.trim()));
         let address = after("listening on ").with_context(|| banner.join("\n"))?.parse()?;
-        let log = Some(thread::spawn(move || lines.take(MOST_LOG_LINES).collect()));
+        let log = Some(thread::spawn(move || lines.take(MAX_LOG_LINES).collect()));
         Ok(Process { child, address, web: after("Arena:").map(String::from), log, _folder: folder })
     }
 }
 
 impl Process {
     /// Writes a line to its standard input.
-    pub fn tell(&mut self, line: &str) -> Result<()> {
+    pub fn write_line(&mut self, line: &str) -> Result<()> {
         Ok(writeln!(self.child.stdin.as_mut().context("no standard input")?, "{line}")?)
     }
 
     pub fn usage(&self) -> Result<Usage> {
-        let (mut system, pid) = (System::new(), Pid::from_u32(self.child.id()));
+        let mut system = System::new();
+        let pid = Pid::from_u32(self.child.id());
         let wanted = ProcessRefreshKind::nothing().with_cpu().with_memory().without_tasks();
         system.refresh_processes_specifics(ProcessesToUpdate::Some(&[pid]), true, wanted);
         let process = system.process(pid).context("the server has exited")?;
@@ -132,7 +136,8 @@ impl Drop for Process {
     }
 }
 
-/// A ladder of thinking bots, with enough of them for every core. Its practice pits use its rules.
+/// The file for a ladder with enough bots to keep every core busy, or with none. Its practice pits
+/// use its rules.
 fn ladder_file(busy: bool) -> String {
     let cores = thread::available_parallelism().map_or(1, usize::from);
     let entrants = (0..if busy { 4 * cores } else { 0 })

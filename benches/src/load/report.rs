@@ -1,4 +1,4 @@
-//! Runs as a table.
+//! Formats the results as a table.
 
 use std::fmt::Write;
 

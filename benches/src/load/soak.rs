@@ -17,7 +17,7 @@ use tokio::{
 use super::Executable;
 
 const READINGS: u32 = 10;
-const LONGEST_STAY: Duration = Duration::from_secs(20);
+const MAX_STAY: Duration = Duration::from_secs(20);
 
 #[derive(Serialize)]
 pub struct Reading {
@@ -31,7 +31,7 @@ pub struct Reading {
 }
 
 impl Reading {
-    pub const HEADING: &str = "seconds     ticks  connections  games  tasks  descriptors     MB";
+    pub const HEADER: &str = "seconds     ticks  connections  games  tasks  descriptors     MB";
 
     pub fn line(&self) -> String {
         let Self { seconds, ticks, connections, games, tasks, descriptors, memory_mb } = self;
@@ -42,21 +42,23 @@ impl Reading {
 }
 
 pub fn run(
-    programs: &Executable,
-    visitors: u64,
+    executable: &Executable,
+    clients: u64,
     length: Duration,
     mut report: impl FnMut(Reading),
 ) -> Result<()> {
-    let server = programs
+    let server = executable
         .server_with("serve --players 8 --wait 2 --countdown 1 --house greedy --max-ticks 150")?;
     let web = server.web.as_deref().and_then(|url| url.strip_prefix("http://"));
     let web = web.context("the server named no web address")?;
     tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
-        (0..visitors).for_each(|seed| drop(tokio::spawn(come_and_go(server.address, seed))));
+        (0..clients)
+            .for_each(|seed| drop(tokio::spawn(reconnect_repeatedly(server.address, seed))));
         let began = Instant::now();
         for reading in 1..=READINGS {
             sleep_until(began + length * reading / READINGS).await;
-            let (usage, metrics) = (server.usage()?, metrics(web).await?);
+            let usage = server.usage()?;
+            let metrics = metrics(web).await?;
             let figure = |name: &str| {
                 let prefix = format!("snakefest_{name} ");
                 let value =
@@ -78,36 +80,40 @@ pub fn run(
 }
 
 async fn metrics(web: &str) -> Result<String> {
-    let (mut stream, mut reply) = (TcpStream::connect(web).await?, String::new());
+    let mut stream = TcpStream::connect(web).await?;
+    let mut reply = String::new();
     stream.write_all(format!("GET /metrics HTTP/1.0\r\nHost: {web}\r\n\r\n").as_bytes()).await?;
     timeout(Duration::from_secs(10), stream.read_to_string(&mut reply)).await??;
     Ok(reply)
 }
 
 /// Hangs up at a random moment, and comes back as someone new or with `resume`.
-async fn come_and_go(address: SocketAddr, seed: u64) {
-    let (mut random, mut resume) = (ChaCha8Rng::seed_from_u64(seed), None);
+async fn reconnect_repeatedly(address: SocketAddr, seed: u64) {
+    let mut rng = ChaCha8Rng::seed_from_u64(seed);
+    let mut resume = None;
     loop {
-        let leave = Instant::now() + LONGEST_STAY.mul_f64(random.random());
-        resume = resume.filter(|_| random.random_ratio(1, 3));
-        _ = tokio::time::timeout_at(leave, visit(address, &mut resume, &mut random)).await;
+        let leave = Instant::now() + MAX_STAY.mul_f64(rng.random());
+        resume = resume.filter(|_| rng.random_ratio(1, 3));
+        _ = tokio::time::timeout_at(leave, run_connection(address, &mut resume, &mut rng)).await;
         sleep_until(leave).await;
     }
 }
 
-async fn visit(
+async fn run_connection(
     address: SocketAddr,
     resume: &mut Option<String>,
-    random: &mut ChaCha8Rng,
+    rng: &mut ChaCha8Rng,
 ) -> Result<()> {
-    let (mut stream, mut reader) =
-        (TcpStream::connect(address).await?, Reader::of_server(Encoding::Json));
-    let pit = Some(random.random_range(0..10).to_string());
-    let request = match random.random_ratio(1, 5) {
+    let mut stream = TcpStream::connect(address).await?;
+    let mut reader = Reader::of_server(Encoding::Json);
+    let pit = Some(rng.random_range(0..10).to_string());
+    let request = match rng.random_ratio(1, 5) {
         true => ClientMessage::Watch { game: None, pit },
         false => ClientMessage::Ready { pit },
     };
-    let (mut chunk, mut out, mut seated) = ([0; 8192], Vec::new(), false);
+    let mut chunk = [0; 8192];
+    let mut out = Vec::new();
+    let mut seated = false;
     let hello = Hello { protocol: PROTOCOL, resume: resume.take(), ..Hello::default() };
     ClientMessage::Hello(hello).encode(Encoding::Json, &mut out);
     loop {
@@ -118,7 +124,7 @@ async fn visit(
         while let Some(frame) = reader.next_frame()? {
             let reply = match Snapshot::peek(frame) {
                 Some(shown) if seated => {
-                    let to = Steer::ALL[4..].choose(random).map_or(Steer::STRAIGHT, |it| it.0);
+                    let to = Steer::ALL[4..].choose(rng).map_or(Steer::STRAIGHT, |it| it.0);
                     ClientMessage::Turn { to, answering: Some(shown) }
                 }
                 Some(_) => continue,

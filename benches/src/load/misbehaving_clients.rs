@@ -11,54 +11,59 @@ use std::{
 use anyhow::Result;
 use snake_shared::wire::{ClientMessage, Encoding};
 
-use super::crowd::open;
+use super::{clients::open, priority::lower_thread_priority};
 
-/// Each pest acts once in this many milliseconds.
-const ROUND: usize = 20;
+/// Each client acts once in this many milliseconds.
+const ROUND_MS: usize = 20;
 const LINE: &[u8] = b"{\"type\":\"name\",\"name\":\"a pest that takes ages\"}\n";
 /// With 50 rounds a second, this is 20 times the limit on messages.
-const LINES_IN_A_FLOOD: usize = 80;
+const FLOOD_LINES: usize = 80;
 
-/// They stop when this is dropped.
-pub struct Pests {
+/// The clients stop when this is dropped.
+pub struct MisbehavingClients {
     _stop: mpsc::Sender<()>,
 }
 
-struct Pest {
+struct MisbehavingClient {
     stream: TcpStream,
     sent: usize,
 }
 
-impl Pests {
+impl MisbehavingClients {
     pub fn start(address: SocketAddr, count: usize, pits: usize) -> Result<Self> {
         let join = move |index: usize| {
             let watch = ClientMessage::Watch { game: None, pit: Some((index % pits).to_string()) };
             let stream = open(address, Encoding::Json, &watch)?;
-            // So that the server's writes soon back up.
+            // A small receive buffer makes the server's writes back up soon.
             socket2::SockRef::from(&stream).set_recv_buffer_size(4096)?;
-            anyhow::Ok(Pest { stream, sent: 0 })
+            anyhow::Ok(MisbehavingClient { stream, sent: 0 })
         };
-        let mut pests = (0..count).map(join).collect::<Result<Vec<_>>>()?;
-        let ((stop, stopped), flood) = (mpsc::channel(), LINE.repeat(LINES_IN_A_FLOOD));
+        let mut clients = (0..count).map(join).collect::<Result<Vec<_>>>()?;
+        let (stop, stopped) = mpsc::channel();
+        let flood = LINE.repeat(FLOOD_LINES);
         thread::spawn(move || {
-            super::stand_aside();
-            for turn in (0..ROUND).cycle().take_while(|_| count > 0) {
+            lower_thread_priority();
+            for slot in (0..ROUND_MS).cycle().take_while(|_| count > 0) {
                 if stopped.recv_timeout(Duration::from_millis(1))
                     != Err(mpsc::RecvTimeoutError::Timeout)
                 {
                     return;
                 }
-                for (index, pest) in pests.iter_mut().enumerate().skip(turn).step_by(ROUND) {
+                for (index, client) in clients.iter_mut().enumerate().skip(slot).step_by(ROUND_MS) {
                     let bytes = match index % 3 {
                         0 => continue,
-                        1 => &flood[pest.sent % LINE.len()..],
-                        _ => &LINE[pest.sent % LINE.len()..][..1],
+                        1 => &flood[client.sent % LINE.len()..],
+                        _ => &LINE[client.sent % LINE.len()..][..1],
                     };
-                    match pest.stream.write(bytes) {
-                        Ok(count) => pest.sent += count,
+                    match client.stream.write(bytes) {
+                        Ok(count) => client.sent += count,
                         Err(error) if error.kind() == ErrorKind::WouldBlock => {}
-                        // One that is thrown out comes straight back.
-                        Err(_) => _ = join(index).map(|again| *pest = again),
+                        // A client that is disconnected reconnects at once.
+                        Err(_) => {
+                            if let Ok(again) = join(index) {
+                                *client = again;
+                            }
+                        }
                     }
                 }
             }

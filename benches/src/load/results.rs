@@ -1,4 +1,4 @@
-//! Watching a crowd for a while, and turning what it saw into figures.
+//! Collects what the clients received in a span of time, and computes a run's figures from it.
 
 use std::{
     collections::HashMap,
@@ -16,14 +16,14 @@ use snake_shared::{
 
 use super::{
     Load,
-    crowd::{Crowd, Member},
+    clients::{ClientGroup, LoadClient},
+    deadlines::Deadlines,
     process::Process,
-    timetable::Timetable,
 };
 use crate::latency::Latency;
 
-/// A snapshot that is still on its way this long after the window counts as lost.
-const STRAGGLERS: Duration = Duration::from_millis(500);
+/// A snapshot that is still on its way this long after the measured span counts as lost.
+const DRAIN_TIME: Duration = Duration::from_millis(500);
 
 #[derive(Debug, Serialize)]
 pub struct Run {
@@ -36,35 +36,36 @@ pub struct Run {
     pub skipped_ticks: u64,
     /// Of one core.
     pub cpu_percent: f64,
-    /// Resident, at the end of the window.
+    /// Resident, at the end of the measured span.
     pub memory_mb: f64,
     pub alive_percent: f64,
     /// Of the players' snapshots or of the spectators', whichever is less.
     pub arrived_percent: f64,
-    /// The length of the living, half way through the window.
+    /// The mean length of the living snakes, half way through the measured span.
     pub mean_cells: f64,
 }
 
 impl Run {
-    /// Dead snakes and lost snapshots make a server's work light.
+    /// Whether the run is valid. Dead snakes and lost snapshots would make the server's work too
+    /// light.
     pub fn counts(&self) -> bool {
         self.alive_percent >= 90.0 && self.arrived_percent >= 99.0
     }
 }
 
 /// What was seen of the ticks that were due in a span of time.
-pub struct Window {
+pub struct Observations {
     pub span: Range<Instant>,
-    pub players: Vec<Member>,
-    spectators: Vec<Member>,
+    pub players: Vec<LoadClient>,
+    spectators: Vec<LoadClient>,
     cpu: Duration,
     memory: u64,
 }
 
-impl Window {
+impl Observations {
     pub fn watch(
-        players: Crowd,
-        spectators: Crowd,
+        players: ClientGroup,
+        spectators: ClientGroup,
         server: &mut Process,
         span: Range<Instant>,
     ) -> Result<Self> {
@@ -73,8 +74,9 @@ impl Window {
         let before = server.usage()?;
         sleep_until(span.end);
         let after = server.usage()?;
-        thread::sleep(STRAGGLERS);
-        let (players, spectators) = (players.disperse()?, spectators.disperse()?);
+        thread::sleep(DRAIN_TIME);
+        let players = players.stop()?;
+        let spectators = spectators.stop()?;
         Ok(Self { span, players, spectators, cpu: after.cpu - before.cpu, memory: after.memory })
     }
 
@@ -83,30 +85,33 @@ impl Window {
         self.players.chunk_by(|a, b| a.pit == b.pit).map(|pit| pit[0].game).collect()
     }
 
-    pub fn judge(self, load: &Load, timetable: &Timetable) -> Result<Run> {
-        let delays = |members: &[Member]| -> Vec<((usize, u32), Duration)> {
-            let receipts = members.iter().flat_map(|m| m.receipts.iter().map(|&r| (m.pit, r)));
+    pub fn summarise(self, load: &Load, deadlines: &Deadlines) -> Result<Run> {
+        let delays = |clients: &[LoadClient]| -> Vec<((usize, u32), Duration)> {
+            let receipts = clients.iter().flat_map(|m| m.receipts.iter().map(|&r| (m.pit, r)));
             let delay = |(pit, (tick, arrived)): (usize, (u32, Instant))| {
                 let deadline =
-                    timetable.deadline(pit, tick).filter(|due| self.span.contains(due))?;
+                    deadlines.deadline(pit, tick).filter(|due| self.span.contains(due))?;
                 Some(((pit, tick), arrived - deadline))
             };
             receipts.filter_map(delay).collect()
         };
-        let (players, spectators) = (delays(&self.players), delays(&self.spectators));
+        let players = delays(&self.players);
+        let spectators = delays(&self.spectators);
         let mut last = HashMap::<_, Duration>::new();
         for &(tick, delay) in &players {
             last.entry(tick).and_modify(|last| *last = delay.max(*last)).or_insert(delay);
         }
         let ticks = load.length().div_duration_f64(load.period());
         let arrived = [(players.len(), load.players), (spectators.len(), load.spectators)]
-            .map(|(got, members)| got as f64 / (members as f64 * ticks));
-        let (mut alive, mut cells) = (0, Vec::new());
-        for member in self.players.iter().step_by(load.seats) {
+            .map(|(got, clients)| got as f64 / (clients as f64 * ticks));
+        let mut alive = 0;
+        let mut cells = Vec::new();
+        for client in self.players.iter().step_by(load.seats) {
             alive +=
-                member.payloads.last().map_or(Ok(0), |it| lengths(load, it).map(|l| l.len()))?;
+                client.payloads.last().map_or(Ok(0), |it| lengths(load, it).map(|l| l.len()))?;
         }
-        let (first, middle) = (&self.players[0], self.span.start + load.length() / 2);
+        let first = &self.players[0];
+        let middle = self.span.start + load.length() / 2;
         if let Some(payload) = first.payloads.get(first.receipts.partition_point(|r| r.1 < middle))
         {
             cells = lengths(load, payload)?;
@@ -115,11 +120,11 @@ impl Window {
             players: players.into_iter().map(|(_, delay)| delay).collect(),
             last_in_a_pit: last.into_values().collect(),
             spectators: spectators.into_iter().map(|(_, delay)| delay).collect(),
-            skipped_ticks: timetable.skipped(),
+            skipped_ticks: deadlines.skipped(),
             cpu_percent: 100.0 * self.cpu.div_duration_f64(load.length()),
             memory_mb: self.memory as f64 / 1e6,
             alive_percent: 100.0 * alive as f64 / load.players as f64,
-            // With no spectators theirs is not a number, which `min` passes over.
+            // With no spectators their share is NaN, which `min` ignores.
             arrived_percent: 100.0 * arrived[0].min(arrived[1]),
             mean_cells: cells.iter().sum::<usize>() as f64 / cells.len().max(1) as f64,
         })

@@ -1,4 +1,5 @@
-//! Many clients on one thread. They note when each snapshot comes, and do as little else as they can.
+//! Many clients on one thread. They record when each snapshot arrives, and do as little else as
+//! possible.
 
 use std::{
     io::{ErrorKind, Read, Write},
@@ -18,9 +19,9 @@ use snake_shared::{
     },
 };
 
-use crate::rings::winding_way;
+use crate::rings::winding_direction;
 
-const NEWS: Token = Token(usize::MAX);
+const WAKER: Token = Token(usize::MAX);
 /// The side of the block that each of 64 snakes gets on 256×256.
 const BLOCK: i32 = 32;
 
@@ -29,11 +30,12 @@ const BLOCK: i32 = 32;
 pub enum Route {
     /// Round a 3×3 ring.
     Ring,
-    /// Through every cell of its block. It reckons its head, and its tick, from the first snapshot.
+    /// Through every cell of its block. It holds the head's cell and the tick, read from the first
+    /// snapshot and then advanced without reading the board.
     Winding(Option<(Coordinate, u32)>),
 }
 
-pub struct Member {
+pub struct LoadClient {
     stream: TcpStream,
     reader: Reader,
     pub pit: usize,
@@ -43,17 +45,17 @@ pub struct Member {
     pub game: Option<GameId>,
     /// Each snapshot's tick, and when it came.
     pub receipts: Vec<(u32, Instant)>,
-    /// The payload of the newest snapshot, or of every one for a crowd's first member.
+    /// The payload of the newest snapshot, or of every one for a group's first client.
     pub payloads: Vec<Vec<u8>>,
 }
 
-pub struct Crowd {
-    arrivals: mpsc::Sender<Member>,
+pub struct ClientGroup {
+    arrivals: mpsc::Sender<LoadClient>,
     waker: Waker,
-    thread: JoinHandle<Result<Vec<Member>>>,
+    thread: JoinHandle<Result<Vec<LoadClient>>>,
 }
 
-impl Member {
+impl LoadClient {
     /// Connects, and asks to play in the pit with this number, or to watch it.
     pub fn connect(
         address: SocketAddr,
@@ -68,10 +70,11 @@ impl Member {
             None => ClientMessage::Watch { game: None, pit: name },
         };
         let stream = TcpStream::from_std(open(address, encoding, &request)?);
-        // Touched now, or every member would take its page faults on the same tick.
+        // The memory is written now, or every client would take its page faults on the same tick.
         let mut receipts = vec![(0, Instant::now()); ticks];
         receipts.clear();
-        let (reader, payloads) = (Reader::of_server(encoding), Vec::new());
+        let reader = Reader::of_server(encoding);
+        let payloads = Vec::new();
         Ok(Self { stream, reader, pit, route, you: 0, game: None, receipts, payloads })
     }
 
@@ -91,18 +94,20 @@ impl Member {
                 Err(error) => return Err(error.into()),
             }
         }
-        let (arrived, mut newest) = (Instant::now(), None);
+        let arrived = Instant::now();
+        let mut newest = None;
         while let Some(frame) = self.reader.next_frame()? {
             let Some(shown) = Snapshot::peek(frame) else {
                 match ServerMessage::decode(frame)? {
                     Some(ServerMessage::Start(start)) => self.you = start.you.unwrap_or(0),
-                    Some(ServerMessage::Error(refusal)) => bail!("the server said: {refusal}"),
+                    Some(ServerMessage::Error(error)) => bail!("the server said: {error}"),
                     _ => {}
                 }
                 continue;
             };
             self.receipts.push((shown.tick, arrived));
-            (self.game, newest) = (Some(shown.game), Some(shown));
+            self.game = Some(shown.game);
+            newest = Some(shown);
             if let Some(route) = &mut self.route {
                 route.find_head(frame, self.you)?;
                 match self.payloads.last_mut().filter(|_| !keep_all) {
@@ -122,13 +127,14 @@ impl Member {
 }
 
 impl Route {
-    /// Bare sockets send no `start`, and there any cell will do.
+    /// Reads the head from the first snapshot. The baseline sends no `start`, so `you` may be 0,
+    /// and there any cell will do.
     fn find_head(&mut self, frame: Frame<'_>, you: usize) -> Result<()> {
-        if let Self::Winding(reckoning @ None) = self
+        if let Self::Winding(tracked @ None) = self
             && let Some(ServerMessage::Snapshot(snapshot)) = ServerMessage::decode(frame)?
         {
             let head = snapshot.snakes[you.saturating_sub(1)].body.first().copied();
-            *reckoning = Some((head.unwrap_or_default(), snapshot.tick));
+            *tracked = Some((head.unwrap_or_default(), snapshot.tick));
         }
         Ok(())
     }
@@ -136,9 +142,9 @@ impl Route {
     fn steer(&mut self, tick: u32) -> Steer {
         match self {
             Self::Winding(Some((head, at))) => {
-                (*at..tick).for_each(|_| *head = head.step(winding_way(*head, BLOCK)));
+                (*at..tick).for_each(|_| *head = head.step(winding_direction(*head, BLOCK)));
                 *at = tick;
-                Steer::Compass(winding_way(*head, BLOCK))
+                Steer::Compass(winding_direction(*head, BLOCK))
             }
             _ if tick % 2 == 1 => Steer::Relative(Turn::Left),
             _ => Steer::STRAIGHT,
@@ -146,59 +152,62 @@ impl Route {
     }
 }
 
-impl Crowd {
+impl ClientGroup {
     pub fn start(name: &str, prepare: fn()) -> Result<Self> {
-        let (poll, (arrivals, door)) = (Poll::new()?, mpsc::channel());
-        let waker = Waker::new(poll.registry(), NEWS)?;
+        let poll = Poll::new()?;
+        let (arrivals, new_clients) = mpsc::channel();
+        let waker = Waker::new(poll.registry(), WAKER)?;
         let thread = thread::Builder::new().name(name.into()).spawn(move || {
             prepare();
-            listen(poll, &door)
+            listen(poll, &new_clients)
         })?;
         Ok(Self { arrivals, waker, thread })
     }
 
-    /// If the crowd has failed, [`disperse`](Self::disperse) says why.
-    pub fn add(&self, member: Member) {
-        _ = self.arrivals.send(member);
+    /// If the group's thread has failed, [`stop`](Self::disperse) says why.
+    pub fn add(&self, client: LoadClient) {
+        _ = self.arrivals.send(client);
         _ = self.waker.wake();
     }
 
-    /// Stops reading. The connections stay open for as long as the members are kept.
-    pub fn disperse(self) -> Result<Vec<Member>> {
+    /// Stops reading. The connections stay open for as long as the clients are kept.
+    pub fn stop(self) -> Result<Vec<LoadClient>> {
         drop(self.arrivals);
         self.waker.wake()?;
         self.thread.join().ok().context("a client panicked")?
     }
 }
 
-fn listen(mut poll: Poll, door: &mpsc::Receiver<Member>) -> Result<Vec<Member>> {
-    let (mut members, mut events) = (Vec::<Member>::new(), Events::with_capacity(1024));
-    let (mut chunk, mut out) = (vec![0; 64 << 10], Vec::new());
+fn listen(mut poll: Poll, new_clients: &mpsc::Receiver<LoadClient>) -> Result<Vec<LoadClient>> {
+    let mut clients = Vec::<LoadClient>::new();
+    let mut events = Events::with_capacity(1024);
+    let mut chunk = vec![0; 64 << 10];
+    let mut out = Vec::new();
     loop {
         match poll.poll(&mut events, None) {
             Err(error) if error.kind() == ErrorKind::Interrupted => continue,
             polled => polled?,
         }
         for Token(index) in events.iter().map(|event| event.token()) {
-            if let Some(member) = members.get_mut(index) {
-                member.read(&mut chunk, &mut out, index == 0)?;
+            if let Some(client) = clients.get_mut(index) {
+                client.read(&mut chunk, &mut out, index == 0)?;
                 continue;
             }
             loop {
-                let mut member = match door.try_recv() {
-                    Ok(member) => member,
+                let mut client = match new_clients.try_recv() {
+                    Ok(client) => client,
                     Err(mpsc::TryRecvError::Empty) => break,
-                    Err(mpsc::TryRecvError::Disconnected) => return Ok(members),
+                    Err(mpsc::TryRecvError::Disconnected) => return Ok(clients),
                 };
-                let token = Token(members.len());
-                poll.registry().register(&mut member.stream, token, Interest::READABLE)?;
-                members.push(member);
+                let token = Token(clients.len());
+                poll.registry().register(&mut client.stream, token, Interest::READABLE)?;
+                clients.push(client);
             }
         }
     }
 }
 
-/// A socket that will not block, on which hello and then `request` have been said.
+/// Opens a non-blocking socket, and sends `hello` and then `request` on it.
 pub fn open(
     address: SocketAddr,
     encoding: Encoding,

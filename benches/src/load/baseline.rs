@@ -1,4 +1,5 @@
-//! The baseline: one thread sleeps to each deadline and writes, and one reads and throws away.
+//! The baseline: a server with no game in it. One thread sleeps until each deadline and writes
+//! recorded frames, and another reads and discards the answers.
 
 use std::{
     io::{self, ErrorKind, Read, Write},
@@ -14,23 +15,25 @@ use serde::{Deserialize, Serialize};
 use snake_shared::wire::Frame;
 
 use super::{
-    Load, SETTLING,
-    run::Window,
-    timetable::{self, Timetable},
+    Load,
+    config::WARM_UP,
+    deadlines::{self, Deadlines},
+    results::Observations,
 };
 
 /// What a server sent to its first pit, and where in the period each pit's deadlines lay.
 #[derive(Serialize, Deserialize)]
-pub struct Tape {
+pub struct RecordedFrames {
     load: Load,
     phases: Vec<Duration>,
     first_tick: u32,
     frames: Vec<Vec<u8>>,
 }
 
-impl Tape {
-    pub fn new(load: &Load, window: &Window, timetable: &Timetable) -> Result<Self> {
-        let (first, from) = (&window.players[0], window.span.start - SETTLING);
+impl RecordedFrames {
+    pub fn new(load: &Load, observations: &Observations, deadlines: &Deadlines) -> Result<Self> {
+        let first = &observations.players[0];
+        let from = observations.span.start - WARM_UP;
         let skip = first.receipts.partition_point(|&(tick, arrived)| tick == 0 || arrived < from);
         let first_tick = first.receipts.get(skip).context("the first pit stopped early")?.0;
         let frames = first.payloads[skip..].iter().map(|payload| {
@@ -38,27 +41,32 @@ impl Tape {
             Frame::snapshot(load.encoding(), payload).write(load.encoding(), &mut bytes);
             bytes
         });
-        let earliest = timetable.grids.iter().map(|grid| grid[0].1).min().context("no pits")?;
-        let phase = |grid: &Vec<(u32, Instant)>| {
-            let nanos = (grid[0].1 - earliest).as_nanos() % load.period().as_nanos();
+        let earliest = deadlines
+            .anchors
+            .iter()
+            .map(|pit_anchors| pit_anchors[0].1)
+            .min()
+            .context("no pits")?;
+        let phase = |pit_anchors: &Vec<(u32, Instant)>| {
+            let nanos = (pit_anchors[0].1 - earliest).as_nanos() % load.period().as_nanos();
             Duration::from_nanos(nanos as u64)
         };
-        let phases = timetable.grids.iter().map(phase).collect();
+        let phases = deadlines.anchors.iter().map(phase).collect();
         Ok(Self { load: load.clone(), phases, first_tick, frames: frames.collect() })
     }
 
-    /// The deadlines, when it is played from `begin`.
-    pub fn timetable(&self, begin: Instant) -> Timetable {
-        let grids = self.phases.iter().map(|&phase| vec![(self.first_tick, begin + phase)]);
-        Timetable { period: self.load.period(), grids: grids.collect() }
+    /// The deadlines if the frames are sent starting at `begin`.
+    pub fn deadlines(&self, begin: Instant) -> Deadlines {
+        let anchors = self.phases.iter().map(|&phase| vec![(self.first_tick, begin + phase)]);
+        Deadlines { period: self.load.period(), anchors: anchors.collect() }
     }
 }
 
-/// Reads a tape and then the moment to begin from standard input, a line each.
+/// Reads the recorded frames and then the time to begin from standard input, a line each.
 pub fn main() -> Result<()> {
     let mut lines = io::stdin().lines();
     let mut line = || anyhow::Ok(lines.next().context("the generator has gone")??);
-    let tape: Tape = serde_json::from_str(&line()?)?;
+    let recording: RecordedFrames = serde_json::from_str(&line()?)?;
     let listener = {
         let runtime = tokio::runtime::Builder::new_current_thread().enable_io().build()?;
         let _inside = runtime.enter();
@@ -68,7 +76,8 @@ pub fn main() -> Result<()> {
     eprintln!("listening on {}\nCtrl-C stops it.", listener.local_addr()?);
 
     // Clients connect one at a time, so they are accepted in the order of their pits.
-    let (Load { players, spectators, seats, .. }, poll) = (tape.load.clone(), Poll::new()?);
+    let Load { players, spectators, seats, .. } = recording.load.clone();
+    let poll = Poll::new()?;
     let registry = poll.registry().try_clone()?;
     let accept = move |index| {
         let (stream, _): (TcpStream, _) = listener.accept()?;
@@ -77,27 +86,29 @@ pub fn main() -> Result<()> {
         let mut stream = mio::net::TcpStream::from_std(stream);
         registry.register(&mut stream, Token(index), Interest::READABLE).map(|()| stream)
     };
-    let (mut sockets, mut pits) = (Vec::new(), vec![Vec::new(); tape.load.pits()]);
+    let mut sockets = Vec::new();
+    let mut pits = vec![Vec::new(); recording.load.pits()];
     for index in 0..players + spectators {
         sockets.push(accept(index)?);
-        let pit = index.checked_sub(players).map_or(index / seats, |watcher| watcher % pits.len());
+        let pit =
+            index.checked_sub(players).map_or(index / seats, |spectator| spectator % pits.len());
         pits[pit].push(index);
     }
-    let begin = timetable::instant(line()?.parse()?);
-    for _ in 0..tape.load.pests {
+    let begin = deadlines::instant(line()?.parse()?);
+    for _ in 0..recording.load.pests {
         sockets.push(accept(sockets.len())?);
     }
     let sockets = Arc::new(sockets);
     let read = sockets.clone();
     thread::spawn(move || discard(poll, &read));
 
-    let mut pits: Vec<_> = tape.phases.iter().copied().zip(pits).collect();
+    let mut pits: Vec<_> = recording.phases.iter().copied().zip(pits).collect();
     pits.sort();
-    for (tick, frame) in (0..).zip(&tape.frames) {
-        for (phase, members) in &pits {
-            let deadline = begin + tape.load.period() * tick + *phase;
+    for (tick, frame) in (0..).zip(&recording.frames) {
+        for (phase, clients) in &pits {
+            let deadline = begin + recording.load.period() * tick + *phase;
             thread::sleep(deadline.saturating_duration_since(Instant::now()));
-            members.iter().try_for_each(|&member| write_all(&sockets[member], frame))?;
+            clients.iter().try_for_each(|&client| write_all(&sockets[client], frame))?;
         }
     }
     line().map(drop)
@@ -114,7 +125,8 @@ fn write_all(mut socket: &mio::net::TcpStream, mut bytes: &[u8]) -> io::Result<(
 }
 
 fn discard(mut poll: Poll, sockets: &[mio::net::TcpStream]) {
-    let (mut events, mut chunk) = (Events::with_capacity(1024), [0; 1024]);
+    let mut events = Events::with_capacity(1024);
+    let mut chunk = [0; 1024];
     loop {
         _ = poll.poll(&mut events, None);
         for Token(index) in events.iter().map(|event| event.token()) {
