@@ -60,7 +60,7 @@ pub enum Command {
         #[arg(long, conflicts_with = "code")]
         random_code: bool,
         #[command(flatten)]
-        hosting: Hosting,
+        flags: ServerFlags,
     },
     /// Host Hit & Blow: find four coloured pegs, alone or against someone
     #[command(after_help = SERVER_EXAMPLES)]
@@ -69,7 +69,7 @@ pub enum Command {
         #[arg(default_value_t = 8080)]
         port: u16,
         #[command(flatten)]
-        hosting: Hosting,
+        flags: ServerFlags,
     },
     /// Play either game
     #[command(after_help = CLIENT_EXAMPLES)]
@@ -87,7 +87,7 @@ pub enum Command {
 }
 
 #[derive(Args)]
-pub struct Hosting {
+pub struct ServerFlags {
     /// The address to listen on; 0.0.0.0 opens the game to the LAN
     #[arg(long, value_name = "ADDRESS", default_value = "127.0.0.1", value_parser = address)]
     pub bind: IpAddr,
@@ -154,7 +154,7 @@ mod tests {
             parse("server"),
             Command::Server {
                 port: 8080,
-                hosting: Hosting { bind, idle: 600, max_sessions: 1000 },
+                flags: ServerFlags { bind, idle: 600, max_sessions: 1000 },
             } if bind.is_loopback()
         ));
     }

@@ -7,7 +7,7 @@ pub const LENGTH: usize = 4;
 pub struct Code(pub [u8; LENGTH]);
 
 /// Where a game gets each new secret, so that the game itself holds no randomness.
-pub type CodeMaker = Box<dyn FnMut() -> Code + Send>;
+pub type CodeGenerator = Box<dyn FnMut() -> Code + Send>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Score {
@@ -24,7 +24,8 @@ impl Code {
         for symbol in self.0 {
             unclaimed[usize::from(symbol)] += 1;
         }
-        let (mut exact, mut shared) = (0, 0);
+        let mut exact = 0;
+        let mut shared = 0;
         for (symbol, guessed) in self.0.into_iter().zip(guess.0) {
             exact += usize::from(symbol == guessed);
             let left = &mut unclaimed[usize::from(guessed)];

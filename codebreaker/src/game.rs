@@ -4,26 +4,27 @@ use crate::protocol::{MAX_LINE, Response};
 
 /// One session. The server never reuses a number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Player(pub u64);
+pub struct PlayerId(pub u64);
 
-/// What to send to whom, in order. A game forgets a player once it has closed their session.
-pub type Mail = Vec<(Player, Response)>;
+/// The responses to send, each with its player, in order. A game forgets a player once it has
+/// closed their session.
+pub type Responses = Vec<(PlayerId, Response)>;
 
 pub trait Game: Send + 'static {
     const NAME: &str;
 
-    fn join(&mut self, player: Player) -> Response;
+    fn join(&mut self, player: PlayerId) -> Response;
 
     /// Takes the line that `player` was asked for.
-    fn answer(&mut self, player: Player, line: &str) -> Mail;
+    fn answer(&mut self, player: PlayerId, line: &str) -> Responses;
 
     /// Ends the session of `player`, and with it anything that they shared.
-    fn leave(&mut self, player: Player, why: Departure) -> Mail;
+    fn leave(&mut self, player: PlayerId, reason: LeaveReason) -> Responses;
 }
 
 /// Why a session ends before its game does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Departure {
+pub enum LeaveReason {
     /// They sent `EXIT`, or their end of the connection closed.
     Left,
     /// The idle limit has passed since their last response, whether or not it asked for a line.
@@ -32,8 +33,8 @@ pub enum Departure {
     TooManyEarlyLines,
 }
 
-impl Departure {
-    pub fn farewell(self) -> Response {
+impl LeaveReason {
+    pub fn goodbye(self) -> Response {
         Response::close(match self {
             Self::Left => "Goodbye!".into(),
             Self::Idle => "You have been idle for too long - goodbye!".into(),

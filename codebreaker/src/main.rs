@@ -15,7 +15,7 @@ use std::process::ExitCode;
 use clap::Parser;
 
 use crate::cli::Command;
-use crate::code::CodeMaker;
+use crate::code::CodeGenerator;
 use crate::hit_and_blow::HitAndBlow;
 use crate::moonet::MooNet;
 
@@ -30,28 +30,29 @@ fn main() -> ExitCode {
 }
 
 fn run(command: Command) -> anyhow::Result<()> {
-    // One thread, so nothing can happen between a session's look at its mailbox and its next move.
+    // With one thread, no other session can run between a session checking its queue of responses
+    // and acting on a line.
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-    let outcome = runtime.block_on(dispatch(command));
+    let result = runtime.block_on(dispatch(command));
     // A read of standard input cannot be cancelled, and must not hold up the exit.
     runtime.shutdown_background();
-    outcome
+    result
 }
 
 async fn dispatch(command: Command) -> anyhow::Result<()> {
     match command {
-        Command::Moonet { port, username, password, code, random_code, hosting } => {
-            let make_code: CodeMaker = if random_code {
+        Command::Moonet { port, username, password, code, random_code, flags } => {
+            let make_code: CodeGenerator = if random_code {
                 Box::new(|| moonet::random_code(&mut rand::rng()))
             } else {
                 Box::new(move || code)
             };
             let game = MooNet::new(username, password, make_code);
-            server::run(game, port, hosting).await
+            server::run(game, port, flags).await
         }
-        Command::Server { port, hosting } => {
+        Command::Server { port, flags } => {
             let game = HitAndBlow::new(Box::new(|| hit_and_blow::pegs::random(&mut rand::rng())));
-            server::run(game, port, hosting).await
+            server::run(game, port, flags).await
         }
         Command::Client { host, port, auto } => client::run(&host, port, auto).await,
     }

@@ -5,18 +5,18 @@ use std::collections::HashMap;
 use rand::Rng;
 use rand::seq::SliceRandom;
 
-use crate::code::{Code, CodeMaker, Score};
-use crate::game::{Departure, Game, Mail, Player};
-use crate::protocol::{Response, Then};
+use crate::code::{Code, CodeGenerator, Score};
+use crate::game::{Game, LeaveReason, PlayerId, Responses};
+use crate::protocol::{NextStep, Response};
 
-/// Every username or password submitted is one, right or wrong.
+/// Every username or password submitted counts as an attempt, right or wrong.
 const LOGIN_ATTEMPTS: u8 = 5;
 
 pub struct MooNet {
     username: String,
     password: String,
-    make_code: CodeMaker,
-    stages: HashMap<Player, Stage>,
+    make_code: CodeGenerator,
+    stages: HashMap<PlayerId, Stage>,
 }
 
 #[derive(Clone, Copy)]
@@ -27,13 +27,13 @@ enum Stage {
 }
 
 impl MooNet {
-    pub fn new(username: String, password: String, make_code: CodeMaker) -> Self {
+    pub fn new(username: String, password: String, make_code: CodeGenerator) -> Self {
         Self { username, password, make_code, stages: HashMap::new() }
     }
 
     fn step(&mut self, stage: Stage, line: &str) -> (Stage, Response) {
         match stage {
-            Stage::Guessing(code) => (stage, judge(code, line)),
+            Stage::Guessing(code) => (stage, score_guess(code, line)),
             Stage::Password { .. } if line == self.password => (
                 Stage::Guessing((self.make_code)()),
                 Response::ask(format!(
@@ -65,30 +65,30 @@ impl MooNet {
 impl Game for MooNet {
     const NAME: &str = "MooNet";
 
-    fn join(&mut self, player: Player) -> Response {
+    fn join(&mut self, player: PlayerId) -> Response {
         let attempts = LOGIN_ATTEMPTS;
         self.stages.insert(player, Stage::Username { attempts });
         Response::ask("Greetings from MooNet!\nEnter username:")
     }
 
-    fn answer(&mut self, player: Player, line: &str) -> Mail {
+    fn answer(&mut self, player: PlayerId, line: &str) -> Responses {
         let Some(stage) = self.stages.remove(&player) else {
-            return Mail::new();
+            return Responses::new();
         };
         let (stage, response) = self.step(stage, line);
-        if response.then != Then::Close {
+        if response.then != NextStep::Close {
             self.stages.insert(player, stage);
         }
         vec![(player, response)]
     }
 
-    fn leave(&mut self, player: Player, why: Departure) -> Mail {
+    fn leave(&mut self, player: PlayerId, reason: LeaveReason) -> Responses {
         self.stages.remove(&player);
-        vec![(player, why.farewell())]
+        vec![(player, reason.goodbye())]
     }
 }
 
-fn judge(code: Code, line: &str) -> Response {
+fn score_guess(code: Code, line: &str) -> Response {
     match parse(line) {
         None => Response::ask("Oops! You need to enter 4 digits separated by spaces.\nTry again:"),
         Some(guess) if guess == code => Response::close("You got it - goodbye!"),
@@ -134,12 +134,12 @@ mod tests {
     fn after(lines: &[&str]) -> Response {
         let code = Box::new(|| Code([1, 0, 5, 8]));
         let mut game = MooNet::new("Daisy".into(), "moo".into(), code);
-        let mut response = game.join(Player(0));
+        let mut response = game.join(PlayerId(0));
         for line in lines {
-            assert_eq!(response.then, Then::Ask, "before {line:?}");
-            [(_, response)] = game.answer(Player(0), line).try_into().unwrap();
+            assert_eq!(response.then, NextStep::Ask, "before {line:?}");
+            [(_, response)] = game.answer(PlayerId(0), line).try_into().unwrap();
         }
-        assert_eq!(game.stages.is_empty(), response.then == Then::Close);
+        assert_eq!(game.stages.is_empty(), response.then == NextStep::Close);
         response
     }
 
@@ -187,7 +187,7 @@ mod tests {
     }
 
     #[test]
-    fn anything_but_four_spaced_digits_is_an_oops() {
+    fn anything_but_four_spaced_digits_asks_again() {
         let oops = "Oops! You need to enter 4 digits separated by spaces.\nTry again:";
         for bad in [
             "",

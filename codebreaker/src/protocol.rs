@@ -21,11 +21,11 @@ pub fn is_exit(line: &str) -> bool {
 #[derive(Debug, PartialEq, Eq)]
 pub struct Response {
     pub text: String,
-    pub then: Then,
+    pub then: NextStep,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Then {
+pub enum NextStep {
     /// Send the marker: the player's line is next.
     Ask,
     /// Hold the marker back: more will follow.
@@ -36,26 +36,26 @@ pub enum Then {
 
 impl Response {
     pub fn ask(text: impl Into<String>) -> Self {
-        Self::new(text, Then::Ask)
+        Self::new(text, NextStep::Ask)
     }
 
     pub fn hold(text: impl Into<String>) -> Self {
-        Self::new(text, Then::Hold)
+        Self::new(text, NextStep::Hold)
     }
 
     pub fn close(text: impl Into<String>) -> Self {
-        Self::new(text, Then::Close)
+        Self::new(text, NextStep::Close)
     }
 
-    fn new(text: impl Into<String>, then: Then) -> Self {
+    fn new(text: impl Into<String>, then: NextStep) -> Self {
         let text = text.into();
         Self { text, then }
     }
 
     pub fn encode(&self) -> String {
         match self.then {
-            Then::Ask => format!("{}\n{END_OF_RESPONSE}\n", self.text),
-            Then::Hold | Then::Close => format!("{}\n", self.text),
+            NextStep::Ask => format!("{}\n{END_OF_RESPONSE}\n", self.text),
+            NextStep::Hold | NextStep::Close => format!("{}\n", self.text),
         }
     }
 }

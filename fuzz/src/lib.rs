@@ -1,4 +1,5 @@
-//! What must hold of each parser, whatever its input. Nothing here is promised.
+//! The properties that each parser must keep, whatever its input. None of these items is public
+//! API.
 #![doc(hidden)]
 
 use std::{fs, path::PathBuf};
@@ -14,7 +15,7 @@ use snake_shared::{
 };
 use tempfile::TempDir;
 
-/// Panics on a fault, and otherwise says whether it accepted the input.
+/// Panics if a property is broken, and otherwise says whether it accepted the input.
 pub type Parser = fn(&[u8]) -> bool;
 
 /// Each has a folder of that name in `samples`.
@@ -28,10 +29,12 @@ pub const PARSERS: [(&str, Parser); 7] = [
     ("positions", positions),
 ];
 
-/// Where the stream is cut makes no difference, and a message survives being written again.
+/// The messages are the same wherever the stream is split, and each is unchanged by encoding and
+/// decoding it again.
 fn from_client(input: &[u8]) -> bool {
     let read = |bytes: &[u8], piece: usize| {
-        let (mut reader, mut messages) = (Reader::of_client(), Vec::new());
+        let mut reader = Reader::of_client();
+        let mut messages = Vec::new();
         for piece in bytes.chunks(piece) {
             reader.push(piece);
             while let Some(frame) = reader.next_frame().transpose() {
@@ -56,8 +59,9 @@ fn from_client(input: &[u8]) -> bool {
 
 /// A client can show and step whatever it accepts, under the rules that it was last told.
 fn from_server(input: &[u8]) -> bool {
-    let (mut reader, mut rules, mut accepted) =
-        (Reader::of_server(Encoding::Binary), Rules::default(), false);
+    let mut reader = Reader::of_server(Encoding::Binary);
+    let mut rules = Rules::default();
+    let mut accepted = false;
     reader.push(input);
     while let Ok(Some(frame)) = reader.next_frame() {
         match ServerMessage::decode(frame) {
@@ -79,7 +83,8 @@ fn bodies(input: &[u8]) -> bool {
     };
     let Some(pit) = read(Frame::snapshot(Encoding::Binary, input)) else { return false };
     for encoding in [Encoding::Binary, Encoding::Json] {
-        let (mut bytes, mut reader) = (Vec::new(), Reader::of_server(encoding));
+        let mut bytes = Vec::new();
+        let mut reader = Reader::of_server(encoding);
         encode_snapshot(GameId(1), &pit, None, encoding, &mut bytes);
         reader.push(&bytes);
         assert_eq!(read(reader.next_frame().unwrap().unwrap()).as_ref(), Some(&pit));
@@ -105,7 +110,7 @@ fn board(input: &[u8]) -> bool {
     true
 }
 
-/// Every entrant has a name that can be shown, and so has every refusal.
+/// Every entrant has a name that can be shown, and every error is safe to print.
 fn roster(input: &[u8]) -> bool {
     scratch_file("roster.csv", input);
     match FestFile::load(&scratch_file("fest.toml", b"name = 'Fest'\nroster = 'roster.csv'")) {
@@ -113,28 +118,29 @@ fn roster(input: &[u8]) -> bool {
             assert!(file.entrants.iter().all(|it| names::check(&it.name) == Ok(&it.name)));
             true
         }
-        Err(error) => refused_safely(&error.to_string()),
+        Err(error) => assert_printable_error(&error.to_string()),
     }
 }
 
 /// A host's file of positions for `check`.
 fn positions(input: &[u8]) -> bool {
     let exam = Exam::new(Rules::default(), 100, Some(&scratch_file("tests.txt", input)));
-    exam.map_or_else(|error| refused_safely(&error.to_string()), |_| true)
+    exam.map_or_else(|error| assert_printable_error(&error.to_string()), |_| true)
 }
 
-fn refused_safely(error: &str) -> bool {
+fn assert_printable_error(error: &str) -> bool {
     assert!(error.lines().all(|line| names::printable(line) == line), "{error:?}");
     false
 }
 
-/// Whatever is a pit can be ranked and stepped, and stays a position.
+/// Checks that any accepted pit can be ranked and stepped, and is still a valid position
+/// afterwards.
 fn exercise(mut pit: Pit) {
     for tick in 0..4 {
         assert!(pit.ends_at() >= pit.tick());
         assert!(pit.snakes().any(|snake| pit.rank(snake.id()) == 1));
-        let ways = pit.snakes().map(|snake| Direction::ALL[(snake.id() + tick) % 4]);
-        pit.step(&ways.collect::<Vec<_>>());
+        let directions = pit.snakes().map(|snake| Direction::ALL[(snake.id() + tick) % 4]);
+        pit.step(&directions.collect::<Vec<_>>());
     }
     let snakes: Vec<_> = pit.snakes().map(|snake| snake.state()).collect();
     assert_eq!(Pit::new(*pit.rules(), pit.tick(), &snakes, pit.apples()).as_ref(), Ok(&pit));

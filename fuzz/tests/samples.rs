@@ -8,15 +8,16 @@ use snake_fuzz::PARSERS;
 const MUTATIONS: u64 = 400;
 
 fn mutate(sample: &[u8], seed: u64) -> Vec<u8> {
-    let (mut random, mut bytes) = (ChaCha8Rng::seed_from_u64(seed), sample.to_vec());
-    for _ in 0..random.random_range(1..4) {
-        let place = random.random_range(0..bytes.len());
-        let borrowed = sample[random.random_range(0..sample.len())];
-        match random.random_range(0..4) {
-            0 => bytes[place] = random.random(),
-            1 => bytes[place] = borrowed,
-            2 if bytes.len() > 1 => _ = bytes.remove(place),
-            _ => bytes.insert(place, borrowed),
+    let mut rng = ChaCha8Rng::seed_from_u64(seed);
+    let mut bytes = sample.to_vec();
+    for _ in 0..rng.random_range(1..4) {
+        let index = rng.random_range(0..bytes.len());
+        let borrowed = sample[rng.random_range(0..sample.len())];
+        match rng.random_range(0..4) {
+            0 => bytes[index] = rng.random(),
+            1 => bytes[index] = borrowed,
+            2 if bytes.len() > 1 => _ = bytes.remove(index),
+            _ => bytes.insert(index, borrowed),
         }
     }
     bytes

@@ -3,15 +3,15 @@
 use anyhow::{Context, bail, ensure};
 use tokio::time::timeout;
 
-use super::connection::{Connection, Heard, PATIENCE};
+use super::connection::{Connection, Received, TIMEOUT};
 use super::screen::Screen;
 use crate::code::{LENGTH, Score};
 use crate::hit_and_blow::solver::Solver;
 use crate::hit_and_blow::{GREETING, PLAY_ALONE, pegs};
 
-/// What matters in one response.
+/// The parts of one response that the solver needs.
 #[derive(Default)]
-struct Gist {
+struct ResponseSummary {
     greeted: bool,
     score: Option<Score>,
 }
@@ -21,12 +21,12 @@ pub async fn play(server: &mut Connection, screen: &mut Screen) -> anyhow::Resul
         response(server, screen).await?.greeted,
         "--auto plays only Hit & Blow, and the server did not offer a game of it"
     );
-    server.say(PLAY_ALONE).await;
+    server.send(PLAY_ALONE).await;
     response(server, screen).await?;
 
     let mut solver = Solver::new();
     while let Some(guess) = solver.guess() {
-        server.say(&pegs::numbers(guess)).await;
+        server.send(&pegs::numbers(guess)).await;
         let score = response(server, screen).await?.score;
         let score = score.context("the server did not score the last guess")?;
         if score.exact == LENGTH {
@@ -38,16 +38,16 @@ pub async fn play(server: &mut Connection, screen: &mut Screen) -> anyhow::Resul
 }
 
 /// Shows the next response, up to its marker or the end of the stream.
-async fn response(server: &mut Connection, screen: &mut Screen) -> anyhow::Result<Gist> {
+async fn response(server: &mut Connection, screen: &mut Screen) -> anyhow::Result<ResponseSummary> {
     let read = async {
-        let mut gist = Gist::default();
-        while let Heard::Text(line) = server.hear().await? {
+        let mut summary = ResponseSummary::default();
+        while let Received::Text(line) = server.receive().await? {
             screen.show(&line)?;
-            gist.greeted |= line == GREETING;
-            gist.score = gist.score.or(pegs::find_score(&line));
+            summary.greeted |= line == GREETING;
+            summary.score = summary.score.or(pegs::find_score(&line));
         }
-        Ok(gist)
+        Ok(summary)
     };
-    let gist = timeout(PATIENCE, read).await;
-    gist.ok().context("the server is not answering")?
+    let summary = timeout(TIMEOUT, read).await;
+    summary.ok().context("the server is not answering")?
 }

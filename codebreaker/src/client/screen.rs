@@ -8,7 +8,7 @@ use anstyle::{Ansi256Color, AnsiColor, Color, Style};
 use crate::hit_and_blow::pegs::COLOURS;
 
 /// In the order of `COLOURS`. The sixteen basic colours have no pink.
-const INKS: [Color; COLOURS.len()] = [
+const PEG_COLOURS: [Color; COLOURS.len()] = [
     Color::Ansi(AnsiColor::Red),
     Color::Ansi(AnsiColor::BrightYellow),
     Color::Ansi(AnsiColor::BrightBlue),
@@ -34,7 +34,7 @@ impl Screen {
 
     pub fn show(&mut self, line: &str) -> io::Result<()> {
         self.leave_prompt()?;
-        let line = disarm(line);
+        let line = sanitize(line);
         match self.out.current_choice() {
             ColorChoice::Never => writeln!(self.out, "{line}"),
             _ => writeln!(self.out, "{}", paint(&line)),
@@ -63,7 +63,7 @@ impl Screen {
 }
 
 /// Replaces whatever could control a terminal or reorder its text.
-fn disarm(line: &str) -> String {
+fn sanitize(line: &str) -> String {
     let reorders = |c| matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
     line.replace(|c: char| (c.is_control() && c != '\t') || reorders(c), "\u{fffd}")
 }
@@ -74,7 +74,7 @@ fn paint(line: &str) -> String {
     for piece in line.split_inclusive(|c: char| !c.is_alphabetic()) {
         let word = piece.trim_end_matches(|c: char| !c.is_alphabetic());
         if let Some(index) = COLOURS.iter().position(|&name| name == word) {
-            let style = Style::new().fg_color(Some(INKS[index]));
+            let style = Style::new().fg_color(Some(PEG_COLOURS[index]));
             painted += &format!("{style}●{style:#} ");
         }
         painted += piece;
@@ -96,6 +96,6 @@ mod tests {
 
     #[test]
     fn controls_are_replaced_and_other_text_is_kept() {
-        assert_eq!(disarm("a\x1b[2J\r\x07\u{9b}\u{202e}\té"), "a�[2J����\té");
+        assert_eq!(sanitize("a\x1b[2J\r\x07\u{9b}\u{202e}\té"), "a�[2J����\té");
     }
 }

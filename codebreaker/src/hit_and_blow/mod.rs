@@ -9,9 +9,9 @@ mod tests;
 use std::collections::HashMap;
 
 use self::round::Round;
-use crate::code::CodeMaker;
-use crate::game::{Departure, Game, Mail, Player};
-use crate::protocol::{Response, Then};
+use crate::code::CodeGenerator;
+use crate::game::{Game, LeaveReason, PlayerId, Responses};
+use crate::protocol::{NextStep, Response};
 
 pub const GREETING: &str = "Welcome to Hit & Blow!";
 pub const PLAY_ALONE: &str = "1";
@@ -21,22 +21,22 @@ const MENU: &str =
 
 /// A player who is neither waiting nor seated is at the menu.
 pub struct HitAndBlow {
-    make_code: CodeMaker,
-    waiting: Option<Player>,
+    make_code: CodeGenerator,
+    waiting: Option<PlayerId>,
     /// Each seated player's key into `rounds`.
-    seats: HashMap<Player, Player>,
+    seats: HashMap<PlayerId, PlayerId>,
     /// Keyed by the player who goes first.
-    rounds: HashMap<Player, Round>,
+    rounds: HashMap<PlayerId, Round>,
 }
 
 impl HitAndBlow {
-    pub fn new(make_code: CodeMaker) -> Self {
+    pub fn new(make_code: CodeGenerator) -> Self {
         Self { make_code, waiting: None, seats: HashMap::new(), rounds: HashMap::new() }
     }
 
-    fn choose(&mut self, player: Player, choice: &str) -> Mail {
+    fn choose(&mut self, player: PlayerId, choice: &str) -> Responses {
         let response = match (choice.trim(), self.waiting) {
-            _ if self.waiting == Some(player) => return Mail::new(),
+            _ if self.waiting == Some(player) => return Responses::new(),
             (PLAY_ALONE, _) => return self.start(vec![player]),
             (PLAY_TOGETHER, Some(first)) => {
                 self.waiting = None;
@@ -51,54 +51,54 @@ impl HitAndBlow {
         vec![(player, response)]
     }
 
-    fn start(&mut self, players: Vec<Player>) -> Mail {
+    fn start(&mut self, players: Vec<PlayerId>) -> Responses {
         let key = players[0];
         self.seats.extend(players.iter().map(|&player| (player, key)));
         let round = Round::new((self.make_code)(), players);
-        let mail = round.start();
+        let responses = round.start();
         self.rounds.insert(key, round);
-        mail
+        responses
     }
 
-    fn round_of(&mut self, player: Player) -> Option<&mut Round> {
+    fn round_of(&mut self, player: PlayerId) -> Option<&mut Round> {
         self.rounds.get_mut(self.seats.get(&player)?)
     }
 
-    fn forget_closed(&mut self, mail: Mail) -> Mail {
-        for (player, response) in &mail {
-            if response.then == Then::Close {
+    fn forget_closed(&mut self, responses: Responses) -> Responses {
+        for (player, response) in &responses {
+            if response.then == NextStep::Close {
                 self.seats.remove(player);
                 self.rounds.remove(player);
             }
         }
-        mail
+        responses
     }
 }
 
 impl Game for HitAndBlow {
     const NAME: &str = "Hit & Blow";
 
-    fn join(&mut self, _: Player) -> Response {
+    fn join(&mut self, _: PlayerId) -> Response {
         Response::ask(format!("{GREETING}\n{MENU}"))
     }
 
-    fn answer(&mut self, player: Player, line: &str) -> Mail {
-        let mail = match self.round_of(player) {
+    fn answer(&mut self, player: PlayerId, line: &str) -> Responses {
+        let responses = match self.round_of(player) {
             Some(round) => round.guess(player, line),
             None => self.choose(player, line),
         };
-        self.forget_closed(mail)
+        self.forget_closed(responses)
     }
 
-    fn leave(&mut self, player: Player, why: Departure) -> Mail {
+    fn leave(&mut self, player: PlayerId, reason: LeaveReason) -> Responses {
         let was_waiting = self.waiting.take_if(|waiting| *waiting == player).is_some();
-        let mail = match self.round_of(player) {
-            Some(round) => round.abandon(player, why),
-            None if was_waiting && why == Departure::Idle => {
+        let responses = match self.round_of(player) {
+            Some(round) => round.abandon(player, reason),
+            None if was_waiting && reason == LeaveReason::Idle => {
                 vec![(player, Response::close("Nobody else came to play - goodbye!"))]
             }
-            None => vec![(player, why.farewell())],
+            None => vec![(player, reason.goodbye())],
         };
-        self.forget_closed(mail)
+        self.forget_closed(responses)
     }
 }

@@ -2,7 +2,8 @@
 
 use crate::code::{Code, LENGTH, Score};
 
-/// What the search chooses when nothing is known. It is by far the costliest search, so it is kept.
+/// What the search chooses when nothing is known. It is by far the costliest search, so its result
+/// is a constant.
 const OPENING: Code = Code([1, 1, 2, 2]);
 const CODES: u16 = 1296;
 

@@ -1,15 +1,15 @@
 use super::*;
 use crate::code::Code;
-use crate::protocol::Then::{Ask, Close, Hold};
+use crate::protocol::NextStep::{Ask, Close, Hold};
 
-const ANN: Player = Player(0);
-const BOB: Player = Player(1);
-const CAT: Player = Player(2);
-const DAN: Player = Player(3);
+const ANN: PlayerId = PlayerId(0);
+const BOB: PlayerId = PlayerId(1);
+const CAT: PlayerId = PlayerId(2);
+const DAN: PlayerId = PlayerId(3);
 const REVEALED: &str = "\nThe code was 1 2 3 3 (red yellow blue blue).";
 
 /// Its first code is 1 2 3 3, and every later one 6 6 6 6.
-fn game(choices: &[(Player, &str)]) -> HitAndBlow {
+fn game(choices: &[(PlayerId, &str)]) -> HitAndBlow {
     let mut first = Some(Code([1, 2, 3, 3]));
     let mut game = HitAndBlow::new(Box::new(move || first.take().unwrap_or(Code([6; 4]))));
     for &(player, choice) in choices {
@@ -25,10 +25,13 @@ fn pair() -> HitAndBlow {
 
 /// Checks who is written to and what each must do next, and gives what they were told.
 #[track_caller]
-fn expect<const N: usize>(mail: Mail, expected: [(Player, Then); N]) -> [String; N] {
-    let sent: Vec<_> = mail.iter().map(|(to, response)| (*to, response.then)).collect();
-    assert_eq!(sent, expected, "{mail:?}");
-    std::array::from_fn(|index| mail[index].1.text.clone())
+fn expect<const N: usize>(
+    responses: Responses,
+    expected: [(PlayerId, NextStep); N],
+) -> [String; N] {
+    let sent: Vec<_> = responses.iter().map(|(to, response)| (*to, response.then)).collect();
+    assert_eq!(sent, expected, "{responses:?}");
+    std::array::from_fn(|index| responses[index].1.text.clone())
 }
 
 fn is_empty(game: &HitAndBlow) -> bool {
@@ -65,7 +68,7 @@ fn the_eighth_guess_alone_wins_or_loses_and_malformed_ones_are_free() {
 }
 
 #[test]
-fn whoever_waited_goes_first() {
+fn the_player_who_waited_goes_first() {
     let mut game = game(&[]);
     expect(game.answer(BOB, "2"), [(BOB, Hold)]);
     expect(game.answer(CAT, "1"), [(CAT, Ask)]);
@@ -125,11 +128,11 @@ fn each_pair_has_its_own_code() {
 }
 
 #[test]
-fn one_who_left_while_waiting_is_never_paired() {
+fn a_player_who_left_while_waiting_is_never_paired() {
     let mut game = game(&[(ANN, "2")]);
-    expect(game.leave(ANN, Departure::Left), [(ANN, Close)]);
+    expect(game.leave(ANN, LeaveReason::Left), [(ANN, Close)]);
     expect(game.answer(BOB, "2"), [(BOB, Hold)]);
-    expect(game.leave(DAN, Departure::Left), [(DAN, Close)]);
+    expect(game.leave(DAN, LeaveReason::Left), [(DAN, Close)]);
     expect(game.answer(CAT, "2"), [(BOB, Ask), (CAT, Hold)]);
 }
 
@@ -137,7 +140,7 @@ fn one_who_left_while_waiting_is_never_paired() {
 fn leaving_mid_game_tells_the_other() {
     for (leaver, other) in [(ANN, 1), (BOB, 0)] {
         let mut game = pair();
-        let texts = expect(game.leave(leaver, Departure::Left), [(ANN, Close), (BOB, Close)]);
+        let texts = expect(game.leave(leaver, LeaveReason::Left), [(ANN, Close), (BOB, Close)]);
         assert!(texts[other].starts_with("Your opponent has left"));
         assert!(texts[other].ends_with(REVEALED));
         assert!(is_empty(&game));
@@ -147,8 +150,8 @@ fn leaving_mid_game_tells_the_other() {
 #[test]
 fn a_stall_is_blamed_on_whoever_has_the_turn() {
     for noticed_by in [ANN, BOB] {
-        let mail = pair().leave(noticed_by, Departure::Idle);
-        let [ann, bob] = expect(mail, [(ANN, Close), (BOB, Close)]);
+        let responses = pair().leave(noticed_by, LeaveReason::Idle);
+        let [ann, bob] = expect(responses, [(ANN, Close), (BOB, Close)]);
         assert!(ann.starts_with("You have been idle"));
         assert!(bob.starts_with("Your opponent took too long"));
     }

@@ -3,7 +3,8 @@
 use std::io::{self, Write};
 use std::net::{IpAddr, SocketAddr};
 
-/// The address goes to standard output, for scripts. Nobody need be reading either stream.
+/// The address goes to standard output, for scripts. Write errors are ignored, since either stream
+/// may be closed.
 pub fn print(game: &str, address: SocketAddr) {
     let _ = writeln!(io::stdout(), "{game} is listening on {address}");
     let interfaces = if_addrs::get_if_addrs().unwrap_or_default();

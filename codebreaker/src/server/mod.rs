@@ -1,8 +1,8 @@
 //! Hosting a game: the listener, its sessions, and stopping.
 
 mod banner;
-mod hub;
 mod session;
+mod shared_game;
 #[cfg(test)]
 mod tests;
 
@@ -16,8 +16,8 @@ use tokio::net::TcpListener;
 use tokio::task::JoinSet;
 use tokio::time::{sleep, timeout};
 
-use self::hub::Hub;
-use crate::cli::Hosting;
+use self::shared_game::SharedGame;
+use crate::cli::ServerFlags;
 use crate::game::Game;
 
 /// Connections beyond the sessions, for those being closed or turned away. Any more wait unaccepted.
@@ -28,18 +28,18 @@ const ACCEPT_RETRY: Duration = Duration::from_millis(100);
 const SHUTDOWN_GRACE: Duration = Duration::from_secs(1);
 
 /// Serves `game` until Ctrl-C.
-pub async fn run<G: Game>(game: G, port: u16, hosting: Hosting) -> anyhow::Result<()> {
-    let listener = listen(SocketAddr::new(hosting.bind, port)).await?;
+pub async fn run<G: Game>(game: G, port: u16, flags: ServerFlags) -> anyhow::Result<()> {
+    let listener = listen(SocketAddr::new(flags.bind, port)).await?;
     let mut stop = pin!(stop_signal().context("cannot watch for Ctrl-C")?);
 
-    let max_sessions = usize::from(hosting.max_sessions);
+    let max_sessions = usize::from(flags.max_sessions);
     let max_connections = max_sessions + SPARE_CONNECTIONS;
     // If this fails, `accept` reports it when the files run out.
     let _ = rlimit::increase_nofile_limit((max_connections + OTHER_FILES) as u64);
     banner::print(G::NAME, listener.local_addr()?);
 
-    let idle = Duration::from_secs(hosting.idle);
-    let mut hub = Hub::new(game, max_sessions);
+    let idle = Duration::from_secs(flags.idle);
+    let mut shared_game = SharedGame::new(game, max_sessions);
     let mut connections = JoinSet::new();
     let mut failing = false;
     loop {
@@ -50,9 +50,9 @@ pub async fn run<G: Game>(game: G, port: u16, hosting: Hosting) -> anyhow::Resul
                 Ok((stream, _)) => {
                     failing = false;
                     let _ = stream.set_nodelay(true);
-                    match hub.join() {
+                    match shared_game.join() {
                         Some(seat) => connections.spawn(session::play(stream, seat, idle)),
-                        None => connections.spawn(session::turn_away(stream)),
+                        None => connections.spawn(session::reject(stream)),
                     };
                 }
                 Err(error) => {
@@ -66,7 +66,7 @@ pub async fn run<G: Game>(game: G, port: u16, hosting: Hosting) -> anyhow::Resul
     }
 
     drop(listener);
-    hub.shut_down();
+    shared_game.shut_down();
     let _ = timeout(SHUTDOWN_GRACE, connections.join_all()).await;
     let _ = writeln!(io::stderr(), "{} has stopped.", G::NAME);
     Ok(())

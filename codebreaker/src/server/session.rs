@@ -7,9 +7,9 @@ use std::time::Duration;
 use tokio::io::{AsyncRead, AsyncWrite, AsyncWriteExt};
 use tokio::time::{Instant, sleep_until, timeout};
 
-use super::hub::Seat;
-use crate::game::{Departure, Game};
-use crate::protocol::{Incoming, LineReader, MAX_LINE, Response, Then, is_exit, send};
+use super::shared_game::Seat;
+use crate::game::{Game, LeaveReason};
+use crate::protocol::{Incoming, LineReader, MAX_LINE, NextStep, Response, is_exit, send};
 
 /// The most lines kept for a player who sends them before being asked.
 pub const MAX_EARLY_LINES: usize = 16;
@@ -20,23 +20,23 @@ pub async fn play<G: Game>(
     mut seat: Seat<G>,
     idle: Duration,
 ) {
-    match converse(&mut stream, &mut seat, idle).await {
-        Ok(()) => hang_up(stream).await,
-        Err(_) => seat.leave(Departure::Left),
+    match serve_session(&mut stream, &mut seat, idle).await {
+        Ok(()) => close_gracefully(stream).await,
+        Err(_) => seat.leave(LeaveReason::Left),
     }
 }
 
-pub async fn turn_away(mut stream: impl AsyncRead + AsyncWrite + Unpin) {
+pub async fn reject(mut stream: impl AsyncRead + AsyncWrite + Unpin) {
     // BetterClient crashes if the stream ends before the first marker, so this takes two responses.
     let text = Response::ask("Sorry, the server is full. Try again later.").encode()
-        + &Departure::Left.farewell().encode();
+        + &LeaveReason::Left.goodbye().encode();
     if send(&mut stream, &text).await.is_ok() {
-        hang_up(stream).await;
+        close_gracefully(stream).await;
     }
 }
 
 /// Returns once the last response is written.
-async fn converse<G: Game>(
+async fn serve_session<G: Game>(
     stream: impl AsyncRead + AsyncWrite,
     seat: &mut Seat<G>,
     idle: Duration,
@@ -49,28 +49,28 @@ async fn converse<G: Game>(
 
     loop {
         tokio::select! {
-            // The mailbox comes first: it says whether a line is wanted, and moves the deadline.
+            // Responses come first: they say whether a line is wanted, and move the deadline.
             biased;
             response = seat.response() => {
                 let response = response.ok_or(io::ErrorKind::ConnectionAborted)?;
                 deadline = Instant::now() + idle;
                 send(&mut writer, &response.encode()).await?;
                 asked = match response.then {
-                    Then::Ask => true,
-                    Then::Hold => false,
-                    Then::Close => return Ok(()),
+                    NextStep::Ask => true,
+                    NextStep::Hold => false,
+                    NextStep::Close => return Ok(()),
                 };
             }
-            () = sleep_until(deadline) => seat.leave(Departure::Idle),
+            () = sleep_until(deadline) => seat.leave(LeaveReason::Idle),
             Some(line) = async { early.pop_front() }, if asked => seat.answer(&line),
             // A waiting player is read too, so that their leaving is seen at once.
             incoming = lines.next() => match incoming? {
-                Incoming::End => seat.leave(Departure::Left),
-                Incoming::TooLong => seat.leave(Departure::LineTooLong),
-                Incoming::Line(line) if is_exit(&line) => seat.leave(Departure::Left),
+                Incoming::End => seat.leave(LeaveReason::Left),
+                Incoming::TooLong => seat.leave(LeaveReason::LineTooLong),
+                Incoming::Line(line) if is_exit(&line) => seat.leave(LeaveReason::Left),
                 Incoming::Line(line) if asked => seat.answer(&line),
                 Incoming::Line(_) if early.len() == MAX_EARLY_LINES => {
-                    seat.leave(Departure::TooManyEarlyLines);
+                    seat.leave(LeaveReason::TooManyEarlyLines);
                 }
                 Incoming::Line(line) => {
                     early.push_back(line);
@@ -84,7 +84,7 @@ async fn converse<G: Game>(
 
 /// Closing a socket with unread input resets it, which can destroy the last response on its way.
 /// So this ends our side, and discards input until the client ends theirs.
-async fn hang_up(mut stream: impl AsyncRead + AsyncWrite + Unpin) {
+async fn close_gracefully(mut stream: impl AsyncRead + AsyncWrite + Unpin) {
     let _ = stream.shutdown().await;
     let _ = timeout(LINGER, tokio::io::copy(&mut stream, &mut tokio::io::sink())).await;
 }

@@ -13,9 +13,9 @@ struct Client(BufReader<DuplexStream>);
 
 impl Client {
     /// Connects and reads the menu.
-    async fn join(hub: &mut Hub<HitAndBlow>) -> Self {
+    async fn join(shared_game: &mut SharedGame<HitAndBlow>) -> Self {
         let (ours, theirs) = tokio::io::duplex(4096);
-        tokio::spawn(session::play(theirs, hub.join().unwrap(), 10 * MINUTE));
+        tokio::spawn(session::play(theirs, shared_game.join().unwrap(), 10 * MINUTE));
         let mut client = Self(BufReader::new(ours));
         client.read_to("[EOR]").await;
         client
@@ -40,21 +40,21 @@ impl Client {
     }
 }
 
-fn hub() -> Hub<HitAndBlow> {
-    Hub::new(HitAndBlow::new(Box::new(|| Code([1, 2, 3, 4]))), 2)
+fn shared_game() -> SharedGame<HitAndBlow> {
+    SharedGame::new(HitAndBlow::new(Box::new(|| Code([1, 2, 3, 4]))), 2)
 }
 
-async fn waiting(hub: &mut Hub<HitAndBlow>) -> Client {
-    let mut client = Client::join(hub).await;
+async fn waiting(shared_game: &mut SharedGame<HitAndBlow>) -> Client {
+    let mut client = Client::join(shared_game).await;
     client.send("2\n").await;
     client.read_to("Waiting for").await;
     client
 }
 
 /// The first has the turn.
-async fn pair(hub: &mut Hub<HitAndBlow>) -> (Client, Client) {
-    let mut first = waiting(hub).await;
-    let second = waiting(hub).await;
+async fn pair(shared_game: &mut SharedGame<HitAndBlow>) -> (Client, Client) {
+    let mut first = waiting(shared_game).await;
+    let second = waiting(shared_game).await;
     first.read_to("[EOR]").await;
     (first, second)
 }
@@ -66,7 +66,7 @@ fn minutes_since(start: Instant) -> u64 {
 #[tokio::test(start_paused = true)]
 async fn ten_minutes_without_a_whole_line_end_a_session() {
     let start = Instant::now();
-    let mut client = Client::join(&mut hub()).await;
+    let mut client = Client::join(&mut shared_game()).await;
     sleep(9 * MINUTE).await;
     client.send("1\n").await;
     client.read_to("[EOR]").await;
@@ -79,14 +79,14 @@ async fn ten_minutes_without_a_whole_line_end_a_session() {
 #[tokio::test(start_paused = true)]
 async fn a_wait_for_a_partner_ends_after_ten_minutes() {
     let start = Instant::now();
-    let mut client = waiting(&mut hub()).await;
+    let mut client = waiting(&mut shared_game()).await;
     assert_eq!(client.rest().await, "Nobody else came to play - goodbye!\n");
     assert_eq!(minutes_since(start), 10);
 }
 
 #[tokio::test(start_paused = true)]
 async fn time_spent_waiting_is_not_held_against_a_player() {
-    let (mut ann, mut bob) = pair(&mut hub()).await;
+    let (mut ann, mut bob) = pair(&mut shared_game()).await;
     sleep(9 * MINUTE).await;
     ann.send("5 5 5 5\n").await;
     sleep(9 * MINUTE).await;
@@ -97,7 +97,7 @@ async fn time_spent_waiting_is_not_held_against_a_player() {
 #[tokio::test(start_paused = true)]
 async fn malformed_guesses_do_not_stretch_a_turn() {
     let start = Instant::now();
-    let (mut ann, mut bob) = pair(&mut hub()).await;
+    let (mut ann, mut bob) = pair(&mut shared_game()).await;
     sleep(9 * MINUTE).await;
     ann.send("hmm\n").await;
     assert!(bob.rest().await.starts_with("Your opponent took too long"));
@@ -107,7 +107,7 @@ async fn malformed_guesses_do_not_stretch_a_turn() {
 
 #[tokio::test(start_paused = true)]
 async fn early_lines_are_kept_in_order_for_the_turn() {
-    let (mut ann, mut bob) = pair(&mut hub()).await;
+    let (mut ann, mut bob) = pair(&mut shared_game()).await;
     bob.send("6 6 6 6\n1 2 3 4\n").await;
     let note = bob.read_to("until it is.\nIt is not your turn").await;
     assert!(!note.contains("[EOR]"));
@@ -119,7 +119,7 @@ async fn early_lines_are_kept_in_order_for_the_turn() {
 
 #[tokio::test(start_paused = true)]
 async fn early_lines_have_a_limit() {
-    let mut client = waiting(&mut hub()).await;
+    let mut client = waiting(&mut shared_game()).await;
     client.send(&"x\n".repeat(session::MAX_EARLY_LINES + 1)).await;
     let text = client.rest().await;
     assert_eq!(text.matches("is kept").count(), session::MAX_EARLY_LINES);
@@ -128,7 +128,7 @@ async fn early_lines_have_a_limit() {
 
 #[tokio::test(start_paused = true)]
 async fn a_waiting_player_can_exit_at_once() {
-    let (mut ann, mut bob) = pair(&mut hub()).await;
+    let (mut ann, mut bob) = pair(&mut shared_game()).await;
     bob.send("hello?\nexit\n").await;
     assert!(bob.rest().await.ends_with("\nGoodbye!\n"));
     assert!(ann.rest().await.starts_with("Your opponent has left"));
@@ -137,20 +137,20 @@ async fn a_waiting_player_can_exit_at_once() {
 #[tokio::test(start_paused = true)]
 async fn a_player_who_never_reads_is_dropped_and_frees_their_place() {
     let start = Instant::now();
-    let mut hub = hub();
-    let (mut ann, mut bob) = pair(&mut hub).await;
-    assert!(hub.join().is_none());
+    let mut shared_game = shared_game();
+    let (mut ann, mut bob) = pair(&mut shared_game).await;
+    assert!(shared_game.join().is_none());
     ann.send(&"x\n".repeat(500)).await;
     assert!(bob.rest().await.starts_with("Your opponent has left"));
     assert_eq!(start.elapsed().as_secs(), 30);
-    assert!([hub.join(), hub.join()].iter().all(Option::is_some));
+    assert!([shared_game.join(), shared_game.join()].iter().all(Option::is_some));
 }
 
 #[tokio::test(start_paused = true)]
 async fn shutting_down_tells_both_players_the_real_reason() {
-    let mut hub = hub();
-    let (ann, bob) = pair(&mut hub).await;
-    hub.shut_down();
+    let mut shared_game = shared_game();
+    let (ann, bob) = pair(&mut shared_game).await;
+    shared_game.shut_down();
     for mut client in [ann, bob] {
         assert_eq!(client.rest().await, "The server is shutting down - goodbye!\n");
     }

@@ -5,9 +5,9 @@ use crate::harness::{Server, client, command, read_to, run};
 #[test]
 fn every_help_has_examples_and_the_version_is_the_crates() {
     for args in [&[][..], &["moonet"], &["server"], &["client"]] {
-        let ran = run(command(args).arg("--help"), "");
-        assert_eq!(ran.status, Some(0));
-        assert!(ran.stdout.contains("Examples:\n  codebreaker "), "{args:?}");
+        let finished = run(command(args).arg("--help"), "");
+        assert_eq!(finished.status, Some(0));
+        assert!(finished.stdout.contains("Examples:\n  codebreaker "), "{args:?}");
     }
     let version = run(&mut command(&["--version"]), "").stdout;
     assert_eq!(version, format!("codebreaker {}\n", env!("CARGO_PKG_VERSION")));
@@ -26,9 +26,9 @@ fn bad_usage_exits_with_2_and_names_the_cause() {
         (&["moonet", "0", "--username", ""], "1 to 1024 bytes"),
         (&["moonet", "0", "--password", "Exit"], "nobody could log in"),
     ] {
-        let ran = run(&mut command(args), "");
-        assert_eq!(ran.status, Some(2), "{args:?}");
-        assert!(ran.stderr.contains(cause), "{}", ran.stderr);
+        let finished = run(&mut command(args), "");
+        assert_eq!(finished.status, Some(2), "{args:?}");
+        assert!(finished.stderr.contains(cause), "{}", finished.stderr);
     }
 }
 
@@ -43,18 +43,18 @@ fn a_server_says_how_to_play_and_how_to_open_up() {
 #[test]
 fn a_busy_port_exits_with_1_and_says_what_to_do() {
     let server = Server::start("moonet", &[]);
-    let ran = run(&mut command(&["server", &server.port.to_string()]), "");
-    assert_eq!(ran.status, Some(1));
-    assert!(ran.stderr.contains("the port is in use. Give another"));
+    let finished = run(&mut command(&["server", &server.port.to_string()]), "");
+    assert_eq!(finished.status, Some(1));
+    assert!(finished.stderr.contains("the port is in use. Give another"));
 }
 
 #[test]
 fn a_missing_server_exits_with_1_and_says_what_to_do() {
-    // The near end of a connection holds a port on which nobody listens.
+    // The local port of an open connection is one on which nothing listens.
     let server = Server::start("moonet", &[]);
-    let peer = server.connect();
-    let port = peer.socket().local_addr().unwrap().port();
-    let ran = run(&mut client(port), "");
-    assert_eq!(ran.status, Some(1));
-    assert!(ran.stderr.contains(&format!("cannot connect to 127.0.0.1 port {port}")));
+    let connection = server.connect();
+    let port = connection.socket().local_addr().unwrap().port();
+    let finished = run(&mut client(port), "");
+    assert_eq!(finished.status, Some(1));
+    assert!(finished.stderr.contains(&format!("cannot connect to 127.0.0.1 port {port}")));
 }

@@ -3,32 +3,32 @@ use std::collections::HashSet;
 use crate::harness::Server;
 
 #[test]
-fn moonet_says_exactly_this() {
+fn moonet_sends_the_exact_expected_text() {
     let server = Server::start("moonet", &[]);
-    let mut peer = server.connect();
-    assert_eq!(peer.response(), "Greetings from MooNet!\nEnter username:");
-    assert_eq!(peer.ask("Daisy\r"), "Enter password:");
+    let mut connection = server.connect();
+    assert_eq!(connection.response(), "Greetings from MooNet!\nEnter username:");
+    assert_eq!(connection.ask("Daisy\r"), "Enter password:");
     assert_eq!(
-        peer.ask("moo"),
+        connection.ask("moo"),
         "Welcome Daisy!\nLet's play Bulls and Cows!\nGuess my 4 digit code.\nEnter 4 digits, separated by spaces:"
     );
-    assert_eq!(peer.ask("5 0 3 1"), "1 bull and 2 cow.");
+    assert_eq!(connection.ask("5 0 3 1"), "1 bull and 2 cow.");
     assert_eq!(
-        peer.ask("1058"),
+        connection.ask("1058"),
         "Oops! You need to enter 4 digits separated by spaces.\nTry again:"
     );
-    peer.send("1 0 5 8\r\n");
-    assert_eq!(peer.rest(), "You got it - goodbye!\n");
+    connection.send("1 0 5 8\r\n");
+    assert_eq!(connection.rest(), "You got it - goodbye!\n");
 }
 
 #[test]
 fn flags_change_the_login_and_the_code() {
     let flags = ["--username", "Bella", "--password", "hay", "--code", "0077"];
     let server = Server::start("moonet", &flags);
-    let mut peer = server.after(&["Daisy", "Bella", "moo"]);
-    assert!(peer.ask("hay").starts_with("Welcome Bella!\n"));
-    peer.send("0 0 7 7\n");
-    assert_eq!(peer.rest(), "You got it - goodbye!\n");
+    let mut connection = server.after(&["Daisy", "Bella", "moo"]);
+    assert!(connection.ask("hay").starts_with("Welcome Bella!\n"));
+    connection.send("0 0 7 7\n");
+    assert_eq!(connection.rest(), "You got it - goodbye!\n");
 }
 
 #[test]
@@ -61,16 +61,16 @@ fn two_players_see_each_guess_once_and_the_same_code() {
 }
 
 #[test]
-fn one_who_hung_up_while_waiting_is_never_paired() {
+fn a_player_who_disconnected_while_waiting_is_never_paired() {
     let server = Server::start("server", &[]);
     drop(server.waiting());
-    let mut peer = server.after(&[]);
-    peer.send("2\n");
-    assert_eq!(peer.read_to("\n"), "Waiting for another player to choose 2...\n");
+    let mut connection = server.after(&[]);
+    connection.send("2\n");
+    assert_eq!(connection.read_to("\n"), "Waiting for another player to choose 2...\n");
 }
 
 #[test]
-fn hanging_up_mid_game_tells_the_other() {
+fn disconnecting_mid_game_tells_the_opponent() {
     let server = Server::start("server", &[]);
     let (first, mut second) = (server.waiting(), server.waiting());
     drop(first);

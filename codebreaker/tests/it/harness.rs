@@ -5,8 +5,8 @@ use std::net::{Shutdown, TcpStream};
 use std::process::{Child, Command, Output, Stdio};
 use std::time::Duration;
 
-/// Only there to turn a hang into a failure.
-const PATIENCE: Duration = Duration::from_secs(120);
+/// Turns a hang into a failure. No test should come near it.
+const READ_TIMEOUT: Duration = Duration::from_secs(120);
 
 pub fn command(args: &[&str]) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_codebreaker"));
@@ -24,13 +24,13 @@ pub fn client(port: u16) -> Command {
     command(&["client", "127.0.0.1", &port.to_string()])
 }
 
-pub struct Ran {
+pub struct Finished {
     pub status: Option<i32>,
     pub stdout: String,
     pub stderr: String,
 }
 
-impl From<Output> for Ran {
+impl From<Output> for Finished {
     fn from(output: Output) -> Self {
         Self {
             status: output.status.code(),
@@ -40,7 +40,7 @@ impl From<Output> for Ran {
     }
 }
 
-pub fn run(command: &mut Command, input: &str) -> Ran {
+pub fn run(command: &mut Command, input: &str) -> Finished {
     let mut child = command.spawn().unwrap();
     // It may well exit without reading.
     let _ = child.stdin.take().unwrap().write_all(input.as_bytes());
@@ -73,26 +73,26 @@ impl Server {
         server
     }
 
-    pub fn connect(&self) -> Peer {
-        Peer::new(TcpStream::connect(("127.0.0.1", self.port)).unwrap())
+    pub fn connect(&self) -> Connection {
+        Connection::new(TcpStream::connect(("127.0.0.1", self.port)).unwrap())
     }
 
     /// Connects, reads the greeting, and answers each response with one of `lines`.
-    pub fn after(&self, lines: &[&str]) -> Peer {
-        let mut peer = self.connect();
-        peer.response();
+    pub fn after(&self, lines: &[&str]) -> Connection {
+        let mut connection = self.connect();
+        connection.response();
         for line in lines {
-            peer.ask(line);
+            connection.ask(line);
         }
-        peer
+        connection
     }
 
     /// A Hit & Blow player who has chosen 2, and does not have the turn.
-    pub fn waiting(&self) -> Peer {
-        let mut peer = self.after(&[]);
-        peer.send("2\n");
-        assert!(!peer.read_to("Waiting for").contains("[EOR]"));
-        peer
+    pub fn waiting(&self) -> Connection {
+        let mut connection = self.after(&[]);
+        connection.send("2\n");
+        assert!(!connection.read_to("Waiting for").contains("[EOR]"));
+        connection
     }
 }
 
@@ -103,11 +103,11 @@ impl Drop for Server {
     }
 }
 
-pub struct Peer(BufReader<TcpStream>);
+pub struct Connection(BufReader<TcpStream>);
 
-impl Peer {
+impl Connection {
     pub fn new(stream: TcpStream) -> Self {
-        stream.set_read_timeout(Some(PATIENCE)).unwrap();
+        stream.set_read_timeout(Some(READ_TIMEOUT)).unwrap();
         Self(BufReader::new(stream))
     }
 
@@ -141,7 +141,7 @@ impl Peer {
     }
 }
 
-impl Drop for Peer {
+impl Drop for Connection {
     /// A child that another test is just starting may hold a copy of the socket, and delay a close.
     fn drop(&mut self) {
         let _ = self.socket().shutdown(Shutdown::Write);

@@ -4,8 +4,9 @@ use crate::harness::Server;
 
 #[test]
 fn exit_in_any_case_ends_the_session_at_any_stage() {
-    let (moonet, pegs) = (Server::start("moonet", &[]), Server::start("server", &[]));
-    for (mut peer, exit) in [
+    let moonet = Server::start("moonet", &[]);
+    let pegs = Server::start("server", &[]);
+    for (mut connection, exit) in [
         (moonet.after(&[]), "EXIT\n"),
         (moonet.after(&["Daisy"]), "exit\r\n"),
         (moonet.after(&["Daisy", "moo"]), "eXiT\n"),
@@ -13,17 +14,17 @@ fn exit_in_any_case_ends_the_session_at_any_stage() {
         (pegs.after(&["1"]), "exit\n"),
         (pegs.waiting(), "exit\n"),
     ] {
-        peer.send(exit);
-        assert_eq!(peer.rest(), "Goodbye!\n");
+        connection.send(exit);
+        assert_eq!(connection.rest(), "Goodbye!\n");
     }
 }
 
 #[test]
 fn many_sessions_run_at_once_each_at_its_own_stage() {
     let server = Server::start("moonet", &[]);
-    let mut peers: Vec<_> = (0..100).map(|_| server.after(&["Daisy"])).collect();
-    for peer in peers.iter_mut().rev() {
-        assert!(peer.ask("moo").starts_with("Welcome Daisy!"));
+    let mut connections: Vec<_> = (0..100).map(|_| server.after(&["Daisy"])).collect();
+    for connection in connections.iter_mut().rev() {
+        assert!(connection.ask("moo").starts_with("Welcome Daisy!"));
     }
 }
 
@@ -32,10 +33,13 @@ fn a_line_over_1_kib_ends_only_that_session_and_the_reason_arrives() {
     let server = Server::start("moonet", &[]);
     let mut bystander = server.after(&[]);
     for length in [1025, 1 << 20] {
-        let mut peer = server.after(&[]);
-        assert!(peer.ask(&"x".repeat(1024)).ends_with("Enter username:"));
-        peer.send("x".repeat(length) + "\n");
-        assert_eq!(peer.rest(), "That line is too long: the limit is 1024 bytes - goodbye!\n");
+        let mut connection = server.after(&[]);
+        assert!(connection.ask(&"x".repeat(1024)).ends_with("Enter username:"));
+        connection.send("x".repeat(length) + "\n");
+        assert_eq!(
+            connection.rest(),
+            "That line is too long: the limit is 1024 bytes - goodbye!\n"
+        );
     }
     assert_eq!(bystander.ask("Daisy"), "Enter password:");
 }
@@ -48,22 +52,23 @@ fn an_idle_session_ends_with_a_message() {
 
 #[test]
 fn invalid_utf8_and_the_marker_are_just_bad_input_and_never_echoed() {
-    let (moonet, pegs) = (Server::start("moonet", &[]), Server::start("server", &[]));
+    let moonet = Server::start("moonet", &[]);
+    let pegs = Server::start("server", &[]);
     for line in [&b"\xff\xfe 1 2 3\n"[..], b"[EOR]\n", b"1 2 3 \r[EOR]\r\r\n"] {
-        for mut peer in [
+        for mut connection in [
             moonet.after(&[]),
             moonet.after(&["Daisy"]),
             moonet.after(&["Daisy", "moo"]),
             pegs.after(&[]),
             pegs.after(&["1"]),
         ] {
-            let ordinary = peer.ask("x 1 2 3");
-            peer.send(line);
-            let response = peer.response();
+            let ordinary = connection.ask("x 1 2 3");
+            connection.send(line);
+            let response = connection.response();
             assert_eq!(response.lines().last(), ordinary.lines().last());
             assert!(response.is_ascii() && !response.contains("EOR"), "{response}");
-            peer.send("exit\n");
-            assert_eq!(peer.rest(), "Goodbye!\n");
+            connection.send("exit\n");
+            assert_eq!(connection.rest(), "Goodbye!\n");
         }
     }
 }
@@ -71,11 +76,11 @@ fn invalid_utf8_and_the_marker_are_just_bad_input_and_never_echoed() {
 #[test]
 fn a_client_that_sends_everything_and_half_closes_still_gets_every_answer() {
     let server = Server::start("moonet", &[]);
-    let mut peer = server.connect();
-    peer.send(format!("Daisy\nmoo\n{}5 0 3 1", "9 9 9 9\n".repeat(1000)));
-    peer.socket().shutdown(Shutdown::Write).unwrap();
+    let mut connection = server.connect();
+    connection.send(format!("Daisy\nmoo\n{}5 0 3 1", "9 9 9 9\n".repeat(1000)));
+    connection.socket().shutdown(Shutdown::Write).unwrap();
     let answers = "0 bull and 0 cow.\n[EOR]\n".repeat(1000) + "1 bull and 2 cow.\n[EOR]\n";
-    assert!(peer.rest().ends_with(&(answers + "Goodbye!\n")));
+    assert!(connection.rest().ends_with(&(answers + "Goodbye!\n")));
 }
 
 #[test]
@@ -96,12 +101,12 @@ fn a_full_server_turns_players_away_until_someone_leaves() {
 fn a_signal_stops_the_server_cleanly_and_players_are_told() {
     for (subcommand, signal) in [("moonet", "INT"), ("server", "INT"), ("server", "TERM")] {
         let mut server = Server::start(subcommand, &[]);
-        let mut peer = server.after(&[]);
+        let mut connection = server.after(&[]);
         let kill = format!("kill -{signal} {}", server.child.id());
         let sent = std::process::Command::new("sh").args(["-c", &kill]).status();
         assert!(sent.unwrap().success());
-        assert_eq!(peer.rest(), "The server is shutting down - goodbye!\n");
-        drop(peer);
+        assert_eq!(connection.rest(), "The server is shutting down - goodbye!\n");
+        drop(connection);
         assert_eq!(server.child.wait().unwrap().code(), Some(0));
     }
 }
