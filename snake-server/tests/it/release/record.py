@@ -14,7 +14,7 @@ import sys
 import tempfile
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -35,20 +35,23 @@ class Session:
         self.steps: list[dict[str, Any]] = []
         self.server: subprocess.Popen[str] | None = None
 
-    def note(self, step: dict[str, Any], varies: list[str]) -> None:
+    def note(self, step: dict[str, Any], varies: Sequence[str]) -> None:
         text = json.dumps(step)
         found = [
             key
-            for key in VARYING + varies
+            for key in [*VARYING, *varies]
             if f'"{key}"' in text or key in step.get("csv", "")
         ]
         self.steps.append(step | ({"varies": found} if found else {}))
 
     def run(
-        self, line: str, form: str = "", varies: list[str] = [], **more: Any
+        self, line: str, form: str = "", varies: Sequence[str] = (), **more: Any
     ) -> Any:
         ran = subprocess.run(
-            [SERVER, *shlex.split(line)], cwd=self.folder, capture_output=True
+            [SERVER, *shlex.split(line)],
+            cwd=self.folder,
+            capture_output=True,
+            check=False,
         )
         out: Any = ran.stdout.decode()
         assert ran.returncode == more.get("status", 0), (line, out, ran.stderr)
@@ -60,7 +63,7 @@ class Session:
         self.note({"run": line, "status": ran.returncode} | answer | more, varies)
         return out
 
-    def export(self, what: str, varies: list[str] = [], **more: Any) -> None:
+    def export(self, what: str, varies: Sequence[str] = (), **more: Any) -> None:
         self.run(f"export {what} --format json", "json", varies, **more)
         self.run(f"export {what}", "csv", varies, **more)
 
@@ -108,7 +111,7 @@ class Session:
         path: str,
         bearer: str = "",
         body: Any = None,
-        varies: list[str] = [],
+        varies: Sequence[str] = (),
         **more: Any,
     ) -> Any:
         status, kind, answer = self.ask(path, bearer, body)
@@ -280,7 +283,7 @@ def finished_fest() -> None:
         it.request("/fest")
 
 
-def console(it: Session, varies: list[str] = [], **more: Any) -> None:
+def console(it: Session, varies: Sequence[str] = (), **more: Any) -> None:
     """Every token, as the host is shown it and as it signs its entrant in."""
     it.request("/api/host", "host", varies=varies, **more)
     it.request("/api/host/slips", "host", varies=["game"], **more)
@@ -418,9 +421,18 @@ def casual() -> None:
             "/snapshots?from=2&limit=2",
         ):
             it.request(f"/api/games/1{path}")
-        for page in (
-            "play watch games games/1 screen me host host/slips healthz metrics".split()
-        ):
+        for page in [
+            "play",
+            "watch",
+            "games",
+            "games/1",
+            "screen",
+            "me",
+            "host",
+            "host/slips",
+            "healthz",
+            "metrics",
+        ]:
             it.request(f"/{page}")
         for page in ("", "assets/any/fonts/rubik-license.txt"):
             it.request(f"/{page}")
