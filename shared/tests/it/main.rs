@@ -6,6 +6,7 @@ mod official;
 mod properties;
 mod random_games;
 mod reference;
+mod release;
 mod replays;
 mod settings;
 mod ticks;
