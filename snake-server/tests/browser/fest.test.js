@@ -6,53 +6,57 @@ import {
   MARKUP,
   PHONE,
   PROJECTOR,
+  assertMarkupIsText,
+  assertNoHorizontalScroll,
   contestFile,
-  fitsItsWidth,
-  launch,
-  serve,
-  showsMarkupAsText,
-  until,
-  visitor,
-} from "./rig.js";
+  launchBrowser,
+  openPage,
+  startServer,
+  waitUntil,
+} from "./harness.js";
 
-const browser = await launch();
+const browser = await launchBrowser();
 after(() => browser.close());
 
 /**
  * @param {Page} host
  * @param {string} name
  */
-const press = (host, name) => host.getByRole("button", { name, exact: true }).first().click();
+const clickButton = (host, name) => host.getByRole("button", { name, exact: true }).first().click();
 
 test("the host runs a fest by mouse, and the room follows it to its podium", async (t) => {
   const settings = `name = "Cup"\nformat = "knockout"\ngames = 1\nseed = 1\ncountdown = 1\nmin_tick_ms = 20
     [rules]\nwidth = 14\nheight = 14\nmax_ticks = 60`;
   const entrants = [MARKUP, "Bo", "Cy", "Di", "Ed"].map((name) => ({ name, bot: "greedy" }));
-  const { url, link, api } = await serve(t, "fest contest.toml", contestFile(settings, entrants));
-  const host = await visitor(t, browser);
-  const screen = await visitor(t, browser, PROJECTOR);
-  const phone = await visitor(t, browser, PHONE);
+  const { url, link, api } = await startServer(
+    t,
+    "fest contest.toml",
+    contestFile(settings, entrants),
+  );
+  const host = await openPage(t, browser);
+  const screen = await openPage(t, browser, PROJECTOR);
+  const phone = await openPage(t, browser, PHONE);
   await host.goto(link);
   await screen.goto(`${url}/screen`);
   await phone.goto(`${url}/fest`);
   await screen.getByRole("heading", { name: "Up next" }).waitFor();
   assert.equal(host.url(), `${url}/host`, "the secret is still in the address bar");
-  await showsMarkupAsText(host);
-  await showsMarkupAsText(phone);
+  await assertMarkupIsText(host);
+  await assertMarkupIsText(phone);
 
   const headers = { "If-None-Match": (await fetch(`${url}/api/fest`)).headers.get("ETag") ?? "" };
-  const asked = async () => (await fetch(`${url}/api/fest`, { headers })).status;
-  assert.equal(await asked(), 304);
+  const conditionalStatus = async () => (await fetch(`${url}/api/fest`, { headers })).status;
+  assert.equal(await conditionalStatus(), 304);
 
-  await press(host, "Start the whole round");
+  await clickButton(host, "Start the whole round");
   await host
     .locator(".heat.drawn", { hasText: "Final" })
     .getByRole("button", { name: "Start" })
     .click();
-  await screen.locator(".hud", { hasText: "Final" }).waitFor();
+  await screen.locator(".game-header", { hasText: "Final" }).waitFor();
   await phone.locator(".podium").waitFor();
 
-  assert.equal(await asked(), 200);
+  assert.equal(await conditionalStatus(), 200);
   const { podium } = (await api("/fest")).divisions[0];
   for (const page of [phone, screen]) {
     await page.locator(".podium").waitFor();
@@ -61,34 +65,35 @@ test("the host runs a fest by mouse, and the room follows it to its podium", asy
       shown,
       podium.map((/** @type {any} */ { name }) => name),
     );
-    await fitsItsWidth(page);
+    await assertNoHorizontalScroll(page);
   }
   const steps = await screen
-    .locator(".plinth")
+    .locator(".podium-block")
     .evaluateAll((all) => all.map((step) => step.getBoundingClientRect().x));
   assert(Number(steps[1]) < Number(steps[0]) && Number(steps[0]) < Number(steps[2]));
 
   host.on("dialog", (dialog) => dialog.accept());
-  await press(host, "Redo game 1");
+  await clickButton(host, "Redo game 1");
   await phone.locator(".replays .void").first().waitFor();
 });
 
 test("entrants sign in, see their heat and play it, and no secret leaks", async (t) => {
   const settings = `name = "Cup"\ngames = 1\nseed = 1\ncountdown = 0\ntick_ms = 100`;
   const entrants = ["Ada", MARKUP].map((name) => ({ name, division: "human" }));
-  const { url, link, secret, api, output } = await serve(
+  const { url, link, secret, api, output } = await startServer(
     t,
     "fest contest.toml",
     contestFile(settings, entrants),
   );
-  const host = await visitor(t, browser);
-  const [ada, rival] = [await visitor(t, browser, PHONE), await visitor(t, browser, PHONE)];
+  const host = await openPage(t, browser);
+  const ada = await openPage(t, browser, PHONE);
+  const rival = await openPage(t, browser, PHONE);
   await host.goto(link);
   await host.getByRole("link", { name: "Token slips" }).click();
   const tokenOf = (/** @type {string} */ name) =>
-    until(() => host.locator(".slip", { hasText: name }).locator(".token").textContent());
+    waitUntil(() => host.locator(".slip", { hasText: name }).locator(".token").textContent());
   const tokens = [await tokenOf("Ada"), await tokenOf(MARKUP)];
-  await showsMarkupAsText(host);
+  await assertMarkupIsText(host);
   assert(
     await host
       .locator("img.qr")
@@ -108,17 +113,17 @@ test("entrants sign in, see their heat and play it, and no secret leaks", async 
   await ada.getByText(`against ${MARKUP}`).waitFor();
   await rival.goto(`${url}/me#${tokens[1]}`);
   await rival.getByText("against Ada").waitFor();
-  await fitsItsWidth(rival);
+  await assertNoHorizontalScroll(rival);
   for (const page of [ada, rival]) await page.getByRole("link", { name: "Take your seat" }).tap();
 
   await host.goto(`${url}/host`);
-  await until(async () => (await host.getByText("Ready", { exact: true }).count()) === 2);
-  await press(host, "Pause");
+  await waitUntil(async () => (await host.getByText("Ready", { exact: true }).count()) === 2);
+  await clickButton(host, "Pause");
   await ada.getByText("Paused.").waitFor();
-  await press(host, "Resume");
-  await press(host, "Start");
+  await clickButton(host, "Resume");
+  await clickButton(host, "Start");
   await ada.locator(".scores .you", { hasText: "Ada" }).waitFor();
-  const game = await until(async () => (await api("/games")).games[0]);
+  const game = await waitUntil(async () => (await api("/games")).games[0]);
   assert.equal(game.contest, "Cup");
 
   const replies = await Promise.all(
@@ -134,12 +139,12 @@ test("entrants sign in, see their heat and play it, and no secret leaks", async 
 
 test("the console shows nothing and does nothing without the secret", async (t) => {
   const entrants = ["Ada", "Bo"].map((name) => ({ name, bot: "greedy" }));
-  const { url, link, api } = await serve(
+  const { url, link, api } = await startServer(
     t,
     "fest contest.toml",
     contestFile('name = "Cup"', entrants),
   );
-  const page = await visitor(t, browser);
+  const page = await openPage(t, browser);
   for (const path of ["/host", "/host/slips#guess"]) {
     await page.goto(url + path);
     await page.getByRole("heading", { name: "For the host" }).waitFor();
@@ -164,6 +169,6 @@ test("the console shows nothing and does nothing without the secret", async (t) 
   await page.getByLabel("Link or secret").fill(link);
   await page.keyboard.press("Enter");
   await page.getByLabel("A latecomer's name").fill("Cy");
-  await press(page, "Add");
+  await clickButton(page, "Add");
   await page.getByRole("row", { name: "Cy" }).waitFor();
 });

@@ -5,16 +5,16 @@ import { after, test } from "node:test";
 import {
   MARKUP,
   PHONE,
+  assertMarkupIsText,
+  assertNoHorizontalScroll,
   contestFile,
-  fitsItsWidth,
-  launch,
-  serve,
-  showsMarkupAsText,
-  until,
-  visitor,
-} from "./rig.js";
+  launchBrowser,
+  openPage,
+  startServer,
+  waitUntil,
+} from "./harness.js";
 
-const browser = await launch();
+const browser = await launchBrowser();
 after(() => browser.close());
 
 test("a ladder shows its ratings, each bot's record, and a bot's log to its author", async (t) => {
@@ -29,13 +29,14 @@ test("a ladder shows its ratings, each bot's record, and a bot's log to its auth
     ...contestFile(settings, entrants),
     "broken.js": `console.error("oh ${MARKUP}")`,
   };
-  const { url, link, api, cwd } = await serve(t, "ladder contest.toml", files);
-  const [host, phone] = [await visitor(t, browser), await visitor(t, browser, PHONE)];
-  await until(async () => (await api("/ladder")).games >= 10);
+  const { url, link, api, cwd } = await startServer(t, "ladder contest.toml", files);
+  const host = await openPage(t, browser);
+  const phone = await openPage(t, browser, PHONE);
+  await waitUntil(async () => (await api("/ladder")).games >= 10);
   await host.goto(link);
   await host.getByRole("button", { name: "Pause" }).click();
   await host.getByRole("button", { name: "Resume" }).waitFor();
-  await until(async () => (await api("/ladder")).running.length === 0);
+  await waitUntil(async () => (await api("/ladder")).running.length === 0);
 
   await phone.goto(`${url}/ladder`);
   const { standings } = await api("/standings");
@@ -45,7 +46,7 @@ test("a ladder shows its ratings, each bot's record, and a bot's log to its auth
   await phone
     .getByRole("row", { name: `${MARKUP} ${rating.toFixed(1)} ± ${uncertainty.toFixed(1)}` })
     .waitFor();
-  await fitsItsWidth(phone);
+  await assertNoHorizontalScroll(phone);
   await phone.getByRole("link", { name: MARKUP, exact: true }).tap();
 
   const bot = await api(`/ladder/${player}`);
@@ -54,13 +55,13 @@ test("a ladder shows its ratings, each bot's record, and a bot's log to its auth
   );
   await phone.getByRole("row", { name: `Ada ${above} ${level} ${below}` }).waitFor();
   assert.equal(
-    (await phone.locator(".plot .line").getAttribute("points"))?.split(" ").length,
+    (await phone.locator(".rating-chart .line").getAttribute("points"))?.split(" ").length,
     bot.history.length,
   );
   await phone.getByText("Thinking time").waitFor();
-  await showsMarkupAsText(phone);
-  await fitsItsWidth(phone);
-  await phone.locator(".games a").first().tap();
+  await assertMarkupIsText(phone);
+  await assertNoHorizontalScroll(phone);
+  await phone.locator(".game-list a").first().tap();
   await phone.getByText(`Replay · League · Game ${bot.losses[0].game}`).waitFor();
   assert.equal((await phone.goto(`${url}/ladder/99`))?.status(), 404);
 
@@ -69,7 +70,7 @@ test("a ladder shows its ratings, each bot's record, and a bot's log to its auth
   );
   await phone.goto(`${url}/me#${token}`);
   await phone.locator(".log", { hasText: `oh ${MARKUP}` }).waitFor();
-  await showsMarkupAsText(phone);
+  await assertMarkupIsText(phone);
 
   appendFileSync(join(cwd, "contest.toml"), "\nnonsense = 1\n");
   await host.getByRole("button", { name: "Read the file again" }).click();
@@ -83,12 +84,12 @@ test("standings come in pages, and a past season keeps its table", async (t) => 
       `name = "League"\ngames_per_hour = 72000\n[rules]\nwidth = ${width}\nmax_ticks = 20`,
       entrants,
     );
-  const { url, api, cwd } = await serve(t, "ladder contest.toml", file(12));
-  await until(async () => (await api("/ladder")).games >= 3);
+  const { url, api, cwd } = await startServer(t, "ladder contest.toml", file(12));
+  await waitUntil(async () => (await api("/ladder")).games >= 3);
   writeFileSync(join(cwd, "contest.toml"), file(13)["contest.toml"]);
-  await until(async () => (await api("/ladder")).season === 2);
+  await waitUntil(async () => (await api("/ladder")).season === 2);
   await api("/host/commands", { command: "pause" });
-  await until(async () => (await api("/ladder")).running.length === 0);
+  await waitUntil(async () => (await api("/ladder")).running.length === 0);
 
   const { standings } = await api("/standings?season=1");
   assert.deepEqual(await api("/standings?season=1&limit=2"), {
@@ -101,7 +102,7 @@ test("standings come in pages, and a past season keeps its table", async (t) => 
   });
   assert.equal((await api("/standings?season=3")).error, "there is no season 3");
 
-  const page = await visitor(t, browser);
+  const page = await openPage(t, browser);
   await page.goto(`${url}/ladder`);
   await page.getByRole("link", { name: "Season 1" }).click();
   await page.getByText("Ladder · season 1").waitFor();
@@ -114,14 +115,15 @@ test("standings come in pages, and a past season keeps its table", async (t) => 
 
 test("a ladder's page lists its workers, and says when there are none", async (t) => {
   const entrants = ["Ada", "Bo"].map((name) => ({ name, bot: "random" }));
-  const { url, api } = await serve(
+  const { url, api } = await startServer(
     t,
     "ladder contest.toml",
     contestFile('name = "League"', entrants),
   );
-  const [page, view] = [await visitor(t, browser), await api("/ladder")];
+  const page = await openPage(t, browser);
+  const view = await api("/ladder");
   assert.equal(view.workers, null);
-  // The broker has tests of its own. Here its part of the view is filled in.
+  // The broker has tests of its own, so this test fills in the response's `workers` itself.
   await page.route("**/api/ladder", (route) => route.fulfill({ json: view }));
   view.workers = [];
   await page.goto(`${url}/ladder`);

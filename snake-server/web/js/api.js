@@ -1,8 +1,8 @@
 /** Reads and writes the JSON under /api. */
 
-const PATIENCE_MS = 15_000;
+const TIMEOUT_MS = 15_000;
 
-/** The server's refusal, or status 0 if it did not answer. */
+/** An error response from the server. The status is 0 if the server did not answer. */
 export class ApiError extends Error {
   /**
    * @param {number} status
@@ -13,40 +13,40 @@ export class ApiError extends Error {
     this.status = status;
   }
 
-  /** Whether asking again may work. */
-  isPassing() {
+  /** Whether the same request may succeed if it is sent again. */
+  isTransient() {
     return [0, 408, 503].includes(this.status);
   }
 }
 
 /**
  * @param {string} path
- * @param {{secret?: string, body?: object}} [options] A body makes it a POST.
+ * @param {{secret?: string, body?: object}} [options] With a body, the request is a POST.
  * @returns {Promise<any>}
  */
 export async function api(path, { secret, body } = {}) {
   /** @type {Record<string, string>} */
   const headers = body ? { "Content-Type": "application/json" } : {};
   if (secret) headers.Authorization = `Bearer ${encodeURIComponent(secret)}`;
-  let response, reply;
+  let response, json;
   try {
     response = await fetch(`/api${path}`, {
       method: body ? "POST" : "GET",
       headers,
       body: body && JSON.stringify(body),
-      signal: AbortSignal.timeout(PATIENCE_MS),
+      signal: AbortSignal.timeout(TIMEOUT_MS),
     });
-    reply = await response.json();
+    json = await response.json();
   } catch {
     throw new ApiError(0, "the server is not answering");
   }
-  if (!response.ok) throw new ApiError(response.status, reply.error);
-  return reply;
+  if (!response.ok) throw new ApiError(response.status, json.error);
+  return json;
 }
 
 /**
- * Runs `refresh` now and after every `ms`, while the page can be seen, until it returns false.
- * A failure shows a banner and is tried again.
+ * Calls `refresh` now and then every `ms`, until it returns false. It waits while the tab is
+ * hidden. After an API error it shows the error banner and keeps polling.
  * @param {number} ms
  * @param {() => Promise<unknown>} refresh
  */
@@ -54,11 +54,11 @@ export async function poll(ms, refresh) {
   for (;;) {
     try {
       const again = await refresh();
-      showTrouble(null);
+      setErrorBanner(null);
       if (again === false) return;
     } catch (error) {
       if (!(error instanceof ApiError)) throw error;
-      showTrouble(error);
+      setErrorBanner(error);
     }
     await new Promise((resolve) => setTimeout(resolve, ms));
     if (document.hidden) {
@@ -70,8 +70,8 @@ export async function poll(ms, refresh) {
 }
 
 /** @param {ApiError | null} error */
-export function showTrouble(error) {
-  const banner = document.querySelector(".offline");
+export function setErrorBanner(error) {
+  const banner = document.querySelector(".error-banner");
   if (!banner) return;
   banner.toggleAttribute("hidden", !error);
   if (error) banner.textContent = `Trying again: ${error.message}.`;

@@ -9,12 +9,12 @@
 /**
  * @template {keyof HTMLElementTagNameMap} Tag
  * @param {Tag} tag
- * @param {string | Attributes} [attributes] A string is the class.
+ * @param {string | Attributes} [attributes] A string is short for `{class: string}`.
  * @param {...Child} children
  * @returns {HTMLElementTagNameMap[Tag]}
  */
 export function h(tag, attributes = {}, ...children) {
-  return fill(document.createElement(tag), attributes, children);
+  return populate(document.createElement(tag), attributes, children);
 }
 
 /**
@@ -23,7 +23,11 @@ export function h(tag, attributes = {}, ...children) {
  * @param {...Child} children
  */
 export function svg(tag, attributes, ...children) {
-  return fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+  return populate(
+    document.createElementNS("http://www.w3.org/2000/svg", tag),
+    attributes,
+    children,
+  );
 }
 
 /**
@@ -35,17 +39,18 @@ export function classes(...names) {
 }
 
 /**
- * Makes `parent` show `children`, changing only what differs, so that focus, selection and a click
- * under way all survive. A node may be reused for another purpose: listen on `parent` instead.
+ * Updates `parent` to contain `children`. Only what differs is changed, so focus, selection and a
+ * click in progress all survive. An existing node may be reused for different content, so attach
+ * listeners to `parent` and not to the children.
  * @param {Element} parent
  * @param {...Child} children
  */
-export function show(parent, ...children) {
+export function render(parent, ...children) {
   const wanted = nodes(children);
-  const present = [...parent.childNodes];
-  present.slice(wanted.length).forEach((node) => node.remove());
+  const existing = [...parent.childNodes];
+  existing.slice(wanted.length).forEach((node) => node.remove());
   wanted.forEach((node, index) => {
-    const old = present[index];
+    const old = existing[index];
     if (!old) parent.append(node);
     else if (old.nodeName !== node.nodeName) old.replaceWith(node);
     else if (old instanceof Element && node instanceof Element) patch(old, node);
@@ -73,25 +78,26 @@ export function setTitle(title) {
 
 /**
  * @param {Element} old
- * @param {Element} fresh
+ * @param {Element} updated
  */
-function patch(old, fresh) {
+function patch(old, updated) {
   for (const name of old.getAttributeNames()) {
-    if (!fresh.hasAttribute(name) && name !== "open") old.removeAttribute(name);
+    // `open` is kept, so that a <details> that the user opened stays open.
+    if (!updated.hasAttribute(name) && name !== "open") old.removeAttribute(name);
   }
-  for (const { name, value } of fresh.attributes) {
+  for (const { name, value } of updated.attributes) {
     if (old.getAttribute(name) !== value) setAttribute(old, name, value);
   }
-  show(old, [...fresh.childNodes]);
+  render(old, [...updated.childNodes]);
 }
 
 /**
- * @template {Element} Filled
- * @param {Filled} element
+ * @template {Element} Target
+ * @param {Target} element
  * @param {string | Attributes} attributes
  * @param {Child[]} children
  */
-function fill(element, attributes, children) {
+function populate(element, attributes, children) {
   const all = typeof attributes === "string" ? { class: attributes || null } : attributes;
   for (const [name, value] of Object.entries(all)) {
     if (value === false || value === null || value === undefined) continue;
@@ -107,7 +113,7 @@ function fill(element, attributes, children) {
  * @param {string} value
  */
 function setAttribute(element, name, value) {
-  // The Content-Security-Policy refuses a style attribute, and allows the same through the CSSOM.
+  // The Content-Security-Policy blocks the style attribute, but allows `element.style`.
   const styled = element instanceof HTMLElement || element instanceof SVGElement;
   if (name === "style" && styled) element.style.cssText = value;
   else element.setAttribute(name, value);

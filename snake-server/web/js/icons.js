@@ -1,6 +1,6 @@
 import { svg } from "./dom.js";
 
-/** Outlines on a grid of 24, since a font's symbols differ from phone to phone. */
+/** SVG paths on a 24 by 24 grid. Font symbols would look different from phone to phone. */
 const PATHS = {
   up: "M5 15l7-7 7 7",
   play: "M8 5v14l11-7z",
@@ -10,7 +10,7 @@ const PATHS = {
   cross: "M7 7l10 10M17 7L7 17",
   eye: "M2 12c5-9 15-9 20 0-5 9-15 9-20 0zM12 11a1 1 0 0 0 0 2 1 1 0 0 0 0-2",
   download: "M12 4v11M7 11l5 5 5-5M5 20h14",
-  screen: "M4 9V4h5M15 4h5v5M20 15v5h-5M9 20H4v-5",
+  fullscreen: "M4 9V4h5M15 4h5v5M20 15v5h-5M9 20H4v-5",
   crown: "M5 18L3 7l5.5 4L12 5l3.5 6L21 7l-2 11z",
   lock: "M5 11h14v9H5zM8 11V8a4 4 0 0 1 8 0v3",
 };

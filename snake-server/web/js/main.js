@@ -1,16 +1,17 @@
 /**
- * Reads the address, and hands the page to the module for it.
+ * The entry point. It loads the page module for the current URL, and fills in the navigation.
  *
- * @import {Server} from "./server.js"
- * @typedef {(main: HTMLElement, server: Server, id: number) => unknown} Page
+ * @import {ServerInfo} from "./api-types.js"
+ *
+ * @typedef {(main: HTMLElement, server: ServerInfo, id: number) => unknown} Page
  */
 
 import { api, poll } from "./api.js";
-import { h, show } from "./dom.js";
-import { hostSecret, token } from "./memory.js";
+import { h, render } from "./dom.js";
+import { storedHostSecret, storedToken } from "./storage.js";
 
 /**
- * The server has the same list, and answers any other address itself.
+ * The server has the same list of routes, and serves its error page for any other path.
  * @type {Record<string, () => Promise<{default: Page}>>}
  */
 const PAGES = {
@@ -20,42 +21,45 @@ const PAGES = {
   "/games": () => import("./pages/games.js"),
   "/games/ID": () => import("./pages/game.js"),
   "/fest": () => import("./pages/fest.js"),
-  "/screen": () => import("./pages/screen.js"),
+  "/screen": () => import("./pages/big-screen.js"),
   "/ladder": () => import("./pages/ladder.js"),
-  "/ladder/ID": () => import("./pages/bot.js"),
-  "/me": () => import("./pages/me.js"),
-  "/host": () => import("./pages/host.js"),
-  "/host/slips": () => import("./pages/slips.js"),
+  "/ladder/ID": () => import("./pages/ladder-bot.js"),
+  "/me": () => import("./pages/entrant.js"),
+  "/host": () => import("./pages/host-console.js"),
+  "/host/slips": () => import("./pages/token-slips.js"),
 };
 
-/** @param {Server} server */
-function links({ contest }) {
+/** @param {ServerInfo} server */
+function navLinks({ contest }) {
   const all = [
     ["/play", contest?.kind === "fest" ? "Practice" : "Play"],
     !contest && ["/watch", "Watch"],
     contest && [`/${contest.kind}`, contest.kind === "fest" ? "Fest" : "Ladder"],
     ["/games", "Games"],
-    contest && ["/me", token.get() ? "Me" : "Sign in"],
-    hostSecret.get() !== null && ["/host", "Console"],
+    contest && ["/me", storedToken.get() ? "Me" : "Sign in"],
+    storedHostSecret.get() !== null && ["/host", "Console"],
   ];
-  const here = location.search === "?heat" ? "/me" : location.pathname;
+  const currentPath = location.search === "?heat" ? "/me" : location.pathname;
   return all
     .filter((link) => !!link)
     .map(([href = "", title]) =>
-      h("a", { href, "aria-current": here.startsWith(href) && "page" }, title),
+      h("a", { href, "aria-current": currentPath.startsWith(href) && "page" }, title),
     );
 }
 
+// A path such as /games/7 is the route /games/ID, with the id 7.
 const [, section, id] = /^(\/games|\/ladder)\/(.+)$/.exec(location.pathname) ?? [];
-const loading = PAGES[section ? `${section}/ID` : location.pathname]?.();
-const [main, nav] = [document.querySelector("main"), document.querySelector("nav")];
+const pageModule = PAGES[section ? `${section}/ID` : location.pathname]?.();
+const main = document.querySelector("main");
+const nav = document.querySelector("nav");
 
+// Polling retries until the server has answered once.
 void poll(1000, async () => {
-  /** @type {Server} */
+  /** @type {ServerInfo} */
   const server = await api("/server");
-  const page = await loading;
+  const page = await pageModule;
   if (!main || !nav || !page) return false;
   void page.default(main, server, Number(id));
-  show(nav, links(server));
+  render(nav, navLinks(server));
   return false;
 });

@@ -1,11 +1,12 @@
 /**
- * The messages of the wire protocol, as docs/reference/protocol.md gives them. Types only: never loaded.
+ * The messages of the wire protocol, as docs/reference/protocol.md describes them.
+ * This file holds only types, so the browser never loads it.
  *
  * @typedef {[number, number]} Cell
  * @typedef {"north" | "east" | "south" | "west"} Direction
  * @typedef {{tick: number, cause: string, by: number | null}} Death
  * @typedef {{width: number, height: number, health: number, winner: string}} Rules
- * @typedef {{id: number, name: string}} Seated
+ * @typedef {{id: number, name: string}} SnakeName
  *
  * @typedef {object} Snake
  * @property {number} id
@@ -16,7 +17,7 @@
  * @property {Cell[]} body
  * @property {Death} [death]
  *
- * @typedef {object} Placing
+ * @typedef {object} SnakeResult
  * @property {number} id
  * @property {string} name
  * @property {number} rank
@@ -32,7 +33,7 @@
  * @property {"fixed" | "lockstep"} pace
  * @property {number} tick_ms
  * @property {Rules} rules
- * @property {Seated[]} snakes
+ * @property {SnakeName[]} snakes
  *
  * @typedef {object} Snapshot
  * @property {"snapshot"} type
@@ -49,11 +50,11 @@
  * @property {number} seats
  * @property {number | null} starts_in_ms
  *
- * @typedef {{game: number, ticks: number, results: Placing[]}} Outcome
+ * @typedef {{game: number, ticks: number, results: SnakeResult[]}} Outcome
  * @typedef {{type: "end"} & Outcome} End
  * @typedef {{type: "welcome", name: string, resume: string}} Welcome
- * @typedef {{type: "error", code: string, message: string}} Refusal
- * @typedef {Welcome | Lobby | Start | Snapshot | End | Refusal} Message
+ * @typedef {{type: "error", code: string, message: string}} ErrorMessage
+ * @typedef {Welcome | Lobby | Start | Snapshot | End | ErrorMessage} Message
  */
 
 export {};

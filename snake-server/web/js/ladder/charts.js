@@ -1,76 +1,84 @@
-/** @import {RatingPoint, Rivalry} from "./view.js" */
+/**
+ * The charts on a ladder bot's page.
+ *
+ * @import {HeadToHead, RatingPoint} from "./api-types.js"
+ */
 
 import { h, svg } from "../dom.js";
-import { figure, percent } from "../words.js";
+import { formatNumber, formatPercent } from "../format.js";
 
 /**
- * A rating through a bot's games, in a band of one standard deviation each way. The lines stretch
- * to any width, so the labels are HTML beside them.
+ * A bot's rating over its games, in a band of one standard deviation on each side. The SVG
+ * stretches to any width, which would distort text, so the labels are HTML.
  * @param {RatingPoint[]} history
  */
-export function ratingPlot(history) {
+export function ratingChart(history) {
   const games = Math.max(1, history.at(-1)?.games ?? 0);
-  const marks = gridLines(
+  const gridValues = gridLines(
     Math.min(...history.map(({ rating, uncertainty }) => rating - uncertainty)),
     Math.max(...history.map(({ rating, uncertainty }) => rating + uncertainty)),
   );
-  const [low = 0, high = 1] = [marks[0], marks.at(-1)];
-  const up = (/** @type {number} */ rating) => (100 * (high - rating)) / (high - low);
-  const line = (/** @type {number} */ side) =>
-    history.map((at) => `${(100 * at.games) / games},${up(at.rating + side * at.uncertainty)}`);
-  const label = `Rating over ${figure(games)} games, now ${figure(history.at(-1)?.rating ?? 0, 1)}`;
+  const low = gridValues[0] ?? 0;
+  const high = gridValues.at(-1) ?? 1;
+  const yOf = (/** @type {number} */ rating) => (100 * (high - rating)) / (high - low);
+  const points = (/** @type {number} */ deviations) =>
+    history.map(
+      (point) =>
+        `${(100 * point.games) / games},${yOf(point.rating + deviations * point.uncertainty)}`,
+    );
+  const label = `Rating over ${formatNumber(games)} games, now ${formatNumber(history.at(-1)?.rating ?? 0, 1)}`;
   return h(
     "figure",
-    "plot panel",
+    "rating-chart panel",
     h(
       "div",
-      "scale",
-      marks.toReversed().map((mark) => h("span", {}, figure(mark))),
+      "y-axis",
+      gridValues.toReversed().map((value) => h("span", {}, formatNumber(value))),
     ),
     svg(
       "svg",
       { viewBox: "0 0 100 100", preserveAspectRatio: "none", role: "img", "aria-label": label },
-      svg("path", { class: "grid", d: marks.map((mark) => `M0 ${up(mark)}H100`).join("") }),
-      svg("polygon", { class: "band", points: [...line(1), ...line(-1).reverse()].join(" ") }),
-      svg("polyline", { class: "line", points: line(0).join(" ") }),
+      svg("path", { class: "grid", d: gridValues.map((value) => `M0 ${yOf(value)}H100`).join("") }),
+      svg("polygon", { class: "band", points: [...points(1), ...points(-1).reverse()].join(" ") }),
+      svg("polyline", { class: "line", points: points(0).join(" ") }),
     ),
-    h("figcaption", {}, h("span", {}, "First game"), h("span", {}, `Game ${figure(games)}`)),
+    h("figcaption", {}, h("span", {}, "First game"), h("span", {}, `Game ${formatNumber(games)}`)),
   );
 }
 
 /**
  * @param {[label: string, amount: number, good?: boolean][]} shares
  */
-export function bars(shares) {
+export function barChart(shares) {
   const total = shares.reduce((sum, [, amount]) => sum + amount, 0);
   const rows = shares.map(([label, amount, good]) => [
     h("span", {}, label),
     h(
       "span",
-      "meter",
+      "bar",
       h("span", {
         class: good ? "above" : "below",
         style: `width: ${(100 * amount) / (total || 1)}%`,
       }),
     ),
-    h("b", {}, figure(amount)),
-    h("span", "muted", percent(amount, total)),
+    h("b", {}, formatNumber(amount)),
+    h("span", "muted", formatPercent(amount, total)),
   ]);
-  return h("div", "panel bars", rows);
+  return h("div", "panel bar-chart", rows);
 }
 
-/** @param {Rivalry} rivalry */
-export function balance({ above, level, below }) {
-  const parts = Object.entries({ above, level, below });
+/** @param {HeadToHead} headToHead */
+export function headToHeadBar({ above, level, below }) {
+  const segments = Object.entries({ above, level, below });
   return h(
     "span",
-    "meter",
-    parts.map(([kind, games]) => h("span", { class: kind, style: `flex: ${games}` })),
+    "bar",
+    segments.map(([kind, games]) => h("span", { class: kind, style: `flex: ${games}` })),
   );
 }
 
 /**
- * Round numbers from below `low` to above `high`.
+ * Evenly spaced round numbers that cover the range from `low` to `high`.
  * @param {number} low
  * @param {number} high
  */

@@ -1,13 +1,18 @@
-/** @import {Division, Fest} from "../fest/view.js" */
+/**
+ * A fest's page: its current heats, and each division's results.
+ *
+ * @import {Division, Fest} from "../fest/api-types.js"
+ */
 
 import { api, poll } from "../api.js";
-import { h, setTitle, show } from "../dom.js";
-import { bracket, heats, podium, standings } from "../fest/division.js";
-import { heatCard } from "../fest/heat.js";
-import { divisionName, fixtures, heatName } from "../fest/view.js";
+import { pageSection } from "../components.js";
+import { h, render, setTitle } from "../dom.js";
+import { bracket, heatCards, podium, standingsTable } from "../fest/division-results.js";
+import { heatCard } from "../fest/heat-card.js";
+import { divisionName, heatName } from "../fest/names.js";
+import { unfinishedHeats } from "../fest/unfinished-heats.js";
+import { formatCount, formatSentence } from "../format.js";
 import { icon } from "../icons.js";
-import { part } from "../parts.js";
-import { count, sentence } from "../words.js";
 
 const NEXT_SHOWN = 4;
 
@@ -17,52 +22,60 @@ export default function festPage(main) {
     /** @type {Fest} */
     const fest = await api("/fest");
     setTitle(fest.name);
-    show(main, heading(fest), notices(fest), nowAndNext(fest), fest.divisions.map(divisionPart));
+    render(
+      main,
+      pageHeader(fest),
+      pauseWarning(fest),
+      nowAndNext(fest),
+      fest.divisions.map(divisionSection),
+    );
   });
 }
 
 /** @param {Fest} fest */
-function heading({ name, over, games, rehearsal }) {
-  const state = [rehearsal ? "Rehearsal" : "Fest", count(games, "game"), over && "finished"];
+function pageHeader({ name, over, games, rehearsal }) {
+  const state = [rehearsal ? "Rehearsal" : "Fest", formatCount(games, "game"), over && "finished"];
   return h(
     "header",
-    "heading",
-    h("div", {}, h("p", "eyebrow", state.filter(Boolean).join(" · ")), h("h1", {}, name)),
-    h("a", { class: "button minor", href: "/screen" }, icon("screen"), "Big screen"),
+    "title-row",
+    h("div", {}, h("p", "overline", state.filter(Boolean).join(" · ")), h("h1", {}, name)),
+    h("a", { class: "button optional", href: "/screen" }, icon("fullscreen"), "Big screen"),
   );
 }
 
 /** @param {Fest} fest */
-function notices({ paused }) {
-  return paused !== null && h("p", "warning", h("b", {}, "Paused. "), sentence(paused));
+function pauseWarning({ paused }) {
+  return paused !== null && h("p", "warning", h("b", {}, "Paused. "), formatSentence(paused));
 }
 
 /** @param {Fest} fest */
 function nowAndNext(fest) {
-  const cards = fixtures(fest)
+  const cards = unfinishedHeats(fest)
     .slice(0, NEXT_SHOWN)
-    .map((fixture) => {
-      const division =
-        fest.divisions.length > 1
-          ? `${fixture.division.division === "human" ? "People" : "Bots"} · `
-          : "";
-      return heatCard(fixture, division + heatName(fixture));
+    .map((heatRef) => {
+      const division = heatRef.division.division === "human" ? "People" : "Bots";
+      const prefix = fest.divisions.length > 1 ? `${division} · ` : "";
+      return heatCard(heatRef, prefix + heatName(heatRef));
     });
-  return cards.length > 0 && part("Now and next", null, h("div", "tiles", cards));
+  return cards.length > 0 && pageSection("Now and next", null, h("div", "tiles", cards));
 }
 
 /** @param {Division} division */
-function divisionPart(division) {
+function divisionSection(division) {
   const { format, games_in_heat, rounds, over } = division;
-  const shape = h("p", "eyebrow", `${format} · ${count(games_in_heat, "game")} a heat`);
-  const earlier = rounds.toReversed().map((round, index) => {
-    const cards = h("div", "tiles", heats(division, round));
-    if (index === 0) return h("div", "part", h("h3", {}, round.title), cards);
+  const formatLabel = h(
+    "p",
+    "overline",
+    `${format} · ${formatCount(games_in_heat, "game")} a heat`,
+  );
+  const roundSections = rounds.toReversed().map((round, index) => {
+    const cards = h("div", "tiles", heatCards(division, round));
+    if (index === 0) return h("div", "page-section", h("h3", {}, round.title), cards);
     return h("details", {}, h("summary", {}, round.title), cards);
   });
   const body =
     format === "knockout"
-      ? [bracket(division), h("details", {}, h("summary", {}, "Table"), standings(division))]
-      : [standings(division), ...earlier];
-  return part(divisionName(division), shape, over && podium(division), body);
+      ? [bracket(division), h("details", {}, h("summary", {}, "Table"), standingsTable(division))]
+      : [standingsTable(division), ...roundSections];
+  return pageSection(divisionName(division), formatLabel, over && podium(division), body);
 }

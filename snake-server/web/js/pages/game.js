@@ -1,29 +1,31 @@
 /**
- * One game: live while it runs, and its replay ever after.
+ * One game's page. It shows the game live while it runs, and its replay afterwards.
  *
- * @import {Server, StoredGame} from "../server.js"
+ * @import {ServerInfo, StoredGame} from "../api-types.js"
  */
 
 import { ApiError, api, poll } from "../api.js";
+import { notice, pageSection, table } from "../components.js";
 import { h, setTitle } from "../dom.js";
-import { notice, part, table } from "../parts.js";
-import { Live, Spectator, resultCard } from "../pit/live.js";
-import { Stage } from "../pit/stage.js";
-import { Player } from "../replay/player.js";
-import { venue } from "../server.js";
-import { describeDeath, sentence, verdict } from "../words.js";
+import { describeDeath, describeResult, formatSentence } from "../format.js";
+import { contestOrPitName } from "../pit-names.js";
+import { GameView } from "../pit/game-view.js";
+import { LiveGame } from "../pit/live-game.js";
+import { resultCard } from "../pit/result-card.js";
+import { Spectator } from "../pit/spectator.js";
+import { Playback } from "../replay/playback.js";
 
-/** A game that has just ended is in the store within this long. */
-const STORING_MS = 1000;
+/** The time allowed for a game that has just ended to reach the store. */
+const STORE_DELAY_MS = 1000;
 
 /**
  * @param {HTMLElement} main
- * @param {Server} _
+ * @param {ServerInfo} _server
  * @param {number} id
  */
-export default async function gamePage(main, _, id) {
+export default async function gamePage(main, _server, id) {
   setTitle(`Game ${id}`);
-  if (!(await showStored(main, id))) watch(main, id);
+  if (!(await showStored(main, id))) showLive(main, id);
 }
 
 /**
@@ -37,12 +39,12 @@ async function showStored(main, id) {
     try {
       /** @type {StoredGame} */
       const game = await api(`/games/${id}`);
-      if (game.has_replay) await replay(main, game);
-      else main.replaceChildren(resultsAlone(game));
+      if (game.has_replay) await showReplay(main, game);
+      else main.replaceChildren(resultsWithoutReplay(game));
     } catch (error) {
-      if (!(error instanceof ApiError) || error.isPassing()) throw error;
+      if (!(error instanceof ApiError) || error.isTransient()) throw error;
       stored = error.status !== 404;
-      if (stored) main.replaceChildren(notice("cross", "No replay", sentence(error.message)));
+      if (stored) main.replaceChildren(notice("cross", "No replay", formatSentence(error.message)));
     }
     return false;
   });
@@ -53,24 +55,24 @@ async function showStored(main, id) {
  * @param {HTMLElement} main
  * @param {StoredGame} game
  */
-async function replay(main, game) {
+async function showReplay(main, game) {
   const timeline = await api(`/games/${game.game}/timeline`);
-  const stage = new Stage();
-  stage.mount(main);
-  stage.setTitle(
+  const gameView = new GameView();
+  gameView.mount(main);
+  gameView.setTitle(
     game.void && h("span", "tag bad", "void"),
-    ` Replay · ${venue(game)} · Game ${game.game}`,
+    ` Replay · ${contestOrPitName(game)} · Game ${game.game}`,
   );
-  const player = new Player(stage, game, timeline);
+  const playback = new Playback(gameView, game, timeline);
   const tick = Number.parseInt(new URLSearchParams(location.search).get("tick") ?? "");
-  if (Number.isNaN(tick)) player.play();
-  else player.seek(tick);
+  if (Number.isNaN(tick)) playback.play();
+  else playback.seek(tick);
 }
 
 /** @param {StoredGame} game */
-function resultsAlone({ results }) {
-  return part(
-    verdict(results),
+function resultsWithoutReplay({ results }) {
+  return pageSection(
+    describeResult(results),
     h("p", "muted", "This game's replay was not kept."),
     table(
       results.toSorted((a, b) => a.rank - b.rank),
@@ -88,27 +90,27 @@ function resultsAlone({ results }) {
  * @param {HTMLElement} main
  * @param {number} game
  */
-function watch(main, game) {
-  const stage = new Stage();
-  const live = new Live(stage);
-  stage.mount(main);
-  stage.setTitle(h("span", "tag live", "Live"), ` Game ${game}`);
+function showLive(main, game) {
+  const gameView = new GameView();
+  const liveGame = new LiveGame(gameView);
+  gameView.mount(main);
+  gameView.setTitle(h("span", "tag live", "Live"), ` Game ${game}`);
   const spectator = new Spectator((message) => {
-    live.receive(message);
+    liveGame.receive(message);
     if (message.type === "end") {
       spectator.stop();
-      stage.setTitle(`Game ${game}`);
-      const again = h("a", { class: "button primary", href: `/games/${game}` }, "Replay");
-      stage.cover(resultCard(message, null, again));
+      gameView.setTitle(`Game ${game}`);
+      const replayLink = h("a", { class: "button primary", href: `/games/${game}` }, "Replay");
+      gameView.setOverlay(resultCard(message, null, replayLink));
     } else if (message.type === "error" && message.code === "not_found") {
       spectator.stop();
       setTimeout(async () => {
         if (await showStored(main, game)) return;
-        stage.setTitle(`Game ${game}`);
-        stage.cover(h("div", "card", h("p", {}, "This game was called off.")));
-      }, STORING_MS);
+        gameView.setTitle(`Game ${game}`);
+        gameView.setOverlay(h("div", "card", h("p", {}, "This game was called off.")));
+      }, STORE_DELAY_MS);
     } else if (message.type === "error") {
-      stage.cover(h("div", "card", h("p", {}, sentence(message.message))));
+      gameView.setOverlay(h("div", "card", h("p", {}, formatSentence(message.message))));
     }
   });
   spectator.watch({ game });

@@ -1,18 +1,23 @@
-/** @import {Server, StoredGame} from "../server.js" */
+/**
+ * The list of finished games, a page at a time.
+ *
+ * @import {ServerInfo, StoredGame} from "../api-types.js"
+ */
 
 import { api, poll } from "../api.js";
-import { classes, h, setTitle, show } from "../dom.js";
-import { gameList } from "../server.js";
+import { classes, h, render, setTitle } from "../dom.js";
+import { gameList } from "../game-list.js";
 
 /**
  * @param {HTMLElement} main
- * @param {Server} server
+ * @param {ServerInfo} server
  */
 export default function gamesPage(main, { contest }) {
-  const asked = new URLSearchParams(location.search);
-  const [only, before] = [asked.get("contest"), asked.get("before")];
+  const params = new URLSearchParams(location.search);
+  const contestFilter = params.get("contest");
+  const before = params.get("before");
   /** @type {Record<string, string>} */
-  const filter = only === null ? {} : { contest: only };
+  const filter = contestFilter === null ? {} : { contest: contestFilter };
   const link = (
     /** @type {string} */ label,
     /** @type {Record<string, string>} */ query,
@@ -27,8 +32,8 @@ export default function gamesPage(main, { contest }) {
       label,
     );
   const filters = contest && [
-    link("All", {}, only === null),
-    link(contest.name, { contest: contest.name }, only === contest.name),
+    link("All", {}, contestFilter === null),
+    link(contest.name, { contest: contest.name }, contestFilter === contest.name),
   ];
   setTitle("Games");
 
@@ -36,9 +41,9 @@ export default function gamesPage(main, { contest }) {
     const query = new URLSearchParams({ ...filter, ...(before && { before }), limit: "30" });
     /** @type {{games: StoredGame[], next: number | null}} */
     const { games, next } = await api(`/games?${query}`);
-    show(
+    render(
       main,
-      h("header", "heading", h("h1", {}, "Games"), h("p", "actions", filters)),
+      h("header", "title-row", h("h1", {}, "Games"), h("p", "actions", filters)),
       games.length > 0 ? gameList(games) : h("p", "empty", "No game has finished yet."),
       h(
         "p",

@@ -1,29 +1,35 @@
 /**
- * @import {Fest} from "../fest/view.js"
- * @import {Ladder} from "../ladder/view.js"
- * @import {Pits, Server, StoredGame, Waiting} from "../server.js"
+ * The home page: the Play button, a game preview, and the running and recent games.
+ *
+ * @import {Pits, ServerInfo, StoredGame, WaitingPit} from "../api-types.js"
+ * @import {Fest} from "../fest/api-types.js"
+ * @import {Ladder} from "../ladder/api-types.js"
  */
 
 import { api, poll } from "../api.js";
-import { h, show } from "../dom.js";
-import { fixtures, heatName } from "../fest/view.js";
+import { pageSection } from "../components.js";
+import { h, render } from "../dom.js";
+import { heatName } from "../fest/names.js";
+import { unfinishedHeats } from "../fest/unfinished-heats.js";
+import { formatCount, formatList } from "../format.js";
+import { gameList, runningGameTile } from "../game-list.js";
 import { icon } from "../icons.js";
-import { part } from "../parts.js";
-import { keepName, nameField } from "../pit/name.js";
-import { Showcase } from "../pit/showcase.js";
-import { gameList, invitation, pitName, pitTile } from "../server.js";
-import { count, list } from "../words.js";
+import { joinInstructions } from "../join-instructions.js";
+import { pitName } from "../pit-names.js";
+import { GamePreview } from "../pit/game-preview.js";
+import { nameField, onNameSubmit } from "../pit/guest-name.js";
 
 /**
  * @param {HTMLElement} main
- * @param {Server} server
+ * @param {ServerInfo} server
  */
 export default function homePage(main, { contest, join }) {
-  const showcase = new Showcase();
-  const [banner, lists] = [h("div", "contents"), h("div", "contents")];
+  const preview = new GamePreview();
+  const banner = h("div", "contents");
+  const lists = h("div", "contents");
   const form = h(
     "form",
-    "part",
+    "page-section",
     nameField(),
     h(
       "p",
@@ -32,78 +38,83 @@ export default function homePage(main, { contest, join }) {
       h("a", { class: "button large", href: "/watch" }, icon("eye"), "Watch bots play"),
     ),
   );
-  keepName(form, () => location.assign("/play"));
-  const pitch = h(
+  onNameSubmit(form, () => location.assign("/play"));
+  const intro = h(
     "div",
-    "pitch",
+    "intro",
     h("h1", {}, "Eat apples.", h("br"), h("em", {}, "Outwit everyone.")),
     h("p", "muted", "Snakes for a whole room, people and bots in one pit."),
     form,
   );
-  const bots = h(
+  const terminalCommands = h(
     "div",
     {},
-    h("p", "eyebrow", "Or from a terminal"),
+    h("p", "overline", "Or from a terminal"),
     h("pre", "log", `snake-client ${join.game}\nsnake-bot ${join.game}`),
   );
   main.replaceChildren(
     banner,
-    h("section", "hero", pitch, showcase.element),
-    h("section", "panel join", invitation(join), bots),
+    h("section", "hero", intro, preview.element),
+    h("section", "panel join-panel", joinInstructions(join), terminalCommands),
     lists,
   );
 
   return poll(2000, async () => {
     /** @type {[Pits, {games: StoredGame[]}, Fest | Ladder | null]} */
-    const [pits, { games }, view] = await Promise.all([
+    const [pits, { games }, contestState] = await Promise.all([
       api("/pits?limit=8"),
       api("/games?limit=6"),
       contest && api(`/${contest.kind}`),
     ]);
-    showcase.offer(pits.games);
-    show(banner, view && contestBanner(view));
-    const tiles = [...pits.waiting.map(waitingTile), ...pits.games.map(pitTile)];
-    show(
+    preview.chooseGame(pits.games);
+    render(banner, contestState && contestBanner(contestState));
+    const tiles = [...pits.waiting.map(waitingTile), ...pits.games.map(runningGameTile)];
+    render(
       lists,
-      part(
+      pageSection(
         "Live pits",
-        pits.running > 0 && h("p", "muted", `${count(pits.running, "game")} running`),
+        pits.running > 0 && h("p", "muted", `${formatCount(pits.running, "game")} running`),
         tiles.length > 0
           ? h("div", "tiles", tiles)
           : h("p", "empty", "No game is running. Yours could be."),
       ),
       games.length > 0 &&
-        part("Recent games", h("a", { href: "/games" }, "All games"), gameList(games)),
+        pageSection("Recent games", h("a", { href: "/games" }, "All games"), gameList(games)),
     );
   });
 }
 
-/** @param {Waiting} waiting */
+/** @param {WaitingPit} waiting */
 function waitingTile({ pit, players, seats }) {
   return h(
     "a",
     { class: "panel", href: `/play?${new URLSearchParams({ pit })}` },
-    h("div", "heading", h("h3", "name", pitName(pit)), h("span", "tag good", "Join")),
-    h("p", {}, `${list(players.slice(0, 4))} waiting`),
+    h("div", "title-row", h("h3", "name", pitName(pit)), h("span", "tag good", "Join")),
+    h("p", {}, `${formatList(players.slice(0, 4))} waiting`),
     h("small", "muted", `${players.length} of ${seats} seats taken`),
   );
 }
 
-/** @param {Fest | Ladder} view */
-function contestBanner(view) {
-  const fest = "divisions" in view;
+/** @param {Fest | Ladder} contestState */
+function contestBanner(contestState) {
+  const isFest = "divisions" in contestState;
   return h(
     "section",
-    "panel banner",
+    "panel contest-banner",
     icon("crown"),
-    h("div", {}, h("h2", {}, view.name), h("p", "muted", fest ? festNews(view) : ladderNews(view))),
+    h(
+      "div",
+      {},
+      h("h2", {}, contestState.name),
+      h("p", "muted", isFest ? festSummary(contestState) : ladderSummary(contestState)),
+    ),
     h(
       "p",
       "actions",
       h(
         "a",
-        { class: "button gold", href: fest ? "/fest" : "/ladder" },
-        fest ? "Follow the fest" : "See the ladder",
+        { class: "button highlight", href: isFest ? "/fest" : "/ladder" },
+        isFest ? "Follow the fest" : "See the ladder",
       ),
       h("a", { class: "button", href: "/me" }, "Sign in"),
     ),
@@ -111,17 +122,19 @@ function contestBanner(view) {
 }
 
 /** @param {Fest} fest */
-function festNews(fest) {
-  const [next] = fixtures(fest);
+function festSummary(fest) {
+  const [next] = unfinishedHeats(fest);
   const champions = fest.divisions.flatMap(({ podium }) => podium.filter(({ rank }) => rank === 1));
-  if (!next) return champions.length > 0 ? `Won by ${list(champions.map(({ name }) => name))}` : "";
-  const names = list(next.heat.entrants.map(({ name }) => name));
+  if (!next) {
+    return champions.length > 0 ? `Won by ${formatList(champions.map(({ name }) => name))}` : "";
+  }
+  const names = formatList(next.heat.entrants.map(({ name }) => name));
   return `${next.heat.state === "playing" ? "Now" : "Next"}: ${heatName(next)}, with ${names}`;
 }
 
 /** @param {Ladder} ladder */
-function ladderNews({ games, standings: [leader] }) {
+function ladderSummary({ games, standings: [leader] }) {
   return games > 0 && leader
-    ? `${leader.name} leads after ${count(games, "game")}`
+    ? `${leader.name} leads after ${formatCount(games, "game")}`
     : "No games yet";
 }

@@ -1,51 +1,55 @@
-/** @import {Ladder, Standing} from "../ladder/view.js" */
+/**
+ * A ladder's page: one season's ratings, and what the ladder is doing now.
+ *
+ * @import {Ladder, Standing} from "../ladder/api-types.js"
+ */
 
 import { api, poll } from "../api.js";
-import { classes, h, setTitle, show } from "../dom.js";
+import { pageSection, statTiles, table } from "../components.js";
+import { classes, h, render, setTitle } from "../dom.js";
+import { formatClock, formatNumber, formatSentence } from "../format.js";
+import { gameList } from "../game-list.js";
 import { icon } from "../icons.js";
-import { warnings, workerPart } from "../ladder/upkeep.js";
-import { REACH, ratings } from "../ladder/view.js";
-import { figures, part, table } from "../parts.js";
-import { gameList } from "../server.js";
-import { clock, figure, sentence } from "../words.js";
+import { RANGE_DEVIATIONS, ratingsTable } from "../ladder/ratings-table.js";
+import { ladderWarnings, workersSection } from "../ladder/status.js";
 
 /** @param {HTMLElement} main */
 export default function ladderPage(main) {
-  const asked = Number(new URLSearchParams(location.search).get("season")) || undefined;
+  const requestedSeason = Number(new URLSearchParams(location.search).get("season")) || undefined;
   /** @type {Standing[] | undefined} */
-  let past;
+  let pastStandings;
   return poll(2000, async () => {
     /** @type {Ladder} */
     const ladder = await api("/ladder");
-    const season = asked ?? ladder.season;
+    const season = requestedSeason ?? ladder.season;
     setTitle(ladder.name);
     if (season !== ladder.season) {
-      past ??= await standingsOf(season);
-      return show(main, heading(ladder, season), ratingsPart(past, season));
+      pastStandings ??= await fetchStandings(season);
+      return render(main, pageHeader(ladder, season), ratingsSection(pastStandings, season));
     }
     const { games } = await api(
       `/games?${new URLSearchParams({ contest: ladder.name, limit: "5" })}`,
     );
-    show(
+    render(
       main,
-      heading(ladder, season),
-      warnings(ladder),
-      figures([
-        ["Games", figure(ladder.games)],
-        ["An hour", figure(ladder.rate)],
+      pageHeader(ladder, season),
+      ladderWarnings(ladder),
+      statTiles([
+        ["Games", formatNumber(ladder.games)],
+        ["An hour", formatNumber(ladder.rate)],
         ["Bots", ladder.standings.filter(({ status }) => status === "active").length],
         ["In play", ladder.running.length],
       ]),
-      ratingsPart(ladder.standings),
-      benchPart(ladder),
-      workerPart(ladder),
-      games.length > 0 && part("Latest games", null, gameList(games)),
+      ratingsSection(ladder.standings),
+      suspendedSection(ladder),
+      workersSection(ladder),
+      games.length > 0 && pageSection("Latest games", null, gameList(games)),
     );
   });
 }
 
 /** @param {number} season */
-async function standingsOf(season) {
+async function fetchStandings(season) {
   /** @type {Standing[]} */
   const all = [];
   for (let offset = 0; offset !== null; ) {
@@ -60,7 +64,7 @@ async function standingsOf(season) {
  * @param {Ladder} ladder
  * @param {number} season
  */
-function heading({ name, seasons }, season) {
+function pageHeader({ name, seasons }, season) {
   const links = seasons.map(({ number }) =>
     h(
       "a",
@@ -70,13 +74,13 @@ function heading({ name, seasons }, season) {
   );
   return h(
     "header",
-    "heading",
-    h("div", {}, h("p", "eyebrow", `Ladder · season ${season}`), h("h1", {}, name)),
+    "title-row",
+    h("div", {}, h("p", "overline", `Ladder · season ${season}`), h("h1", {}, name)),
     h(
       "p",
       "actions",
       links.length > 1 && links,
-      h("a", { class: "button minor", href: "/screen" }, icon("screen"), "Big screen"),
+      h("a", { class: "button optional", href: "/screen" }, icon("fullscreen"), "Big screen"),
     ),
   );
 }
@@ -85,21 +89,21 @@ function heading({ name, seasons }, season) {
  * @param {Standing[]} standings
  * @param {number} [season]
  */
-function ratingsPart(standings, season) {
-  const method = `Ranked by the low end of the range: the rating less ${REACH} times its uncertainty.`;
-  return part("Ratings", h("small", "muted", method), ratings(standings, season));
+function ratingsSection(standings, season) {
+  const method = `Ranked by the low end of the range: the rating less ${RANGE_DEVIATIONS} times its uncertainty.`;
+  return pageSection("Ratings", h("small", "muted", method), ratingsTable(standings, season));
 }
 
 /** @param {Ladder} ladder */
-function benchPart({ benched }) {
+function suspendedSection({ benched }) {
   if (benched.length === 0) return null;
-  return part(
+  return pageSection(
     "On the bench",
     null,
     table(benched, [
       ["Bot", "", ({ name }) => h("b", {}, h("bdi", {}, name))],
-      ["Why", "", ({ reason }) => sentence(reason)],
-      ["Next try", "number", ({ retry_in }) => clock(1000 * retry_in)],
+      ["Why", "", ({ reason }) => formatSentence(reason)],
+      ["Next try", "number", ({ retry_in }) => formatClock(1000 * retry_in)],
     ]),
   );
 }

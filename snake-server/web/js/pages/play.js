@@ -1,100 +1,115 @@
 /**
- * Playing: as a guest in a pit, or with `?heat` as a fest's entrant.
+ * The page for playing, as a guest in a pit or, with `?heat`, as an entrant in a fest.
  *
  * @import {Child} from "../dom.js"
- * @import {Entrant} from "../fest/view.js"
- * @import {Lobby, Message, Refusal} from "../protocol.js"
+ * @import {Entrant} from "../fest/api-types.js"
+ * @import {ErrorMessage, Lobby, Message} from "../protocol.js"
  */
 
 import { api, poll } from "../api.js";
-import { h, setTitle, show } from "../dom.js";
-import { prospects } from "../fest/entrant.js";
-import { token } from "../memory.js";
-import { pauseNotice } from "../parts.js";
-import { controls } from "../pit/controls.js";
-import { isFinal } from "../pit/link.js";
-import { Live, resultCard } from "../pit/live.js";
-import { keepName, nameField } from "../pit/name.js";
-import { Seat } from "../pit/seat.js";
-import { Stage } from "../pit/stage.js";
-import { pitName } from "../server.js";
-import { describeDeath, sentence } from "../words.js";
+import { pauseNotice } from "../components.js";
+import { h, render, setTitle } from "../dom.js";
+import { nextHeatSummary } from "../fest/next-heat.js";
+import { describeDeath, formatSentence } from "../format.js";
+import { pitName } from "../pit-names.js";
+import { isFatal } from "../pit/connection.js";
+import { GameView } from "../pit/game-view.js";
+import { nameField, onNameSubmit } from "../pit/guest-name.js";
+import { LiveGame } from "../pit/live-game.js";
+import { PlayerSession } from "../pit/player-session.js";
+import { resultCard } from "../pit/result-card.js";
+import { steeringControls } from "../pit/steering-controls.js";
+import { storedToken } from "../storage.js";
 
 /** @param {HTMLElement} main */
 export default function playPage(main) {
   const query = new URLSearchParams(location.search);
-  const secret = query.has("heat") ? token.get() : null;
-  if (query.has("heat") && secret === null) return location.replace("/me");
+  const token = query.has("heat") ? storedToken.get() : null;
+  if (query.has("heat") && token === null) return location.replace("/me");
   setTitle("Play");
-  new Playing(main, secret, query.get("pit") ?? "main");
+  new PlayController(main, token, query.get("pit") ?? "main");
 }
 
-class Playing {
-  #stage = new Stage();
-  #live = new Live(this.#stage);
-  /** Where an entrant's next heat is told. */
-  #prospects = h("div", "prospects");
+class PlayController {
+  #gameView = new GameView();
+  #liveGame = new LiveGame(this.#gameView);
+  /** Describes an entrant's next heat. */
+  #nextHeat = h("div", "next-heat");
   /** @type {ReturnType<typeof setInterval> | undefined} */
   #lobbyTimer;
-  #entrant;
-  #venue;
-  #seat;
+  #isEntrant;
+  #title;
+  #session;
 
   /**
    * @param {HTMLElement} main
-   * @param {string | null} secret An entrant's token.
+   * @param {string | null} token An entrant's token.
    * @param {string} pit
    */
-  constructor(main, secret, pit) {
-    const stage = this.#stage;
-    this.#entrant = secret !== null;
-    this.#venue = this.#entrant ? "Your heat" : pitName(pit);
-    this.#seat = new Seat(
-      secret === null ? { pit } : { token: secret },
+  constructor(main, token, pit) {
+    const gameView = this.#gameView;
+    this.#isEntrant = token !== null;
+    this.#title = this.#isEntrant ? "Your heat" : pitName(pit);
+    this.#session = new PlayerSession(
+      token === null ? { pit } : { token },
       (message) => this.#receive(message),
-      () => this.#cover("strip dropped", h("p", {}, "The connection dropped. Getting back in…")),
+      () =>
+        this.#showCard(
+          "compact reconnecting",
+          h("p", {}, "The connection dropped. Getting back in…"),
+        ),
     );
-    stage.mount(main);
-    stage.element.classList.add("playing");
-    stage.extras.append(controls(stage.board.element, (to) => this.#seat.turn(to)));
-    stage.setTitle(this.#venue);
-    stage.idle();
-    keepName(stage.overlay, () => this.#seat.play());
-    if (secret === null) return;
+    gameView.mount(main);
+    gameView.element.classList.add("has-player");
+    gameView.belowScores.append(
+      steeringControls(gameView.board.element, (to) => this.#session.turn(to)),
+    );
+    gameView.setTitle(this.#title);
+    gameView.showIdle();
+    onNameSubmit(gameView.overlay, () => this.#session.play());
+    if (token === null) return;
     const pause = main.appendChild(h("div", "contents"));
     void poll(1000, async () => {
-      show(pause, pauseNotice((await api("/fest")).paused));
-      if (!this.#prospects.isConnected && stage.start) return;
+      render(pause, pauseNotice((await api("/fest")).paused));
+      if (!this.#nextHeat.isConnected && gameView.start) return;
       /** @type {Entrant} */
-      const entrant = await api("/me", { secret });
-      show(this.#prospects, prospects(entrant));
+      const entrant = await api("/me", { secret: token });
+      render(this.#nextHeat, nextHeatSummary(entrant));
     });
   }
 
   /** @param {Message} message */
   #receive(message) {
-    const stage = this.#stage;
+    const gameView = this.#gameView;
     clearInterval(this.#lobbyTimer);
-    this.#live.receive(message);
+    this.#liveGame.receive(message);
     if (message.type === "welcome") {
-      if (this.#entrant) this.#cover("", h("h2", {}, `Ready, ${message.name}`), this.#prospects);
-      else if (stage.start) this.#cover("strip", this.#again());
-      else stage.cover();
+      if (this.#isEntrant) {
+        this.#showCard("", h("h2", {}, `Ready, ${message.name}`), this.#nextHeat);
+      } else if (gameView.start) this.#showCard("compact", this.#playAgainForm());
+      else gameView.setOverlay();
     } else if (message.type === "lobby") {
       this.#showLobby(message);
     } else if (message.type === "start") {
-      // In a heat, a game's id would be taken for its number in that heat.
-      if (!this.#entrant) stage.setTitle(`${this.#venue} · Game ${message.game}`);
-    } else if (message.type === "snapshot" && stage.start && !stage.overlay.hasChildNodes()) {
-      const death = message.snakes[(stage.start.you ?? 0) - 1]?.death;
-      const how = death && describeDeath(death, stage.start.snakes).replace("itself", "yourself");
-      if (how) this.#cover("strip", h("b", {}, `You ${how}`), !this.#entrant && this.#again());
+      // An entrant would mistake the game's id for its number within the heat.
+      if (!this.#isEntrant) gameView.setTitle(`${this.#title} · Game ${message.game}`);
+    } else if (message.type === "snapshot" && gameView.start && !gameView.overlay.hasChildNodes()) {
+      const death = message.snakes[(gameView.start.you ?? 0) - 1]?.death;
+      const cause =
+        death && describeDeath(death, gameView.start.snakes).replace("itself", "yourself");
+      if (cause) {
+        this.#showCard(
+          "compact",
+          h("b", {}, `You ${cause}`),
+          !this.#isEntrant && this.#playAgainForm(),
+        );
+      }
     } else if (message.type === "end") {
       const replay = h("a", { class: "button", href: `/games/${message.game}` }, "Replay");
-      const next = this.#entrant ? this.#prospects : this.#again(nameField(), replay);
-      this.#present(resultCard(message, stage.start?.you ?? null, next));
+      const next = this.#isEntrant ? this.#nextHeat : this.#playAgainForm(nameField(), replay);
+      this.#showAndFocus(resultCard(message, gameView.start?.you ?? null, next));
     } else if (message.type === "error") {
-      this.#showRefusal(message);
+      this.#showError(message);
     }
   }
 
@@ -102,13 +117,13 @@ class Playing {
   #showLobby({ players, seats, starts_in_ms }) {
     const startsAt = performance.now() + (starts_in_ms ?? 0);
     const title = h("h2");
-    const count = () => {
+    const updateCountdown = () => {
       const seconds = Math.ceil((startsAt - performance.now()) / 1000);
-      show(title, seconds > 0 ? `Starting in ${seconds}` : "Starting…");
+      render(title, seconds > 0 ? `Starting in ${seconds}` : "Starting…");
     };
-    this.#stage.idle();
-    this.#stage.setTitle(this.#venue);
-    this.#cover(
+    this.#gameView.showIdle();
+    this.#gameView.setTitle(this.#title);
+    this.#showCard(
       "",
       title,
       h(
@@ -118,22 +133,22 @@ class Playing {
       ),
       h("p", "muted", `${players.length} of ${seats} seats taken`),
     );
-    count();
-    this.#lobbyTimer = setInterval(count, 200);
+    updateCountdown();
+    this.#lobbyTimer = setInterval(updateCountdown, 200);
   }
 
-  /** @param {Refusal} refusal */
-  #showRefusal(refusal) {
-    const { code, message } = refusal;
-    const why = h("p", {}, sentence(message));
+  /** @param {ErrorMessage} error */
+  #showError(error) {
+    const { code, message } = error;
+    const explanation = h("p", {}, formatSentence(message));
     if (code === "bad_name") {
-      this.#cover("", why, this.#again(nameField(), null, "Play"));
+      this.#showCard("", explanation, this.#playAgainForm(nameField(), null, "Play"));
     } else if (code === "denied") {
-      this.#cover("", why, h("a", { class: "button primary", href: "/me" }, "Sign in"));
-    } else if (isFinal(refusal)) {
-      this.#cover("", why, this.#again(null, null, "Play here"));
+      this.#showCard("", explanation, h("a", { class: "button primary", href: "/me" }, "Sign in"));
+    } else if (isFatal(error)) {
+      this.#showCard("", explanation, this.#playAgainForm(null, null, "Play here"));
     } else {
-      this.#cover("", why);
+      this.#showCard("", explanation);
     }
   }
 
@@ -141,21 +156,24 @@ class Playing {
    * @param {Child} [field]
    * @param {Child} [other]
    */
-  #again(field, other, label = "Play again") {
+  #playAgainForm(field, other, label = "Play again") {
     return h("form", {}, field, h("p", "actions", h("button", "button primary", label), other));
   }
 
   /**
-   * @param {string} kind
+   * @param {string} className
    * @param {...Child} content
    */
-  #cover(kind, ...content) {
-    this.#present(h("div", `card ${kind}`, ...content));
+  #showCard(className, ...content) {
+    this.#showAndFocus(h("div", `card ${className}`, ...content));
   }
 
-  /** Enter then plays again. @param {HTMLElement} card */
-  #present(card) {
-    this.#stage.overlay.replaceChildren(card);
+  /**
+   * Shows a card and focuses its button, so that pressing Enter plays again.
+   * @param {HTMLElement} card
+   */
+  #showAndFocus(card) {
+    this.#gameView.overlay.replaceChildren(card);
     card.querySelector("button")?.focus({ preventScroll: true });
   }
 }

@@ -1,45 +1,49 @@
 /**
- * The canvas. It glides from one snapshot to the next and never guesses at a third.
+ * Draws the pit on a canvas. It animates from the previous snapshot to the newest one, and never
+ * predicts the next.
  *
  * @import {Cell, Snake, Snapshot} from "../protocol.js"
+ * @import {Pose} from "./drawing.js"
  * @import {Effect} from "./effects.js"
- * @import {Pose} from "./figures.js"
  */
 
 import { h } from "../dom.js";
+import { ANGLES, contextOf, drawApple, drawSnake, pointAt } from "./drawing.js";
 import { easeOut, effectsBetween } from "./effects.js";
-import { ANGLES, drawApple, drawSnake, penOf, pointAt } from "./figures.js";
-import { drawLabels } from "./labels.js";
+import { drawNameLabels } from "./name-labels.js";
 import { skinOf } from "./skins.js";
 
-export const calm = matchMedia("(prefers-reduced-motion: reduce)");
+export const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
 
 export class Board {
   canvas = h("canvas", { role: "img", "aria-label": "The pit" });
   element = h("div", "board", this.canvas);
 
-  #pen = penOf(this.canvas);
-  #floor = h("canvas");
+  #context = contextOf(this.canvas);
+  #background = h("canvas");
   #size = { width: 40, height: 30 };
-  /** Pixels in a cell. */
-  #cell = 1;
+  /** The width of a cell, in pixels. */
+  #cellPixels = 1;
   /** @type {string[]} */
   #names = [];
   /** @type {number | null} */
   #you = null;
   /** @type {Snapshot | undefined} */
-  #now;
-  /** The snapshot one tick before `#now`, if that was shown. @type {Snapshot | undefined} */
-  #before;
+  #current;
+  /**
+   * The snapshot one tick before `#current`, if that was shown.
+   * @type {Snapshot | undefined}
+   */
+  #previous;
   #shownAt = 0;
-  #glide = 0;
+  #animationMs = 0;
   /** @type {Effect[]} */
   #effects = [];
-  #frame = 0;
+  #frameRequest = 0;
 
   constructor() {
-    new ResizeObserver(() => this.#fit()).observe(this.element);
-    document.fonts.load("600 1em Fredoka").then(() => this.#wake(), console.warn);
+    new ResizeObserver(() => this.#resize()).observe(this.element);
+    document.fonts.load("600 1em Fredoka").then(() => this.#requestDraw(), console.warn);
   }
 
   /**
@@ -49,106 +53,124 @@ export class Board {
    * @param {number | null} you
    */
   reset(size, names = [], you = null) {
-    [this.#size, this.#names, this.#you] = [size, names, you];
-    this.#now = this.#before = undefined;
+    this.#size = size;
+    this.#names = names;
+    this.#you = you;
+    this.#current = this.#previous = undefined;
     this.#effects = [];
-    this.#fit();
+    this.#resize();
   }
 
   /**
    * @param {Snapshot} snapshot
-   * @param {number} glide Milliseconds until the next one is expected. 0 is a jump.
+   * @param {number} animationMs The time until the next snapshot is expected. With 0, nothing is
+   *   animated.
    */
-  show(snapshot, glide) {
-    const last = this.#now;
-    this.#now = snapshot;
-    this.#before = last?.tick === snapshot.tick - 1 ? last : undefined;
+  show(snapshot, animationMs) {
+    const last = this.#current;
+    this.#current = snapshot;
+    this.#previous = last?.tick === snapshot.tick - 1 ? last : undefined;
     this.#shownAt = performance.now();
-    this.#glide = glide;
-    this.#effects = this.#effects.filter(({ born, lasts }) => this.#shownAt < born + lasts);
-    if (!glide) this.#effects = [];
-    else if (last && last.tick < snapshot.tick && !calm.matches) {
-      this.#effects.push(...effectsBetween(last, snapshot, this.#shownAt, glide));
+    this.#animationMs = animationMs;
+    this.#effects = this.#effects.filter(
+      ({ startsAt, durationMs }) => this.#shownAt < startsAt + durationMs,
+    );
+    if (!animationMs) this.#effects = [];
+    else if (last && last.tick < snapshot.tick && !reducedMotion.matches) {
+      this.#effects.push(...effectsBetween(last, snapshot, this.#shownAt, animationMs));
     }
-    this.#wake();
+    this.#requestDraw();
   }
 
-  #fit() {
+  #resize() {
     const { width, height } = this.#size;
     const { clientWidth, clientHeight } = this.element;
-    const room = Math.min(clientWidth / width, clientHeight / height);
-    this.#cell = Math.max(1, room * devicePixelRatio);
-    for (const canvas of [this.canvas, this.#floor]) {
-      canvas.width = Math.round(width * this.#cell);
-      canvas.height = Math.round(height * this.#cell);
+    const cellCssPixels = Math.min(clientWidth / width, clientHeight / height);
+    this.#cellPixels = Math.max(1, cellCssPixels * devicePixelRatio);
+    for (const canvas of [this.canvas, this.#background]) {
+      canvas.width = Math.round(width * this.#cellPixels);
+      canvas.height = Math.round(height * this.#cellPixels);
     }
-    this.canvas.style.width = `${width * room}px`;
-    this.canvas.style.height = `${height * room}px`;
-    this.#paintFloor();
+    this.canvas.style.width = `${width * cellCssPixels}px`;
+    this.canvas.style.height = `${height * cellCssPixels}px`;
+    this.#drawBackground();
     this.#draw();
   }
 
-  #paintFloor() {
-    const pen = penOf(this.#floor);
-    const edge = (/** @type {number} */ cells) => Math.round(cells * this.#cell);
-    pen.fillStyle = "#11261e";
-    pen.fillRect(0, 0, this.#floor.width, this.#floor.height);
-    pen.fillStyle = "#142c23";
+  #drawBackground() {
+    const context = contextOf(this.#background);
+    const toPixels = (/** @type {number} */ cells) => Math.round(cells * this.#cellPixels);
+    context.fillStyle = "#11261e";
+    context.fillRect(0, 0, this.#background.width, this.#background.height);
+    context.fillStyle = "#142c23";
     for (let y = 0; y < this.#size.height; y++) {
       for (let x = y % 2; x < this.#size.width; x += 2) {
-        pen.fillRect(edge(x), edge(y), edge(x + 1) - edge(x), edge(y + 1) - edge(y));
+        context.fillRect(
+          toPixels(x),
+          toPixels(y),
+          toPixels(x + 1) - toPixels(x),
+          toPixels(y + 1) - toPixels(y),
+        );
       }
     }
   }
 
-  #wake() {
-    if (this.#frame) return;
-    this.#frame = requestAnimationFrame(() => {
-      this.#frame = 0;
+  #requestDraw() {
+    if (this.#frameRequest) return;
+    this.#frameRequest = requestAnimationFrame(() => {
+      this.#frameRequest = 0;
       this.#draw();
     });
   }
 
   #draw() {
-    const [pen, cell, snapshot, time] = [this.#pen, this.#cell, this.#now, performance.now()];
-    pen.resetTransform();
-    pen.drawImage(this.#floor, 0, 0);
+    const context = this.#context;
+    const cellPixels = this.#cellPixels;
+    const snapshot = this.#current;
+    const time = performance.now();
+    context.resetTransform();
+    context.drawImage(this.#background, 0, 0);
     if (!snapshot) return;
-    const gliding = this.#before && this.#glide > 0;
-    const progress = gliding ? Math.min(1, (time - this.#shownAt) / this.#glide) : 1;
+    const animating = this.#previous && this.#animationMs > 0;
+    const progress = animating ? Math.min(1, (time - this.#shownAt) / this.#animationMs) : 1;
     const living = snapshot.snakes.filter(({ alive }) => alive);
     const poses = living.map((snake) => this.#pose(snake, progress));
 
-    pen.setTransform(cell, 0, 0, cell, cell / 2, cell / 2);
-    const mine = poses.find(({ id }) => id === this.#you);
-    if (mine) drawLane(pen, mine);
+    context.setTransform(cellPixels, 0, 0, cellPixels, cellPixels / 2, cellPixels / 2);
+    const ownPose = poses.find(({ id }) => id === this.#you);
+    if (ownPose) drawAimBeam(context, ownPose);
     this.#drawApples(snapshot.apples, progress);
-    for (const pose of poses) drawSnake(pen, pose, cell >= 6);
-    this.#effects = this.#effects.filter(({ born, lasts }) => time < born + lasts);
-    for (const { born, lasts, paint } of this.#effects) {
-      if (time >= born) paint(pen, (time - born) / lasts);
+    for (const pose of poses) drawSnake(context, pose, cellPixels >= 6);
+    this.#effects = this.#effects.filter(
+      ({ startsAt, durationMs }) => time < startsAt + durationMs,
+    );
+    for (const { startsAt, durationMs, paint } of this.#effects) {
+      if (time >= startsAt) paint(context, (time - startsAt) / durationMs);
     }
-    pen.resetTransform();
-    drawLabels(pen, poses, {
+    context.resetTransform();
+    drawNameLabels(context, poses, {
       names: this.#names,
       you: this.#you,
-      cell,
-      steering: !!mine && snapshot.tick > 0,
+      cellPixels,
+      steering: !!ownPose && snapshot.tick > 0,
     });
-    if (progress < 1 || this.#effects.length > 0) this.#wake();
+    if (progress < 1 || this.#effects.length > 0) this.#requestDraw();
   }
 
   /**
-   * A new apple grows in, and an eaten one stays until the head is upon it.
+   * A new apple grows from nothing. An eaten one shrinks late, as the head reaches it.
    * @param {Cell[]} apples
    * @param {number} progress
    */
   #drawApples(apples, progress) {
-    const gone = new Map((this.#before?.apples ?? apples).map((apple) => [String(apple), apple]));
+    const previous = this.#previous?.apples ?? apples;
+    // Apples that are still on the board are removed from this map, which leaves the eaten ones.
+    const eaten = new Map(previous.map((apple) => [String(apple), apple]));
     for (const apple of apples) {
-      drawApple(this.#pen, apple, gone.delete(String(apple)) ? 1 : easeOut(progress));
+      const isNew = !eaten.delete(String(apple));
+      drawApple(this.#context, apple, isNew ? easeOut(progress) : 1);
     }
-    for (const apple of gone.values()) drawApple(this.#pen, apple, 1 - progress ** 2);
+    for (const apple of eaten.values()) drawApple(this.#context, apple, 1 - progress ** 2);
   }
 
   /**
@@ -156,39 +178,40 @@ export class Board {
    * @param {number} progress
    * @returns {Pose}
    */
-  #pose({ id, body, heading }, progress) {
-    const was = this.#before?.snakes[id - 1];
-    const oldTail = was?.body.at(-1);
-    const slid = oldTail !== undefined && String(oldTail) !== String(body.at(-1));
-    const behind = oldTail ? 1 - progress : 0;
-    const swing = ANGLES[heading] - ANGLES[was?.heading ?? heading];
-    const shortest = Math.atan2(Math.sin(swing), Math.cos(swing));
+  #pose({ id, body, heading: direction }, progress) {
+    const previous = this.#previous?.snakes[id - 1];
+    const oldTail = previous?.body.at(-1);
+    const tailMoved = oldTail !== undefined && String(oldTail) !== String(body.at(-1));
+    const remaining = oldTail ? 1 - progress : 0;
+    const turnAngle = ANGLES[direction] - ANGLES[previous?.heading ?? direction];
+    const shortestTurn = Math.atan2(Math.sin(turnAngle), Math.cos(turnAngle));
     return {
       id,
-      path: slid ? [...body, oldTail] : body,
-      from: behind,
-      to: body.length - 1 + (slid ? behind : 0),
-      angle: ANGLES[heading] - shortest * (1 - easeOut(progress)),
-      tongue: ((this.#now?.tick ?? 0) + 7 * id) % 23 < 3,
+      path: tailMoved ? [...body, oldTail] : body,
+      from: remaining,
+      to: body.length - 1 + (tailMoved ? remaining : 0),
+      angle: ANGLES[direction] - shortestTurn * (1 - easeOut(progress)),
+      // The tongue shows for 3 ticks in every 23, at a different time for each snake.
+      tongue: ((this.#current?.tick ?? 0) + 7 * id) % 23 < 3,
     };
   }
 }
 
 /**
- * A beam ahead of the player's own head, to find it by and to aim with.
- * @param {CanvasRenderingContext2D} pen
+ * Draws a beam ahead of the player's own head, which helps them to find their snake and to aim.
+ * @param {CanvasRenderingContext2D} context
  * @param {Pose} pose
  */
-function drawLane(pen, pose) {
+function drawAimBeam(context, pose) {
   const { id, from, angle } = pose;
   const { colour } = skinOf(id);
-  const beam = pen.createLinearGradient(0, 0, 7, 0);
+  const beam = context.createLinearGradient(0, 0, 7, 0);
   beam.addColorStop(0, `${colour}48`);
   beam.addColorStop(1, `${colour}00`);
-  pen.save();
-  pen.translate(...pointAt(pose, from));
-  pen.rotate(angle);
-  pen.fillStyle = beam;
-  pen.fillRect(0, -0.5, 7, 1);
-  pen.restore();
+  context.save();
+  context.translate(...pointAt(pose, from));
+  context.rotate(angle);
+  context.fillStyle = beam;
+  context.fillRect(0, -0.5, 7, 1);
+  context.restore();
 }

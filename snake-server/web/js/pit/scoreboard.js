@@ -1,52 +1,52 @@
-/** @import {Placing, Snapshot, Start} from "../protocol.js" */
+/** @import {Snake, SnakeResult, Snapshot, Start} from "../protocol.js" */
 
-import { classes, h, show } from "../dom.js";
-import { describeDeath, ordinal } from "../words.js";
-import { portrait } from "./portraits.js";
+import { classes, h, render } from "../dom.js";
+import { describeDeath, formatOrdinal } from "../format.js";
 import { skinOf } from "./skins.js";
+import { snakeHeadImage } from "./snake-images.js";
 
 /**
- * Rows stay in seat order and are moved by their `--place`, so that an overtake slides.
- * Ranks are the server's, and are shown only once it has given them.
+ * Rows stay in seat order in the DOM and are positioned by `--place`, so that a change of order is
+ * animated. Ranks come from the server, so they are shown only when `results` is given.
  * @param {HTMLElement} list
  * @param {Start} start
  * @param {Snapshot} snapshot
- * @param {Placing[]} [results]
+ * @param {SnakeResult[]} [results]
  */
-export function showScores(list, start, { snakes }, results) {
+export function renderScoreboard(list, start, { snakes }, results) {
   const rank = (/** @type {number} */ id) => results?.[id - 1]?.rank ?? 0;
   const byScore = start.rules.winner === "score";
-  const order = [...snakes].sort(
+  // A living snake sorts as if it died after every real tick.
+  const deathTick = (/** @type {Snake} */ snake) => snake.death?.tick ?? 2 ** 32;
+  const order = snakes.toSorted(
     (a, b) =>
-      rank(a.id) - rank(b.id) ||
-      (byScore && b.score - a.score) ||
-      (b.death?.tick ?? 2 ** 32) - (a.death?.tick ?? 2 ** 32),
+      rank(a.id) - rank(b.id) || (byScore ? b.score - a.score : 0) || deathTick(b) - deathTick(a),
   );
   const rows = snakes.map((snake) => {
     const { id, alive, death, health, score } = snake;
-    const fate = death ? describeDeath(death, start.snakes) : results && "survived";
+    const status = death ? describeDeath(death, start.snakes) : results && "survived";
     return h(
       "li",
       {
         class: classes(!alive && "dead", id === start.you && "you"),
-        style: `--place: ${order.indexOf(snake)}; --skin: ${skinOf(id).colour};`,
+        style: `--place: ${order.indexOf(snake)}; --snake-colour: ${skinOf(id).colour};`,
       },
-      portrait(id),
+      snakeHeadImage(id),
       h(
         "span",
-        "who",
+        "snake-info",
         h("bdi", "name", start.snakes[id - 1]?.name),
-        fate && h("span", "fate", results && `${ordinal(rank(id))} · `, fate),
-        !fate &&
+        status && h("span", "snake-status", results && `${formatOrdinal(rank(id))} · `, status),
+        !status &&
           health !== null &&
           h("progress", { max: start.rules.health, value: health, "aria-label": "Health" }),
       ),
       h("span", "score", score),
     );
   });
-  list.style.setProperty("--rows", String(rows.length));
-  list.classList.toggle("crowded", rows.length > 8);
-  show(list, rows);
+  list.style.setProperty("--row-count", String(rows.length));
+  list.classList.toggle("dense", rows.length > 8);
+  render(list, rows);
   if (start.you === null) return;
   const place = order.findIndex(({ id }) => id === start.you);
   if (String(place) !== list.dataset.place) keepInView(list, place);

@@ -1,0 +1,22 @@
+/**
+ * The types of the API's responses about the server and its games.
+ *
+ * @import {Outcome, SnakeName} from "./protocol.js"
+ *
+ * @typedef {{web: string, game: string, open: boolean}} JoinInfo
+ * @typedef {{contest: {kind: "fest" | "ladder", name: string} | null, join: JoinInfo}} ServerInfo
+ * @typedef {{game: number, pit: string, tick: number, snakes: SnakeName[], spectators: number}} RunningGame
+ * @typedef {{pit: string, players: string[], seats: number}} WaitingPit
+ * @typedef {{games: RunningGame[], running: number, waiting: WaitingPit[]}} Pits
+ *
+ * @typedef {object} StorageInfo
+ * @property {number} stored_ms
+ * @property {string | null} contest
+ * @property {string | null} pit
+ * @property {boolean} void
+ * @property {boolean} has_replay
+ *
+ * @typedef {Outcome & StorageInfo} StoredGame
+ */
+
+export {};

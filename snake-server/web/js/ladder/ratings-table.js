@@ -1,0 +1,64 @@
+/**
+ * The table of ratings, and the cells of it that other pages use.
+ *
+ * @import {BotName, Standing} from "./api-types.js"
+ */
+
+import { table } from "../components.js";
+import { h } from "../dom.js";
+import { formatNumber, formatPercent } from "../format.js";
+import { statusTag } from "../status-tags.js";
+
+/**
+ * A rating's bar extends this many standard deviations on each side. Its left end is then `floor`,
+ * the value by which bots are ranked.
+ */
+export const RANGE_DEVIATIONS = 3;
+
+/**
+ * @param {BotName} bot
+ * @param {number} [season]
+ */
+export function botLink({ player, name, version }, season) {
+  const href = `/ladder/${player}${season === undefined ? "" : `?season=${season}`}`;
+  return h(
+    "a",
+    { href },
+    h("b", {}, h("bdi", {}, name)),
+    version !== null && [" ", h("bdi", "muted", version)],
+  );
+}
+
+/** @param {{rating: number, uncertainty: number}} rated */
+export function ratingText({ rating, uncertainty }) {
+  return [
+    h("b", {}, formatNumber(rating, 1)),
+    h("small", "muted", ` ± ${formatNumber(uncertainty, 1)}`),
+  ];
+}
+
+/**
+ * @param {Standing[]} standings
+ * @param {number} [season]
+ */
+export function ratingsTable(standings, season) {
+  const ceiling = (/** @type {Standing} */ bot) => bot.rating + RANGE_DEVIATIONS * bot.uncertainty;
+  const low = Math.min(...standings.map(({ floor }) => floor));
+  const span = Math.max(...standings.map(ceiling)) - low || 1;
+  const rangeBar = (/** @type {Standing} */ bot) => {
+    const left = (100 * (bot.floor - low)) / span;
+    const width = (100 * (ceiling(bot) - bot.floor)) / span;
+    const style = `left: ${left}%; width: ${width}%`;
+    const title = `${formatNumber(bot.floor, 1)} to ${formatNumber(ceiling(bot), 1)}`;
+    return h("div", { class: "rating-range", title }, h("span", { style }));
+  };
+  return table(standings, [
+    ["#", "rank", ({ rank, status }) => (["retired", "replaced"].includes(status) ? "–" : rank)],
+    ["Bot", "", (bot) => [botLink(bot, season), " ", statusTag(bot.status)]],
+    ["Rating", "number", (bot) => h("span", {}, ratingText(bot))],
+    ["Likely range", "wide", rangeBar],
+    ["Games", "number optional", ({ games }) => formatNumber(games)],
+    ["Wins", "number optional", ({ wins, games }) => formatPercent(wins, games)],
+    ["Apples", "number optional", ({ mean_score }) => formatNumber(mean_score, 1)],
+  ]);
+}

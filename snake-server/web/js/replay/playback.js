@@ -1,0 +1,198 @@
+/**
+ * Plays a stored game in a game view, with playback controls under the board.
+ *
+ * @import {GameView} from "../pit/game-view.js"
+ * @import {Outcome, Start} from "../protocol.js"
+ * @import {Timeline} from "./score-chart.js"
+ */
+
+import { h, onClick, render } from "../dom.js";
+import { describeDeath, formatNumber } from "../format.js";
+import { icon } from "../icons.js";
+import { skinOf } from "../pit/skins.js";
+import { scoreChart } from "./score-chart.js";
+import { SnapshotCache } from "./snapshot-cache.js";
+
+const SPEEDS = [0.25, 0.5, 1, 2, 4, 8, 16];
+/** How long a lockstep game's tick is shown. Its real ticks may have taken microseconds. */
+const LOCKSTEP_TICK_MS = 100;
+/** Browsers refuse to rewrite the URL much more often than this. */
+const URL_UPDATE_MS = 350;
+
+export class Playback {
+  #tick = 0;
+  #playing = false;
+  /** @type {ReturnType<typeof setTimeout> | undefined} */
+  #timer;
+  /** @type {ReturnType<typeof setTimeout> | undefined} */
+  #urlTimer;
+  #gameView;
+  #outcome;
+  #snapshots;
+  #tickMs;
+  #toggle = h("button", { class: "button primary icon-only", "data-action": "toggle" });
+  #position = h("output", "position");
+  #scrubber = h("input", { type: "range", min: 0, "aria-label": "Tick" });
+  #speed = h(
+    "select",
+    { "aria-label": "Speed" },
+    SPEEDS.map((speed) => h("option", { value: speed, selected: speed === 1 }, `${speed}×`)),
+  );
+
+  /**
+   * @param {GameView} gameView
+   * @param {Outcome} outcome
+   * @param {{start: Start} & Timeline} timeline
+   */
+  constructor(gameView, outcome, timeline) {
+    this.#gameView = gameView;
+    this.#outcome = outcome;
+    this.#tickMs = timeline.start.pace === "fixed" ? timeline.start.tick_ms : LOCKSTEP_TICK_MS;
+    this.#snapshots = new SnapshotCache(outcome.game, outcome.ticks, () => this.#showCurrentTick());
+    this.#scrubber.max = String(outcome.ticks);
+    gameView.begin(timeline.start);
+    gameView.belowBoard.append(this.#buildControls(timeline));
+    this.#listen();
+  }
+
+  /**
+   * Pauses at a tick.
+   * @param {number} tick
+   */
+  seek(tick) {
+    this.#setPlaying(false);
+    this.#tick = Math.max(0, Math.min(this.#outcome.ticks, tick));
+    this.#showCurrentTick();
+    this.#updateUrl(`?tick=${this.#tick}`);
+  }
+
+  play() {
+    if (this.#tick === this.#outcome.ticks) this.#tick = 0;
+    this.#setPlaying(true);
+    this.#showCurrentTick();
+    this.#updateUrl("");
+    this.#schedule();
+  }
+
+  /** When ticks are shorter than a display frame, one step covers several ticks. */
+  #stepSize() {
+    const ms = this.#tickMs / Number(this.#speed.value);
+    const stride = Math.ceil(16 / ms);
+    return { stride, ms: ms * stride };
+  }
+
+  #schedule() {
+    const { stride, ms } = this.#stepSize();
+    this.#timer = setTimeout(() => {
+      if (this.#gameView.snapshot?.tick === this.#tick) {
+        this.#tick = Math.min(this.#outcome.ticks, this.#tick + stride);
+        this.#showCurrentTick();
+      }
+      if (this.#tick < this.#outcome.ticks) this.#schedule();
+      else this.#setPlaying(false);
+    }, ms);
+  }
+
+  #showCurrentTick() {
+    const { ticks } = this.#outcome;
+    const snapshot = this.#snapshots.get(this.#tick);
+    this.#scrubber.value = String(this.#tick);
+    if (!snapshot || snapshot === this.#gameView.snapshot) return;
+    const stepped = this.#playing || snapshot.tick - 1 === this.#gameView.snapshot?.tick;
+    this.#gameView.show(snapshot, stepped ? this.#stepSize().ms : 0);
+    if (snapshot.tick === ticks) this.#gameView.finish(this.#outcome);
+    render(
+      this.#position,
+      h("b", {}, `Tick ${formatNumber(snapshot.tick)}`),
+      " ",
+      h("span", {}, `of ${formatNumber(ticks)}`),
+    );
+  }
+
+  /** @param {boolean} playing */
+  #setPlaying(playing) {
+    clearTimeout(this.#timer);
+    this.#playing = playing;
+    this.#toggle.ariaLabel = playing ? "Pause" : "Play";
+    render(this.#toggle, icon(playing ? "pause" : "play"));
+  }
+
+  /**
+   * Updates the URL, so that it links to what is shown.
+   * @param {string} query
+   */
+  #updateUrl(query) {
+    clearTimeout(this.#urlTimer);
+    const rewrite = () => history.replaceState(null, "", location.pathname + query);
+    this.#urlTimer = setTimeout(rewrite, URL_UPDATE_MS);
+  }
+
+  /** @param {Timeline} timeline */
+  #buildControls(timeline) {
+    const { game, results, ticks } = this.#outcome;
+    const deaths = results.map(({ id, name, death }) => {
+      if (!death) return null;
+      const label = `${name} ${describeDeath(death, results)} at tick ${formatNumber(death.tick)}`;
+      const style = `left: ${(100 * death.tick) / ticks}%; color: ${skinOf(id).colour}`;
+      // Seek to the tick before the death: it is the last one that shows the snake.
+      const attributes = { "data-tick": death.tick - 1, style, title: label, "aria-label": label };
+      return h("button", attributes, icon("cross"));
+    });
+    const stepButton = (/** @type {"back" | "forward"} */ action) =>
+      h(
+        "button",
+        { class: "button icon-only", "data-action": action, "aria-label": `Step ${action}` },
+        icon(action),
+      );
+    const download = { href: `/api/games/${game}/replay`, download: true, title: "Download" };
+    return h(
+      "div",
+      "playback-controls",
+      h(
+        "div",
+        "timeline",
+        h("div", "deaths", deaths),
+        scoreChart(timeline, results),
+        h("small", "overline", "Apples"),
+        this.#scrubber,
+      ),
+      h(
+        "div",
+        "buttons",
+        [stepButton("back"), this.#toggle, stepButton("forward"), this.#speed, this.#position],
+        h("a", { class: "button icon-only", ...download }, icon("download")),
+      ),
+    );
+  }
+
+  #listen() {
+    /** @type {Record<string, (ticks: number) => void>} */
+    const actions = {
+      toggle: () => (this.#playing ? this.seek(this.#tick) : this.play()),
+      back: (ticks) => this.seek(this.#tick - ticks),
+      forward: (ticks) => this.seek(this.#tick + ticks),
+      first: () => this.seek(0),
+      last: () => this.seek(Infinity),
+    };
+    /** @type {Record<string, string>} */
+    const keys = {
+      " ": "toggle",
+      ArrowLeft: "back",
+      ArrowRight: "forward",
+      Home: "first",
+      End: "last",
+    };
+    onClick(this.#gameView.element, "action", (action) => actions[action]?.(1));
+    onClick(this.#gameView.element, "tick", (tick) => this.seek(Number(tick)));
+    this.#scrubber.addEventListener("input", () => this.seek(this.#scrubber.valueAsNumber));
+    addEventListener("keydown", (event) => {
+      const action = actions[keys[event.key] ?? ""];
+      // A focused button or select handles these keys itself.
+      const selector = event.key === " " ? "button, select" : "select";
+      const handledByTarget = event.target instanceof Element && event.target.matches(selector);
+      if (!action || handledByTarget || event.altKey || event.ctrlKey || event.metaKey) return;
+      event.preventDefault();
+      action(event.shiftKey ? 10 : 1);
+    });
+  }
+}

@@ -1,0 +1,79 @@
+/**
+ * A cache of a stored game's snapshots, fetched in batches around the wanted tick.
+ *
+ * @import {Snapshot} from "../protocol.js"
+ */
+
+import { ApiError, api, setErrorBanner } from "../api.js";
+
+const BATCH_TICKS = 128;
+/** The first batch after a seek is small, so that the board keeps up with the scrubber. */
+const FIRST_BATCH_TICKS = 8;
+/** Snapshots further than this from the wanted tick are dropped. */
+const KEEP_TICKS = 2 * BATCH_TICKS;
+const RETRY_MS = 1000;
+
+export class SnapshotCache {
+  /** @type {Map<number, Snapshot>} */
+  #snapshots = new Map();
+  #wantedTick = 0;
+  #fetching = false;
+  #game;
+  #lastTick;
+  #onBatch;
+
+  /**
+   * @param {number} game
+   * @param {number} lastTick
+   * @param {() => void} onBatch Called after each batch arrives.
+   */
+  constructor(game, lastTick, onBatch) {
+    this.#game = game;
+    this.#lastTick = lastTick;
+    this.#onBatch = onBatch;
+  }
+
+  /**
+   * Returns the tick's snapshot if it is cached. Starts to fetch it and those after it, if any are
+   * missing.
+   * @param {number} tick
+   */
+  get(tick) {
+    this.#wantedTick = tick;
+    if (!this.#fetching) void this.#fetchMissing();
+    return this.#snapshots.get(tick);
+  }
+
+  /** Sends one request at a time, each for the tick that is wanted at that moment. */
+  async #fetchMissing() {
+    this.#fetching = true;
+    for (let batch = this.#nextBatch(); batch; batch = this.#nextBatch()) {
+      try {
+        const path = `/games/${this.#game}/snapshots?from=${batch.from}&limit=${batch.limit}`;
+        /** @type {{snapshots: Snapshot[]}} */
+        const { snapshots } = await api(path);
+        for (const snapshot of snapshots) this.#snapshots.set(snapshot.tick, snapshot);
+        for (const tick of this.#snapshots.keys()) {
+          if (Math.abs(tick - this.#wantedTick) > KEEP_TICKS) this.#snapshots.delete(tick);
+        }
+        setErrorBanner(null);
+        this.#onBatch();
+      } catch (error) {
+        if (!(error instanceof ApiError)) throw error;
+        setErrorBanner(error);
+        await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+      }
+    }
+    this.#fetching = false;
+  }
+
+  #nextBatch() {
+    const prefetchUntil = Math.min(this.#lastTick, this.#wantedTick + BATCH_TICKS / 2);
+    for (let from = this.#wantedTick; from <= prefetchUntil; from++) {
+      if (!this.#snapshots.has(from)) {
+        return { from, limit: from === this.#wantedTick ? FIRST_BATCH_TICKS : BATCH_TICKS };
+      }
+    }
+    return null;
+  }
+}
