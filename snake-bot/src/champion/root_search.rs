@@ -68,7 +68,7 @@ impl<B: Bitboard> RootSearch<B> {
         {
             let Some(found) = self.search_to_depth(directions, depth + 1, value) else { break };
             value = Some(found);
-            depth = depth + 1;
+            depth += 1;
             self.search.budget.allow_stopping();
         }
         let is_lost = !is_alone && value.is_some_and(|value| value <= -DECIDED);
