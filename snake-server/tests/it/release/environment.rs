@@ -24,7 +24,8 @@ fn first_line(listener: &TcpListener, greeting: &str) -> String {
 fn rust_log_turns_on_the_servers_log() {
     let folder = Folder::new();
     let server = Running::start(folder.command("serve --port 0").env("RUST_LOG", "debug"));
-    let _connection = TcpStream::connect(server.after("listening on ")).unwrap();
+    // A connection is logged when it ends.
+    drop(TcpStream::connect(server.after("listening on ")).unwrap());
     server.after("DEBUG");
 }
 
