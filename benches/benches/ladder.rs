@@ -11,14 +11,14 @@ use std::{
 use futures_util::{StreamExt, stream};
 use snake_bot::Strategy;
 use snake_server::{
+    bots::InProcessSeat,
     contest::LadderFile,
-    game::{Contender, Finished, Runner, Setup, Tempo},
+    game::{FinishedGame, NamedSeat, Runner, Setup, Timing},
     ladder::{
         Clerk,
         records::{Book, Lineup},
         schedule::simulation::{BOTS, Matchmaking, correlations},
     },
-    seat::HostedSeat,
     store::{ContestKind, Store},
 };
 use snake_shared::{GameId, Rules, Seed};
@@ -107,15 +107,15 @@ async fn storing(folder: &Path, games: u64) -> u64 {
     stored
 }
 
-async fn samples(rules: Rules) -> Vec<Finished> {
+async fn samples(rules: Rules) -> Vec<FinishedGame> {
     let mut samples = Vec::new();
     for number in 0..32 {
         let bots = [Strategy::Pathfinder, Strategy::Pathfinder, Strategy::Greedy, Strategy::Random];
         let seat = |bot: Strategy| {
-            Contender::new(bot.name(), Box::new(HostedSeat::new(bot.player(), true)))
+            NamedSeat::new(bot.name(), Box::new(InProcessSeat::new(bot.player(), true)))
         };
         let (id, seed, contenders) = (GameId(number), Seed(number), bots.map(seat).into());
-        let setup = Setup { id, seed, rules, tempo: Tempo::headless(500), contenders };
+        let setup = Setup { id, seed, rules, timing: Timing::headless(500), contenders };
         samples.push(Runner::new(setup).unwrap().play().await.unwrap().announce());
     }
     samples

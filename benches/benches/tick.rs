@@ -15,8 +15,8 @@ use std::{
 use criterion::{BatchSize, Criterion, criterion_group, criterion_main};
 use snake_benches::rings::Rings;
 use snake_server::{
-    game::{Input, Referee, Scene, Tempo},
-    seat::Outbox,
+    game::{Input, Referee, SharedSnapshot, Timing},
+    session::Outbox,
 };
 use snake_shared::{
     Game, GameId, Seed,
@@ -55,7 +55,7 @@ fn whole_tick(criterion: &mut Criterion) {
             bencher.iter_custom(|ticks| {
                 let (game, began) = (Game::from_pit(rings.pit.clone(), Seed(1)), Instant::now());
                 let mut referee =
-                    Referee::new(game, Tempo::headless(100), vec![false; snakes], began);
+                    Referee::new(game, Timing::headless(100), vec![false; snakes], began);
                 for (tick, headings) in (0..ticks as u32).zip(rings.lap.iter().cycle()) {
                     let now = Instant::now();
                     for (seat, &heading) in headings.iter().enumerate() {
@@ -66,7 +66,8 @@ fn whole_tick(criterion: &mut Criterion) {
                         );
                     }
                     referee.advance(now);
-                    let scene = Scene::new(GameId(1), referee.pit(), now, referee.deadline());
+                    let scene =
+                        SharedSnapshot::new(GameId(1), referee.pit(), now, referee.deadline());
                     readers.iter().for_each(|reader| reader.show(&scene));
                 }
                 let elapsed = began.elapsed();

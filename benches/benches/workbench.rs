@@ -12,8 +12,8 @@ use std::{
 use anyhow::{Context, Result, ensure};
 use indicatif::ProgressBar;
 use snake_server::{
-    seat::BotSpec,
-    workbench::{
+    bots::BotSpec,
+    tools::{
         Entry,
         matches::{self, Plan, Report},
     },

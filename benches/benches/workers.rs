@@ -10,13 +10,13 @@ use std::{
 };
 
 use snake_server::{
-    arena::{Arena, Settings},
-    contest::{Door, TokenKey},
+    contest::{EntrantRegistry, TokenKey},
     ladder::{
         Director, Edits, Job, Ladder, Options,
         records::Lineup,
         workers::{Broker, Dispatch, Tally, Worker},
     },
+    lobby::{Arena, Settings},
     store::Store,
 };
 use snake_shared::Seed;
@@ -137,8 +137,9 @@ impl Site {
     }
 
     async fn director(&self, games: Option<u64>) -> (Director, Ladder, Arc<Dispatch>) {
-        let (door, options) = (Door::new("", TokenKey::random()), Options { games, cores: 1 });
-        let opened = Director::open(self.edits(), self.store.clone(), door, options).await;
+        let (registry, options) =
+            (EntrantRegistry::new("", TokenKey::random()), Options { games, cores: 1 });
+        let opened = Director::open(self.edits(), self.store.clone(), registry, options).await;
         let ((mut director, ladder), broker) = (opened.unwrap(), self.broker().await);
         let dispatch =
             Arc::new(Dispatch::start(broker, self.edits().file(), director.credentials()));

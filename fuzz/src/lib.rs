@@ -4,7 +4,7 @@
 
 use std::{fs, path::PathBuf};
 
-use snake_server::{contest::FestFile, workbench::check::Exam};
+use snake_server::{contest::FestFile, contest::qualification::CheckSuite};
 use snake_shared::{
     Direction, GameId, Pit, Rules, names,
     replay::Replay,
@@ -124,8 +124,8 @@ fn roster(input: &[u8]) -> bool {
 
 /// A host's file of positions for `check`.
 fn positions(input: &[u8]) -> bool {
-    let exam = Exam::new(Rules::default(), 100, Some(&scratch_file("tests.txt", input)));
-    exam.map_or_else(|error| assert_printable_error(&error.to_string()), |_| true)
+    let suite = CheckSuite::new(Rules::default(), 100, Some(&scratch_file("tests.txt", input)));
+    suite.map_or_else(|error| assert_printable_error(&error.to_string()), |_| true)
 }
 
 fn assert_printable_error(error: &str) -> bool {

@@ -6,20 +6,21 @@
 // `eprint!` panics on a closed pipe or a full disk, and `cli::output::tell` does not.
 #![warn(clippy::print_stderr)]
 
-pub mod arena;
+pub mod bots;
 pub mod cli;
 pub mod contest;
 mod export;
 pub mod fest;
 pub mod game;
 pub mod ladder;
+pub mod lobby;
 mod priority;
-pub mod seat;
+pub mod session;
 pub mod store;
 pub mod tcp;
 mod text;
+pub mod tools;
 pub mod web;
-pub mod workbench;
 
 /// The cores that this process may use.
 fn cores() -> usize {

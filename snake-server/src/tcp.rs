@@ -11,7 +11,7 @@ use snake_shared::wire::{Encoding, ErrorCode, ServerMessage, WireError};
 use socket2::{Domain, SockRef, Socket, TcpKeepalive, Type};
 use tokio::net::{TcpListener, TcpSocket, TcpStream};
 
-use crate::arena::Arena;
+use crate::lobby::Arena;
 
 /// Room for a whole class, or a load test, to connect at once.
 const BACKLOG: u32 = 4096;

@@ -5,12 +5,10 @@ use snake_shared::GameId;
 
 use super::{Failure, Interrupt, RulesFlags, output};
 use crate::{
-    game::Tempo,
-    seat::{BotLog, BotSpec},
-    workbench::{
-        Entry,
-        check::{Exam, Trial},
-    },
+    bots::{BotLog, BotSpec},
+    contest::qualification::{CheckSuite, Trial},
+    game::Timing,
+    tools::Entry,
 };
 
 #[derive(Debug, clap::Args)]
@@ -29,7 +27,7 @@ pub struct Flags {
     tests: Option<PathBuf>,
     /// The time to answer
     #[arg(long, value_name = "MS", default_value_t = 500)]
-    #[arg(value_parser = value_parser!(u32).range(1..=i64::from(Tempo::MAX_TICK_MS)))]
+    #[arg(value_parser = value_parser!(u32).range(1..=i64::from(Timing::MAX_TICK_MS)))]
     tick_ms: u32,
     #[command(flatten)]
     rules: RulesFlags,
@@ -39,7 +37,7 @@ pub async fn run(flags: Flags) -> Result<ExitCode, Failure> {
     let (entry, rules) = (Entry::parse(&flags.bot).map_err(Failure::usage)?, flags.rules.rules(1)?);
     output::warn(BotSpec::rules_warning([&entry.spec], &rules));
     let mut bot = entry.bot(BotLog::default());
-    let exam = Exam::new(rules, flags.tick_ms, flags.tests.as_deref());
+    let exam = CheckSuite::new(rules, flags.tick_ms, flags.tests.as_deref());
     let (exam, mut interrupt) = (exam.map_err(Failure::usage)?, Interrupt::catch()?);
     let mut games = 0;
     let next_id = || {

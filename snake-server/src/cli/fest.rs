@@ -8,12 +8,12 @@ use super::{
     venue::{Venue, typed_lines},
 };
 use crate::{
-    arena::Arena,
-    contest::{Door, TokenKey},
+    contest::{EntrantRegistry, TokenKey},
     fest::{
         self, Driver, Fest, History, Mode, OpenError, Programme, View,
         terminal::{Terminal, sheets},
     },
+    lobby::Arena,
     store::{Store, StoreError},
     web,
 };
@@ -96,16 +96,16 @@ async fn host(
     flags: &HostingFlags,
     interrupt: &mut Interrupt,
 ) -> Result<View, Failure> {
-    let Venue { ports, store, door } = Venue::book(flags, &programme.file.name)?;
+    let Venue { ports, store, registry } = Venue::book(flags, &programme.file.name)?;
     let practice = programme.practice();
-    let (driver, fest) = match Driver::open(programme, store.clone(), door.clone()).await {
+    let (driver, fest) = match Driver::open(programme, store.clone(), registry.clone()).await {
         Ok(opened) => opened,
         Err(error) => {
             store.close().await;
             return Err(error.into());
         }
     };
-    let hosting = ports.open(practice, store, Some(door))?;
+    let hosting = ports.open(practice, store, Some(registry))?;
     hosting.present(web::Contest::Fest(fest.clone()));
     let (banner, web) = (hosting.banner(), hosting.web_url());
     tell(format!("{banner}\nAn entrant adds --token TOKEN to those, or signs in at {web}/me\n\n"));
@@ -123,8 +123,8 @@ async fn host(
 async fn rehearse(programme: Programme, interrupt: &mut Interrupt) -> Result<View, Failure> {
     let (store, file) = (Store::in_memory()?, programme.file.clone());
     let arena = Arena::open(programme.practice(), store.clone());
-    let door = Door::new(&file.name, TokenKey::random());
-    let (driver, fest) = Driver::open(programme, store.clone(), door).await?;
+    let registry = EntrantRegistry::new(&file.name, TokenKey::random());
+    let (driver, fest) = Driver::open(programme, store.clone(), registry).await?;
     tell("A rehearsal: house bots take every seat, and nothing is stored.\n\n");
     attend(driver, &fest, &arena, interrupt).await?;
     let timing = store.read(move |db| {

@@ -12,7 +12,7 @@ use tokio::net::TcpListener;
 
 use super::{Failure, output::tell};
 use crate::{
-    arena::{Arena, Gate, Limits, Settings},
+    lobby::{Arena, EntrantAuth, Limits, Settings},
     store::{DEFAULT_FILE, Store},
     tcp, web,
 };
@@ -126,11 +126,11 @@ impl Ports {
         self,
         settings: Settings,
         store: Store,
-        gate: Option<Arc<dyn Gate>>,
+        gate: Option<Arc<dyn EntrantAuth>>,
     ) -> Result<Hosting, Failure> {
         let game = self.game.local_addr().map_err(Failure::failed)?;
         let arena = Arena::open(Settings { limits: self.limits, ..settings }, store);
-        gate.into_iter().for_each(|gate| arena.set_gate(gate));
+        gate.into_iter().for_each(|gate| arena.set_entrant_auth(gate));
         arena.spawn(tcp::accept(self.game, arena.clone()));
         let (web, site) = (self.options.web, web::Site::new(arena.clone(), self.options));
         arena.spawn(web::accept(self.web, site.clone()));

@@ -9,10 +9,10 @@ use super::{
     worker::Link,
 };
 use crate::{
-    arena::Settings,
+    bots::BotSpec,
     contest::LadderFile,
     ladder::{Background, Director, Edits, Options, Stopped, terminal},
-    seat::BotSpec,
+    lobby::Settings,
     web,
 };
 
@@ -64,10 +64,10 @@ pub async fn run(flags: Flags) -> Result<ExitCode, Failure> {
     };
     let mut interrupt = Interrupt::catch()?;
     let background = Background::new().map_err(Failure::failed)?;
-    let Venue { ports, store, door } = Venue::book(&flags.hosting, &name)?;
+    let Venue { ports, store, registry } = Venue::book(&flags.hosting, &name)?;
     let options =
         Options { games: flags.games, cores: flags.cores.map_or_else(crate::cores, usize::from) };
-    let opened = Director::open(edits, store.clone(), door.clone(), options).await;
+    let opened = Director::open(edits, store.clone(), registry.clone(), options).await;
     if opened.is_err() {
         store.close().await;
     }
@@ -76,7 +76,7 @@ pub async fn run(flags: Flags) -> Result<ExitCode, Failure> {
         background.within(|| link.serve(&mut director));
     }
     let practice = Settings { rules, players: seats, ..Settings::default() };
-    let hosting = ports.open(practice, store, Some(door))?;
+    let hosting = ports.open(practice, store, Some(registry))?;
     hosting.present(web::Contest::Ladder(ladder.clone()));
     tell(format!("{}\nCtrl-C stops it.\n", hosting.banner()));
 

@@ -6,9 +6,9 @@ use tokio_util::sync::CancellationToken;
 
 use super::{Failure, Interrupt, RulesFlags, output};
 use crate::{
-    game::Tempo,
-    seat::BotSpec,
-    workbench::{
+    bots::BotSpec,
+    game::Timing,
+    tools::{
         Entry, Sprt,
         matches::{self, Plan},
     },
@@ -40,7 +40,7 @@ pub struct Flags {
     seed: Option<Seed>,
     /// The time to answer; 0 is no limit
     #[arg(long, value_name = "MS", default_value_t = 500)]
-    #[arg(value_parser = value_parser!(u32).range(..=i64::from(Tempo::MAX_TICK_MS)))]
+    #[arg(value_parser = value_parser!(u32).range(..=i64::from(Timing::MAX_TICK_MS)))]
     tick_ms: u32,
     /// Stop as soon as the first of two bots is shown better than the second, or no better
     #[arg(long)]

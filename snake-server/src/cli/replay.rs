@@ -14,9 +14,9 @@ use snake_shared::{
 
 use super::{Failure, Interrupt, output};
 use crate::{
-    game::Tempo,
-    seat::BotLog,
-    workbench::{
+    bots::BotLog,
+    game::Timing,
+    tools::{
         Entry,
         replay::{Question, messages, position_at, summary},
     },
@@ -49,7 +49,7 @@ pub struct Flags {
     snake: Option<String>,
     /// Its time to answer; 0 is no limit, for a debugger [default: the game's]
     #[arg(long, value_name = "MS", requires = "ask")]
-    #[arg(value_parser = value_parser!(u32).range(..=i64::from(Tempo::MAX_TICK_MS)))]
+    #[arg(value_parser = value_parser!(u32).range(..=i64::from(Timing::MAX_TICK_MS)))]
     tick_ms: Option<u32>,
 }
 

@@ -3,7 +3,7 @@ use std::{process::ExitCode, time::Duration};
 use snake_shared::{MAX_SNAKES, Seed, wire::Pace};
 
 use super::{Failure, HostingFlags, Interrupt, RulesFlags, output::tell};
-use crate::{arena::Settings, game::Tempo, store::Store};
+use crate::{game::Timing, lobby::Settings, store::Store};
 
 const LONGEST_WAIT: f64 = 86_400.0;
 
@@ -65,7 +65,7 @@ impl Flags {
             )));
         }
         let pace = if self.pace == "fixed" { Pace::Fixed } else { Pace::Lockstep };
-        let tempo = Tempo {
+        let timing = Timing {
             pace,
             tick_ms,
             min_tick_ms,
@@ -74,14 +74,14 @@ impl Flags {
         let as_flags = |error: String| {
             error.replace("min_tick_ms", "--min-tick-ms").replace("tick_ms", "--tick-ms")
         };
-        tempo.check().map_err(as_flags).map_err(Failure::usage)?;
+        timing.check().map_err(as_flags).map_err(Failure::usage)?;
         let house = (self.house != "none").then(|| self.house.parse()).transpose();
         let house = house.map_err(|error| Failure::usage(format!("--house: {error}, or none")))?;
         let defaults = Settings::default();
         let (rules, wait) = (self.rules.rules(players)?, seconds("--wait", self.wait)?);
         Ok(Settings {
             rules,
-            tempo,
+            timing,
             players,
             wait,
             house,

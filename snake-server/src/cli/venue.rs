@@ -9,7 +9,7 @@ use tokio::sync::mpsc;
 
 use super::{Failure, HostingFlags, Ports};
 use crate::{
-    contest::{Door, TokenKey},
+    contest::{EntrantRegistry, TokenKey},
     store::Store,
 };
 
@@ -20,7 +20,7 @@ const LONGEST_LINE: u64 = 4096;
 pub struct Venue {
     pub ports: Ports,
     pub store: Store,
-    pub door: Arc<Door>,
+    pub registry: Arc<EntrantRegistry>,
 }
 
 impl Venue {
@@ -29,7 +29,7 @@ impl Venue {
         let ports = flags.bind()?;
         let store = Store::open(&flags.db)?;
         let key = TokenKey::beside(&flags.db).map_err(Failure::usage)?;
-        Ok(Self { ports, store, door: Door::new(contest, key) })
+        Ok(Self { ports, store, registry: EntrantRegistry::new(contest, key) })
     }
 }
 

@@ -37,7 +37,7 @@ mod with_or_without {
 
     use super::Flags;
     use crate::{
-        arena::{Arena, Settings},
+        bots::BotSpec,
         cli::{
             Failure, Interrupt,
             output::{tell, tell_line},
@@ -48,7 +48,7 @@ mod with_or_without {
             Director, Edits,
             workers::{Broker, Dispatch, LoginError, Tally, Worker},
         },
-        seat::BotSpec,
+        lobby::{Arena, Settings},
         store::Store,
         text::count,
     };

@@ -8,7 +8,7 @@ use snake_shared::names;
 
 use super::problem::{FileError, Place, Problems, suggest};
 use super::text::tidy;
-use crate::seat::BotSpec;
+use crate::bots::BotSpec;
 
 const LONGEST_MEMBER: usize = 100;
 

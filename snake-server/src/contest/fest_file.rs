@@ -12,7 +12,7 @@ use super::entrant::{Division, Entrant, name_key};
 use super::file::{self, DEFAULT_ANSWER_MS, DEFAULT_SEATS, Kind, SEATS, TICK_MS};
 use super::keys::Keys;
 use super::problem::{FileError, suggest};
-use crate::game::Tempo;
+use crate::game::Timing;
 
 /// In one division.
 pub const MOST_ENTRANTS: usize = 500;
@@ -84,13 +84,13 @@ pub struct Settings {
 
 impl Settings {
     /// People play by the clock. Bots play in lockstep, so that the network decides nothing.
-    pub fn tempo(&self, division: Division) -> Tempo {
+    pub fn timing(&self, division: Division) -> Timing {
         let (pace, min_tick_ms) = match division {
             Division::Human => (Pace::Fixed, 0),
             Division::Automated => (Pace::Lockstep, self.min_tick_ms),
         };
         let countdown = Duration::from_secs(self.countdown.into());
-        Tempo { pace, tick_ms: self.tick_ms, min_tick_ms, countdown }
+        Timing { pace, tick_ms: self.tick_ms, min_tick_ms, countdown }
     }
 }
 

@@ -3,7 +3,7 @@ use snake_shared::Outcome;
 
 /// A game that has been played to its end.
 #[derive(Clone, Debug)]
-pub struct Finished {
+pub struct FinishedGame {
     pub outcome: Outcome,
     /// The bytes of its `.replay` file.
     pub replay: Vec<u8>,

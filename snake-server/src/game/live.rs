@@ -9,7 +9,7 @@ use std::{
 use snake_shared::{Outcome, wire::Start};
 use tokio::sync::watch;
 
-use super::{Scene, desk::Desk};
+use super::{SharedSnapshot, inbox::Desk};
 
 /// A running game, as spectators and the host reach it.
 #[derive(Debug)]
@@ -25,7 +25,7 @@ pub struct LiveGame {
 /// The newest that there is to see. The channel closes once the game is no longer held anywhere.
 #[derive(Clone, Debug, Default)]
 pub struct Showing {
-    pub scene: Option<Arc<Scene<'static>>>,
+    pub scene: Option<Arc<SharedSnapshot<'static>>>,
     pub end: Option<Arc<Outcome>>,
 }
 
@@ -83,7 +83,7 @@ impl LiveGame {
     }
 
     /// Copies the scene only if someone is looking, or may yet come for the last one.
-    pub(super) fn show(&self, scene: &Scene<'_>, last: bool) {
+    pub(super) fn show(&self, scene: &SharedSnapshot<'_>, last: bool) {
         self.tick.store(scene.pit().tick(), Ordering::Relaxed);
         if last || self.spectators() > 0 {
             let scene = scene.keep();
@@ -92,7 +92,7 @@ impl LiveGame {
     }
 
     /// Shows the scene to newcomers, unless it is the one that they already find.
-    pub(super) fn catch_up(&self, scene: &Scene<'_>) {
+    pub(super) fn catch_up(&self, scene: &SharedSnapshot<'_>) {
         let shown = self.showing.borrow().scene.as_ref().map(|shown| shown.pit().tick());
         if shown != Some(scene.pit().tick()) {
             self.show(scene, false);

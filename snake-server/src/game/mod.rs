@@ -1,26 +1,26 @@
 //! One game: a referee that knows no socket or clock, and the one loop that drives it.
 
 mod clock;
-mod desk;
 mod finished;
+mod inbox;
 mod live;
-mod meter;
+mod metrics;
 mod referee;
 mod runner;
-mod scene;
 mod seat;
+mod snapshot;
 mod steering;
-mod table;
-mod tempo;
+mod tick_loop;
+mod timing;
 
 pub use clock::{Clock, now, unix_micros};
-pub use desk::{Ear, Hand};
-pub use finished::{Finished, SeatReport};
+pub use finished::{FinishedGame, SeatReport};
+pub use inbox::{Ear, Hand};
 pub use live::{LiveGame, Showing};
-pub use meter::Meter;
+pub use metrics::TickMetrics;
 pub use referee::Referee;
 pub use runner::{Abandoned, Played, Runner, Setup};
-pub use scene::Scene;
-pub use seat::{Contender, Reply, Seat, Sitting, Trouble};
+pub use seat::{Fault, NamedSeat, Reply, Seat, SeatStart};
+pub use snapshot::SharedSnapshot;
 pub use steering::{Input, Presence};
-pub use tempo::Tempo;
+pub use timing::Timing;

@@ -6,7 +6,7 @@ use snake_shared::{
     wire::{Pace, Steer},
 };
 
-use super::{Input, SeatReport, Tempo, steering::Steering};
+use super::{Input, SeatReport, Timing, steering::Steering};
 
 /// A lockstep timeout noticed this long after its deadline means that the host itself stalled…
 const STALL: Duration = Duration::from_millis(10);
@@ -17,7 +17,7 @@ const GRACE: Duration = Duration::from_millis(25);
 #[derive(Debug)]
 pub struct Referee {
     game: Game,
-    tempo: Tempo,
+    timing: Timing,
     recorder: Recorder,
     players: Vec<Player>,
     headings: Vec<Direction>,
@@ -52,7 +52,7 @@ impl Referee {
     /// Starts the countdown. `humans` says, for each snake, whether a person steers it.
     pub fn new(
         game: Game,
-        tempo: Tempo,
+        timing: Timing,
         humans: impl IntoIterator<Item = bool>,
         now: Instant,
     ) -> Self {
@@ -66,14 +66,14 @@ impl Referee {
             players: humans.into_iter().map(player).collect(),
             headings: game.pit().snakes().map(|snake| snake.heading()).collect(),
             game,
-            tempo,
+            timing,
             shown_at: now,
             earliest: now,
             deadline: None,
             graced: false,
             paused: false,
         };
-        referee.open(now, tempo.countdown);
+        referee.open(now, timing.countdown);
         referee
     }
 
@@ -115,7 +115,7 @@ impl Referee {
 
     /// When the next tick comes unless something is heard first. `None` is never.
     pub fn next_tick_at(&self) -> Option<Instant> {
-        match self.tempo.pace {
+        match self.timing.pace {
             _ if self.paused => None,
             Pace::Fixed => self.deadline,
             Pace::Lockstep => self.undecided().try_fold(self.earliest, |latest, steering| {
@@ -133,7 +133,7 @@ impl Referee {
     pub fn is_due(&mut self, now: Instant) -> bool {
         let Some(at) = self.next_tick_at().filter(|&at| at <= now) else { return false };
         let timed_out = || Some(at) == self.deadline && self.undecided().next().is_some();
-        if self.tempo.pace == Pace::Lockstep && !self.graced && timed_out() && now - at > STALL {
+        if self.timing.pace == Pace::Lockstep && !self.graced && timed_out() && now - at > STALL {
             (self.graced, self.deadline) = (true, Some(now + GRACE));
             return false;
         }
@@ -152,7 +152,7 @@ impl Referee {
             *heading = player.steering.take().unwrap_or(*heading);
         }
         self.step();
-        match (self.tempo.pace, self.deadline, self.tempo.limit()) {
+        match (self.timing.pace, self.deadline, self.timing.limit()) {
             (Pace::Fixed, Some(deadline), Some(period)) => {
                 // Deadlines stay on one grid, so that lateness never adds up. One that would leave
                 // under half a tick to answer is given up, so that a stall ends in no burst.
@@ -170,7 +170,7 @@ impl Referee {
     /// Stops the clock, or starts it again with a fresh countdown.
     pub fn set_paused(&mut self, paused: bool, now: Instant) {
         if std::mem::replace(&mut self.paused, paused) && !paused {
-            self.open(now, self.tempo.countdown);
+            self.open(now, self.timing.countdown);
         }
     }
 
@@ -193,9 +193,9 @@ impl Referee {
     }
 
     fn open(&mut self, now: Instant, countdown: Duration) {
-        let least = Duration::from_millis(self.tempo.min_tick_ms.into());
+        let least = Duration::from_millis(self.timing.min_tick_ms.into());
         (self.shown_at, self.earliest, self.graced) = (now, now + countdown + least, false);
-        self.deadline = self.tempo.limit().map(|limit| now + countdown + limit);
+        self.deadline = self.timing.limit().map(|limit| now + countdown + limit);
     }
 
     /// The players of living snakes that have neither answered nor pressed a key.

@@ -10,7 +10,8 @@ use snake_shared::{
 use tracing::Instrument;
 
 use super::{
-    Clock, Contender, Finished, LiveGame, Meter, Referee, Tempo, desk::Desk, now, table::Table,
+    Clock, FinishedGame, LiveGame, NamedSeat, Referee, TickMetrics, Timing, inbox::Desk, now,
+    tick_loop::Table,
 };
 
 /// With four of these and the longest names, a replay's header still fits in 1 KiB.
@@ -21,9 +22,9 @@ pub struct Setup {
     pub id: GameId,
     pub seed: Seed,
     pub rules: Rules,
-    pub tempo: Tempo,
+    pub timing: Timing,
     /// In the order of their snakes. Names must pass [`names::check`]; repeats get a suffix.
-    pub contenders: Vec<Contender>,
+    pub contenders: Vec<NamedSeat>,
 }
 
 /// A game that stopped with no result.
@@ -39,22 +40,22 @@ pub enum Abandoned {
 pub struct Runner {
     game: Game,
     seed: Seed,
-    tempo: Tempo,
+    timing: Timing,
     table: Table,
     clock: Clock,
-    meter: Option<Meter>,
+    meter: Option<TickMetrics>,
 }
 
 /// A finished game whose players and spectators have not been told yet.
 #[must_use = "store it, then announce it"]
 pub struct Played {
-    pub finished: Finished,
+    pub finished: FinishedGame,
     pit: Pit,
     table: Table,
 }
 
 impl Runner {
-    pub fn new(Setup { id, seed, rules, tempo, contenders }: Setup) -> Result<Self, RulesError> {
+    pub fn new(Setup { id, seed, rules, timing, contenders }: Setup) -> Result<Self, RulesError> {
         let game = Game::new(rules, contenders.len(), seed)?;
         let wanted: Vec<_> = contenders.iter().map(|contender| &contender.name).collect();
         let mut given: Vec<String> = Vec::new();
@@ -66,14 +67,14 @@ impl Runner {
             };
             given.push(names::unique(name, taken));
         }
-        let start = Start::new(id, tempo.pace, tempo.tick_ms, rules, &given);
+        let start = Start::new(id, timing.pace, timing.tick_ms, rules, &given);
         let seats = contenders.into_iter().map(|contender| contender.seat).collect();
-        let table = Table { seats, live: LiveGame::new(start, Desk::new(tempo.pace)) };
-        Ok(Self { game, seed, tempo, table, clock: Clock::Precise, meter: None })
+        let table = Table { seats, live: LiveGame::new(start, Desk::new(timing.pace)) };
+        Ok(Self { game, seed, timing, table, clock: Clock::Precise, meter: None })
     }
 
     /// Keeps time by `clock`, and reports how well to `meter`.
-    pub fn timed(self, clock: Clock, meter: Meter) -> Self {
+    pub fn timed(self, clock: Clock, meter: TickMetrics) -> Self {
         Self { clock, meter: Some(meter), ..self }
     }
 
@@ -83,12 +84,12 @@ impl Runner {
 
     /// Whether [`play`](Self::play) will compute the whole game without ever yielding its thread.
     pub fn is_inline(&self) -> bool {
-        self.tempo.is_headless() && self.table.seats.iter().all(|seat| seat.can_think_inline())
+        self.timing.is_headless() && self.table.seats.iter().all(|seat| seat.can_think_inline())
     }
 
     /// Plays the game to its end. A panic ends this game only, and its players are told.
     pub async fn play(mut self) -> Result<Played, Abandoned> {
-        if self.tempo.pace != Pace::Fixed {
+        if self.timing.pace != Pace::Fixed {
             self.clock = Clock::Runtime;
             return self.play_here().await;
         }
@@ -99,9 +100,9 @@ impl Runner {
 
     async fn play_here(self) -> Result<Played, Abandoned> {
         let inline = self.is_inline();
-        let Self { game, seed, tempo, mut table, clock, meter } = self;
+        let Self { game, seed, timing, mut table, clock, meter } = self;
         let (began, humans) = (now(), table.seats.iter().map(|seat| seat.is_human()));
-        let mut referee = Referee::new(game, tempo, humans, began);
+        let mut referee = Referee::new(game, timing, humans, began);
         let ticking = async {
             table.sit(seed, inline);
             table
@@ -132,14 +133,14 @@ impl Runner {
             report
         });
         let seats = seats.collect();
-        let replay = recorder.finish(tempo.pace, tempo.tick_ms, &outcome);
-        Ok(Played { finished: Finished { outcome, replay, seats }, pit, table })
+        let replay = recorder.finish(timing.pace, timing.tick_ms, &outcome);
+        Ok(Played { finished: FinishedGame { outcome, replay, seats }, pit, table })
     }
 }
 
 impl Played {
     /// Sends `end` to everyone.
-    pub fn announce(mut self) -> Finished {
+    pub fn announce(mut self) -> FinishedGame {
         self.table.end(&self.pit, &self.finished.outcome);
         self.finished
     }

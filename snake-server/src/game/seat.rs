@@ -5,7 +5,7 @@ use snake_shared::{
     wire::{Start, Steer},
 };
 
-use super::{Hand, Scene};
+use super::{Hand, SharedSnapshot};
 
 /// Whatever steers one snake for one game. The tick calls these methods, so none may wait.
 pub trait Seat: Send {
@@ -20,13 +20,13 @@ pub trait Seat: Send {
     }
 
     /// The game begins.
-    fn sit(&mut self, sitting: Sitting);
+    fn sit(&mut self, sitting: SeatStart);
 
     /// Shows a tick. A seat that is thinking inline replies at once; any other uses its [`Hand`].
-    fn show(&mut self, scene: &Scene<'_>) -> Option<Reply>;
+    fn show(&mut self, scene: &SharedSnapshot<'_>) -> Option<Reply>;
 
     /// What went wrong with the player, if anything. Asked once, after the last tick.
-    fn trouble(&mut self) -> Option<Trouble>;
+    fn trouble(&mut self) -> Option<Fault>;
 
     /// The game is over, and stored if it is going to be.
     fn end(&mut self, pit: &Pit, outcome: &Outcome);
@@ -34,7 +34,7 @@ pub trait Seat: Send {
 
 /// What a seat is given as its game begins.
 #[derive(Debug)]
-pub struct Sitting {
+pub struct SeatStart {
     pub start: Start,
     pub hand: Hand,
     /// The game is headless and all its seats can think inline, so they are to.
@@ -49,7 +49,7 @@ pub struct Reply {
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct Trouble {
+pub struct Fault {
     /// A few words for the result, which everyone sees, such as "exited with status 1 at tick 12".
     pub fault: String,
     /// The player's last output, for its author.
@@ -57,12 +57,12 @@ pub struct Trouble {
 }
 
 /// A seat, and the name of its snake.
-pub struct Contender {
+pub struct NamedSeat {
     pub name: String,
     pub seat: Box<dyn Seat>,
 }
 
-impl Contender {
+impl NamedSeat {
     pub fn new(name: impl Into<String>, seat: Box<dyn Seat>) -> Self {
         Self { name: name.into(), seat }
     }

@@ -6,7 +6,7 @@ use tokio::sync::watch;
 
 use super::records::Lineup;
 use crate::{
-    game::Finished,
+    game::FinishedGame,
     store::{ContestId, Saved, Store, StoreError},
 };
 
@@ -34,7 +34,7 @@ impl Clerk {
     }
 
     /// Stores a game unless it is stored already. It waits out a full disk, however long that takes.
-    pub async fn file(&self, finished: &Finished, lineup: &Lineup) -> Result<(), StoreError> {
+    pub async fn file(&self, finished: &FinishedGame, lineup: &Lineup) -> Result<(), StoreError> {
         let filing = lineup.filing(self.contest, finished.outcome.game);
         loop {
             let saved = self.store.save(finished, filing.clone()).await;

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use snake_shared::{GameId, Rules, Seed};
 
 use super::{records::Lineup, view::WorkerView};
-use crate::{contest::LadderFile, game::Finished};
+use crate::{contest::LadderFile, game::FinishedGame};
 
 /// It names entrants, and never says how they are run.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -42,7 +42,7 @@ impl Unplayed {
 /// Other machines, which play the games of host-run bots.
 pub trait Workers: Send + Sync {
     /// Resolves once the game is stored, or given up.
-    fn play(&self, job: Job) -> BoxFuture<'static, Result<Finished, Unplayed>>;
+    fn play(&self, job: Job) -> BoxFuture<'static, Result<FinishedGame, Unplayed>>;
 
     /// Makes `file` the one that workers must agree with.
     fn follow(&self, file: &LadderFile);

@@ -7,10 +7,10 @@ use parking_lot::Mutex;
 
 use super::{Job, Unplayed};
 use crate::{
-    arena::Arena,
+    bots::{Bot, BotLog, BotSpec},
     contest::Entrant,
-    game::{Contender, Finished, Played, Seat, Setup, Tempo},
-    seat::{Bot, BotLog, BotSpec},
+    game::{FinishedGame, NamedSeat, Played, Seat, Setup, Timing},
+    lobby::Arena,
 };
 
 /// The pit in which spectators find a ladder's games.
@@ -99,19 +99,19 @@ impl Stable {
         let (mut contenders, mut hosted) = (Vec::new(), bots.iter_mut());
         for name in &job.names {
             if let Some(seat) = guests.remove(name) {
-                contenders.push(Contender::new(name, seat));
+                contenders.push(NamedSeat::new(name, seat));
             } else if let Some((_, bot)) = hosted.next() {
                 contenders.push(bot.contender().await);
             }
         }
-        let tempo = Tempo::headless(job.tick_ms);
-        let setup = Setup { id: job.game, seed: job.seed, rules: job.rules, tempo, contenders };
+        let timing = Timing::headless(job.tick_ms);
+        let setup = Setup { id: job.game, seed: job.seed, rules: job.rules, timing, contenders };
         let staged = arena.stage(PIT, setup).map_err(Unplayed::failed)?;
         Ok(Ended { played: staged.play().await.map_err(Unplayed::failed)?, bots })
     }
 
     /// Tells the players how their game ended, and keeps their processes for the next.
-    pub fn announce(&self, Ended { played, bots }: Ended) -> Finished {
+    pub fn announce(&self, Ended { played, bots }: Ended) -> FinishedGame {
         let finished = played.announce();
         self.take_back(bots);
         finished
@@ -131,7 +131,7 @@ impl Stable {
 }
 
 impl Ended {
-    pub fn finished(&self) -> &Finished {
+    pub fn finished(&self) -> &FinishedGame {
         &self.played.finished
     }
 }

@@ -7,7 +7,7 @@ use snake_shared::GameId;
 
 use super::record::json;
 use super::{Contest, ContestId, ContestKind, Filing, Reader, Saved, Seq, StoreError, Thinking};
-use crate::game::Finished;
+use crate::game::FinishedGame;
 
 type Result<T> = std::result::Result<T, StoreError>;
 
@@ -27,7 +27,7 @@ pub(super) struct NewGame {
 }
 
 impl NewGame {
-    pub fn new(finished: &Finished, filing: Filing) -> Self {
+    pub fn new(finished: &FinishedGame, filing: Filing) -> Self {
         let seated = filing.players.iter().zip(&finished.outcome.results);
         let losers = seated.filter(|(_, placing)| placing.rank > 1).map(|(&player, _)| player);
         let thinking: Vec<_> =

@@ -30,7 +30,7 @@ pub use self::record::{
     Contest, ContestId, ContestKind, Decision, Filing, Saved, Scope, Seq, StoredGame, Thinking,
 };
 use self::writer::Writer;
-use crate::game::Finished;
+use crate::game::FinishedGame;
 
 /// The database, unless a flag gives another.
 pub const DEFAULT_FILE: &str = "snakefest.db";
@@ -96,7 +96,7 @@ impl Store {
     }
 
     /// Returns once the game and its replay are on the disk. Trying again is always safe.
-    pub async fn save(&self, finished: &Finished, filing: Filing) -> Result<Saved, StoreError> {
+    pub async fn save(&self, finished: &FinishedGame, filing: Filing) -> Result<Saved, StoreError> {
         let (game, casual_bytes) = (NewGame::new(finished, filing), self.casual_bytes);
         self.write(move |db| game.insert(db, casual_bytes)).await
     }

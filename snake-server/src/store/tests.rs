@@ -11,7 +11,7 @@ use super::*;
 use crate::game::SeatReport;
 
 /// A real game, in which every snake goes straight on.
-pub(crate) fn played(id: u64, names: &[&str]) -> Finished {
+pub(crate) fn played(id: u64, names: &[&str]) -> FinishedGame {
     let seed = Seed(id);
     let mut game = Game::new(Rules::default(), names.len(), seed).unwrap();
     let mut recorder = Recorder::new(&game);
@@ -23,10 +23,10 @@ pub(crate) fn played(id: u64, names: &[&str]) -> Finished {
     let seats = vec![SeatReport::default(); names.len()];
     let names = names.iter().map(ToString::to_string).collect();
     let outcome = Outcome::of(GameId(id), seed, game.pit(), names);
-    Finished { replay: recorder.finish(Pace::Lockstep, 500, &outcome), outcome, seats }
+    FinishedGame { replay: recorder.finish(Pace::Lockstep, 500, &outcome), outcome, seats }
 }
 
-fn duel(id: u64) -> Finished {
+fn duel(id: u64) -> FinishedGame {
     played(id, &["Ada", "Bob"])
 }
 

@@ -6,7 +6,7 @@ use std::{
 };
 
 use super::{api::Printed, shelf::Shelf};
-use crate::{arena::Arena, fest::Fest, ladder::Ladder};
+use crate::{fest::Fest, ladder::Ladder, lobby::Arena};
 
 /// The contest that a server is running.
 #[derive(Clone)]

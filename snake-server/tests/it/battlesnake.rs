@@ -9,8 +9,8 @@ use axum::{
 };
 use serde_json::{Value, json};
 use snake_server::{
-    game::{Finished, Runner, Setup, Tempo},
-    seat::{Bot, BotLog, BotSpec},
+    bots::{Bot, BotLog, BotSpec},
+    game::{FinishedGame, Runner, Setup, Timing},
 };
 use snake_shared::{GameId, Rules, Seed};
 use tokio::{
@@ -47,15 +47,15 @@ fn circle(request: &Value) -> Json<Value> {
     Json(json!({"move": step}))
 }
 
-async fn play(bots: &mut [&mut Bot], tick_ms: u32) -> Finished {
+async fn play(bots: &mut [&mut Bot], tick_ms: u32) -> FinishedGame {
     let mut rules = Rules::BATTLESNAKE;
     (rules.apples, rules.apple_chance, rules.max_ticks) = (0, 0, 8);
     let mut contenders = Vec::new();
     for bot in bots {
         contenders.push(bot.contender().await);
     }
-    let tempo = Tempo::headless(tick_ms);
-    let setup = Setup { id: GameId(1), seed: Seed(1), rules, tempo, contenders };
+    let timing = Timing::headless(tick_ms);
+    let setup = Setup { id: GameId(1), seed: Seed(1), rules, timing, contenders };
     Runner::new(setup).unwrap().play().await.unwrap().announce()
 }
 

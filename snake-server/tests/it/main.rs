@@ -8,5 +8,5 @@ mod protocol;
 mod release;
 mod serve;
 mod terminal;
+mod tools;
 mod web;
-mod workbench;

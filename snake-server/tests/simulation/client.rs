@@ -3,7 +3,7 @@
 use std::{cell::RefCell, sync::Arc, time::Duration};
 
 use rand::{RngExt, SeedableRng, rngs::ChaCha8Rng, seq::IndexedRandom};
-use snake_server::arena::Arena;
+use snake_server::lobby::Arena;
 use snake_shared::{
     GameId,
     wire::{

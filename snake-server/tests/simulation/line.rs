@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use futures_util::FutureExt;
-use snake_server::arena::Arena;
+use snake_server::lobby::Arena;
 use snake_shared::{
     Direction, Turn,
     wire::{Answering, ClientMessage, Encoding, Reader, ServerMessage, Start},

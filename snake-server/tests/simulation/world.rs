@@ -6,11 +6,11 @@ use futures_util::future::join_all;
 use rand::{RngExt, SeedableRng, rngs::ChaCha8Rng, seq::IndexedRandom};
 use snake_bot::Strategy;
 use snake_server::{
-    arena::{Arena, Settings},
-    contest::{Division, Door, TokenKey},
+    contest::{Division, EntrantRegistry, TokenKey},
     fest,
-    game::{Clock, Tempo},
+    game::{Clock, Timing},
     ladder,
+    lobby::{Arena, Settings},
     store::{Scope, Seq, Store},
 };
 use snake_shared::{Seed, replay::Replay, wire::Pace};
@@ -41,11 +41,11 @@ type Entrant = (String, bool);
 pub async fn run(seed: u64) -> History {
     let (mut random, store) = (ChaCha8Rng::seed_from_u64(seed), Store::in_memory().unwrap());
     let arena = Arena::open(casual_settings(&mut random), store.clone());
-    let door = Door::new("Test", TokenKey::random());
-    arena.set_gate(door.clone());
+    let registry = EntrantRegistry::new("Test", TokenKey::random());
+    arena.set_entrant_auth(registry.clone());
     let (entrants, contest) = match seed % 4 {
-        2 => open_fest(&mut random, &arena, &door).await,
-        3 => open_ladder(&mut random, &arena, &door).await,
+        2 => open_fest(&mut random, &arena, &registry).await,
+        3 => open_ladder(&mut random, &arena, &registry).await,
         _ => (Vec::new(), tokio::spawn(sleep(Duration::from_secs(3)))),
     };
     let (closing, closed) = (CancellationToken::new(), CancellationToken::new());
@@ -74,7 +74,7 @@ fn casual_settings(random: &mut ChaCha8Rng) -> Settings {
         *[(Pace::Fixed, 0), (Pace::Lockstep, 0), (Pace::Lockstep, 30)].choose(random).unwrap();
     let countdown = Duration::from_millis(random.random_range(0..200));
     let mut settings = Settings {
-        tempo: Tempo { pace, tick_ms: 100, min_tick_ms, countdown },
+        timing: Timing { pace, tick_ms: 100, min_tick_ms, countdown },
         players: random.random_range(1..5),
         wait: Duration::from_millis(300),
         // House bots think on other threads, whose order only a fixed pace makes of no account.
@@ -89,7 +89,11 @@ fn casual_settings(random: &mut ChaCha8Rng) -> Settings {
 
 type Opened = (Vec<Entrant>, tokio::task::JoinHandle<()>);
 
-async fn open_fest(random: &mut ChaCha8Rng, arena: &Arc<Arena>, door: &Arc<Door>) -> Opened {
+async fn open_fest(
+    random: &mut ChaCha8Rng,
+    arena: &Arc<Arena>,
+    registry: &Arc<EntrantRegistry>,
+) -> Opened {
     let format = ["knockout", "swiss", "round-robin"].choose(random).unwrap();
     let keys = format!("format = '{format}'\ngames = 1\ngrace = 2\ncountdown = 0\ntick_ms = 100");
     let (division, count) = (
@@ -98,7 +102,7 @@ async fn open_fest(random: &mut ChaCha8Rng, arena: &Arc<Arena>, door: &Arc<Door>
     );
     let folder = write_file(random, &keys, count, &format!("division = '{division}'"));
     let programme = fest::Programme::load(&folder.path().join("file.toml"), fest::Mode::Auto);
-    let opening = fest::Driver::open(programme.unwrap(), arena.store().clone(), door.clone());
+    let opening = fest::Driver::open(programme.unwrap(), arena.store().clone(), registry.clone());
     let (driver, fest) = opening.await.unwrap();
     let running = driver.run(arena.clone());
     let contest = tokio::spawn(async move {
@@ -109,15 +113,19 @@ async fn open_fest(random: &mut ChaCha8Rng, arena: &Arc<Arena>, door: &Arc<Door>
             _ = views.wait_for(|view| view.over) => {}
         }
     });
-    (entrants(door, division, count), contest)
+    (entrants(registry, division, count), contest)
 }
 
-async fn open_ladder(random: &mut ChaCha8Rng, arena: &Arc<Arena>, door: &Arc<Door>) -> Opened {
+async fn open_ladder(
+    random: &mut ChaCha8Rng,
+    arena: &Arc<Arena>,
+    registry: &Arc<EntrantRegistry>,
+) -> Opened {
     let count = random.random_range(2..5);
     let folder = write_file(random, "games_per_hour = 0\ntick_ms = 100", count, "");
     let edits = ladder::Edits::open(&folder.path().join("file.toml")).unwrap();
     let options = ladder::Options { games: None, cores: 2 };
-    let opening = ladder::Director::open(edits, arena.store().clone(), door.clone(), options);
+    let opening = ladder::Director::open(edits, arena.store().clone(), registry.clone(), options);
     let (director, ladder) = opening.await.unwrap();
     tokio::spawn(director.run(arena.clone(), pending()));
     let contest = tokio::spawn(async move {
@@ -126,7 +134,7 @@ async fn open_ladder(random: &mut ChaCha8Rng, arena: &Arc<Arena>, door: &Arc<Doo
         sleep(QUIET_SPELL).await;
         drop(folder);
     });
-    (entrants(door, Division::Automated, count), contest)
+    (entrants(registry, Division::Automated, count), contest)
 }
 
 fn write_file(random: &mut ChaCha8Rng, keys: &str, entrants: usize, each: &str) -> TempDir {
@@ -138,7 +146,7 @@ fn write_file(random: &mut ChaCha8Rng, keys: &str, entrants: usize, each: &str) 
     folder
 }
 
-fn entrants(door: &Door, division: Division, count: usize) -> Vec<Entrant> {
-    let token = |number| door.token(division, &format!("e{number}")).unwrap().reveal();
+fn entrants(registry: &EntrantRegistry, division: Division, count: usize) -> Vec<Entrant> {
+    let token = |number| registry.token(division, &format!("e{number}")).unwrap().reveal();
     (0..count).map(|number| (token(number), division == Division::Human)).collect()
 }

@@ -120,15 +120,15 @@ impl Driver {
     ) -> Result<String, Refusal> {
         let (division, who) = self.find(division, name)?;
         let player = self.field.get(division, who);
-        let (name, connects) = (player.name.clone(), player.peer().is_some());
+        let (name, connects) = (player.name.clone(), player.session().is_some());
         self.decide(Decision::Reissued { division, name: name.clone() }, &[]).await?;
-        self.field.door.enrol(division, &name, self.book.reissues(division, &name), connects);
+        self.field.registry.enrol(division, &name, self.book.reissues(division, &name), connects);
         Ok(format!("{name}'s token is now {}.", self.token(division, who)))
     }
 
     pub(super) fn token(&self, division: Division, who: Who) -> String {
-        let token = self.field.door.token(division, &self.field.get(division, who).name);
-        token.expect("every entrant is listed at the door").reveal()
+        let token = self.field.registry.token(division, &self.field.get(division, who).name);
+        token.expect("every entrant is listed at the registry").reveal()
     }
 
     fn way_in(&self, division: Division, who: Who) -> String {

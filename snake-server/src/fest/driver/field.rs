@@ -6,15 +6,16 @@ use std::sync::Arc;
 use snake_bot::Strategy;
 
 use super::{Mode, Programme};
-use crate::contest::{BotLine, Division, Door, Entrant, Presence};
+use crate::bots::{Bot, BotLog, BotSpec};
+use crate::contest::{BotLine, Division, Entrant, EntrantRegistry, Presence};
 use crate::fest::book::Book;
 use crate::fest::bracket::Who;
-use crate::seat::{Bot, BotLog, BotSpec, Peer};
+use crate::session::Session;
 
 const HOUSE_BOT: Strategy = Strategy::Pathfinder;
 
 pub(super) struct Field {
-    pub door: Arc<Door>,
+    pub registry: Arc<EntrantRegistry>,
     rehearsal: bool,
     players: HashMap<(Division, Who), Player>,
 }
@@ -30,13 +31,13 @@ pub(super) struct Player {
 
 enum Steering {
     HostRun(BotSpec),
-    Connected(Arc<Peer>),
+    Connected(Arc<Session>),
 }
 
 impl Field {
-    pub fn new(door: Arc<Door>, programme: &Programme, book: &Book) -> Self {
+    pub fn new(registry: Arc<EntrantRegistry>, programme: &Programme, book: &Book) -> Self {
         let rehearsal = programme.mode == Mode::Rehearsal;
-        let mut field = Self { door, rehearsal, players: HashMap::new() };
+        let mut field = Self { registry, rehearsal, players: HashMap::new() };
         for (division, bracket) in book.brackets() {
             for who in bracket.everyone() {
                 let entrant = programme.file.entrant(division, bracket.name(who));
@@ -54,14 +55,15 @@ impl Field {
             true => Some(BotSpec::BuiltIn(HOUSE_BOT)),
             false => line.map(|line| line.spec().expect("a file's bots are checked as it loads")),
         };
-        let peer = self.door.enrol(division, name, book.reissues(division, name), spec.is_none());
-        let steering = spec.map(Steering::HostRun).or(peer.map(Steering::Connected));
+        let session =
+            self.registry.enrol(division, name, book.reissues(division, name), spec.is_none());
+        let steering = spec.map(Steering::HostRun).or(session.map(Steering::Connected));
         let player = Player {
             name: name.to_owned(),
             members: entrant.map(|entrant| entrant.members.clone()).unwrap_or_default(),
             line: line.map(BotLine::shown),
             log: BotLog::default(),
-            steering: steering.expect("the door gives a peer to whoever connects"),
+            steering: steering.expect("the registry gives a session to whoever connects"),
         };
         self.players.insert((division, who), player);
     }
@@ -76,13 +78,13 @@ impl Player {
     pub fn bot(&self) -> Bot {
         match &self.steering {
             Steering::HostRun(spec) => Bot::new(&self.name, spec.clone(), self.log.clone()),
-            Steering::Connected(peer) => Bot::connected(peer.clone()),
+            Steering::Connected(session) => Bot::connected(session.clone()),
         }
     }
 
-    pub fn peer(&self) -> Option<&Arc<Peer>> {
+    pub fn session(&self) -> Option<&Arc<Session>> {
         match &self.steering {
-            Steering::Connected(peer) => Some(peer),
+            Steering::Connected(session) => Some(session),
             Steering::HostRun(_) => None,
         }
     }
@@ -93,11 +95,11 @@ impl Player {
     }
 
     pub fn presence(&self) -> Presence {
-        Presence::of(self.peer())
+        Presence::of(self.session())
     }
 
     /// Whether it can be given a seat now.
     pub fn is_ready(&self) -> bool {
-        self.peer().is_none_or(|peer| peer.status().ready)
+        self.session().is_none_or(|session| session.status().ready)
     }
 }

@@ -7,13 +7,13 @@ use futures_util::future::join_all;
 use snake_shared::GameId;
 
 use super::{Driver, Event, Grace, Halt, Mode};
-use crate::arena::Arena;
+use crate::bots::Bot;
 use crate::contest::{Division, Presence};
 use crate::fest::bracket::{HeatId, Slot, Who};
 use crate::fest::record::{Decision, Fixture};
 use crate::fest::view::Qualification;
-use crate::game::{Abandoned, Contender, LiveGame, Setup, Tempo};
-use crate::seat::Bot;
+use crate::game::{Abandoned, LiveGame, NamedSeat, Setup, Timing};
+use crate::lobby::Arena;
 use crate::store::StoreError;
 
 /// Host-run bots to a core, in heats at a watchable pace. At full speed each gets a core.
@@ -40,7 +40,7 @@ pub(super) struct UnderWay {
     pub id: GameId,
     pub fixture: Fixture,
     pub void: bool,
-    tempo: Tempo,
+    timing: Timing,
     /// `None` while its bots start.
     pub live: Option<Arc<LiveGame>>,
 }
@@ -95,12 +95,12 @@ impl Driver {
                 Some(no_shows) => return self.forfeit(key, &no_shows).await.map(|()| true),
                 None => continue,
             }
-            let (tempo, weight) = (self.tempo(key.0, &players), self.weight(key.0, &players));
-            let room = self.cores * if tempo.is_headless() { 1 } else { PACED_BOTS_TO_A_CORE };
+            let (timing, weight) = (self.timing(key.0, &players), self.weight(key.0, &players));
+            let room = self.cores * if timing.is_headless() { 1 } else { PACED_BOTS_TO_A_CORE };
             let held = self.calls[&key].load;
             if held > 0 || weight == 0 || load == 0 || load + weight <= room {
                 let id = self.store.next_game_id().await?;
-                self.seat(key, id, slot, &players, tempo);
+                self.seat(key, id, slot, &players, timing);
                 self.call_mut(key).load = weight;
                 load = load - held + weight;
             }
@@ -147,25 +147,25 @@ impl Driver {
         self.decide(Decision::Ruling { division: key.0, ruling }, &[]).await
     }
 
-    fn tempo(&self, division: Division, players: &[Who]) -> Tempo {
+    fn timing(&self, division: Division, players: &[Who]) -> Timing {
         let settings = self.programme.file.settings(division);
-        let host_run = players.iter().all(|&who| self.field.get(division, who).peer().is_none());
+        let host_run = players.iter().all(|&who| self.field.get(division, who).session().is_none());
         match self.programme.mode {
-            Mode::Rehearsal => Tempo::headless(0),
-            Mode::Auto if host_run => Tempo::headless(settings.tick_ms),
-            _ => settings.tempo(division),
+            Mode::Rehearsal => Timing::headless(0),
+            Mode::Auto if host_run => Timing::headless(settings.tick_ms),
+            _ => settings.timing(division),
         }
     }
 
     /// How many cores a heat could keep busy. Its built-in bots are quick, and count as one.
     fn weight(&self, division: Division, players: &[Who]) -> usize {
         let players = || players.iter().map(|&who| self.field.get(division, who));
-        let host_run = players().any(|player| player.peer().is_none());
+        let host_run = players().any(|player| player.session().is_none());
         players().filter(|player| player.is_program()).count().max(host_run.into())
     }
 
     /// Starts the bots of a game. From here on it is played and stored, whatever the host does.
-    fn seat(&mut self, key: HeatKey, id: GameId, slot: Slot, players: &[Who], tempo: Tempo) {
+    fn seat(&mut self, key: HeatKey, id: GameId, slot: Slot, players: &[Who], timing: Timing) {
         let mut kept = std::mem::take(&mut self.call_mut(key).bots);
         let mut bot = |who| match kept.iter().position(|(owner, _)| *owner == who) {
             Some(index) => kept.swap_remove(index),
@@ -178,14 +178,14 @@ impl Driver {
         });
         let (fixture, call) = (Fixture::new(key.0, slot), self.call_mut(key));
         (call.grace, call.bots) = (None, kept);
-        call.game = Some(UnderWay { id, fixture, void: false, tempo, live: None });
+        call.game = Some(UnderWay { id, fixture, void: false, timing, live: None });
     }
 
     pub(super) fn stage(
         &mut self,
         key: HeatKey,
         bots: Vec<(Who, Bot)>,
-        contenders: Vec<Contender>,
+        contenders: Vec<NamedSeat>,
         arena: &Arena,
     ) -> Result<(), Halt> {
         let call = self.calls.get_mut(&key).expect("a heat is open until its game is stored");
@@ -193,7 +193,7 @@ impl Driver {
         call.bots.extend(bots);
         let (seed, rules) =
             (self.book.game_seed(game.fixture), self.programme.file.settings(key.0).rules);
-        let setup = Setup { id: game.id, seed, rules, tempo: game.tempo, contenders };
+        let setup = Setup { id: game.id, seed, rules, timing: game.timing, contenders };
         let staged =
             arena.stage(key.0.as_str(), setup).map_err(|why| Halt::Bug(why.to_string()))?;
         let live = game.live.insert(staged.live());

@@ -33,9 +33,9 @@ use super::book::Book;
 use super::bracket::Who;
 use super::handle::Request;
 use super::view::View;
-use crate::arena::Arena;
-use crate::game::{Abandoned, Contender, Played};
-use crate::seat::Bot;
+use crate::bots::Bot;
+use crate::game::{Abandoned, NamedSeat, Played};
+use crate::lobby::Arena;
 use crate::store::{ContestId, Store, StoreError};
 
 /// How often a write that failed is tried again.
@@ -54,7 +54,7 @@ pub enum Halt {
 
 /// What a job comes back with.
 enum Event {
-    Seated(HeatKey, Vec<(Who, Bot)>, Vec<Contender>),
+    Seated(HeatKey, Vec<(Who, Bot)>, Vec<NamedSeat>),
     Ended(HeatKey, Box<Result<Played, Abandoned>>),
     /// What the entrant failed.
     Examined(Who, Vec<String>),
@@ -113,7 +113,7 @@ impl Driver {
                 Some(asked) = self.inbox.recv() => request = Some(asked),
                 Some(done) = self.jobs.join_next() => event = Some(done),
                 Some(_) = self.retiring.join_next() => changed = false,
-                () = self.field.door.stirred() => {}
+                () = self.field.registry.stirred() => {}
                 () = ring(alarm) => {}
             }
             if !held {

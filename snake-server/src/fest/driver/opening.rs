@@ -6,15 +6,15 @@ use std::sync::Arc;
 use futures_util::{StreamExt, stream};
 
 use super::{Driver, Exams, Field};
-use crate::arena::Settings;
-use crate::contest::{Division, Door, FestFile, FileError};
+use crate::bots::{BotError, BotSpec};
+use crate::contest::qualification::CheckSuite;
+use crate::contest::{Division, EntrantRegistry, FestFile, FileError};
 use crate::fest::book::Book;
 use crate::fest::changes::reconcile;
 use crate::fest::record::{History, Terms};
 use crate::fest::{Fest, View};
-use crate::seat::{BotError, BotSpec};
+use crate::lobby::Settings;
 use crate::store::{Contest, ContestKind, Store, StoreError};
-use crate::workbench::check::Exam;
 
 /// Bots that are tried at once, for each core.
 const TRIALS: usize = 4;
@@ -36,7 +36,7 @@ pub struct Programme {
     pub mode: Mode,
     /// Read again for a latecomer or a new bot.
     pub(super) path: PathBuf,
-    pub(super) exam: Option<Arc<Exam>>,
+    pub(super) exam: Option<Arc<CheckSuite>>,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -55,8 +55,10 @@ impl Programme {
     pub fn load(path: &Path, mode: Mode) -> Result<Self, FileError> {
         let file = FestFile::load(path)?;
         let bots = file.settings(Division::Automated);
-        let exam =
-            file.tests.as_deref().map(|tests| Exam::new(bots.rules, bots.tick_ms, Some(tests)));
+        let exam = file
+            .tests
+            .as_deref()
+            .map(|tests| CheckSuite::new(bots.rules, bots.tick_ms, Some(tests)));
         let exam = exam.transpose()?.filter(|_| mode != Mode::Rehearsal).map(Arc::new);
         Ok(Self { file, mode, path: path.to_owned(), exam })
     }
@@ -73,17 +75,17 @@ impl Programme {
         let has_people = self.file.entrants_in(Division::Human).next().is_some();
         let division = if has_people { Division::Human } else { Division::Automated };
         let settings = self.file.settings(division);
-        let tempo = settings.tempo(division);
-        Settings { rules: settings.rules, players: settings.seats, tempo, ..Settings::default() }
+        let timing = settings.timing(division);
+        Settings { rules: settings.rules, players: settings.seats, timing, ..Settings::default() }
     }
 }
 
 impl Driver {
-    /// Lists the entrants at `door`. Nothing is played until [`run`](Self::run).
+    /// Lists the entrants at `registry`. Nothing is played until [`run`](Self::run).
     pub async fn open(
         programme: Programme,
         store: Store,
-        door: Arc<Door>,
+        registry: Arc<EntrantRegistry>,
     ) -> Result<(Self, Fest), OpenError> {
         let Programme { file, mode, path, .. } = &programme;
         let contest = store.contest(&file.name, ContestKind::Fest, &Terms::of(file)).await?;
@@ -105,7 +107,7 @@ impl Driver {
 
         let (fest, inbox, publisher) = Fest::new(View::default());
         let mut driver = Self {
-            field: Field::new(door, &programme, &book),
+            field: Field::new(registry, &programme, &book),
             programme,
             store,
             contest: id,

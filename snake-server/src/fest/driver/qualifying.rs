@@ -4,13 +4,13 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::{Driver, Event, Grace};
+use crate::contest::qualification::CheckSuite;
 use crate::contest::{Division, Refusal};
 use crate::fest::bracket::Who;
 use crate::fest::record::Decision;
 use crate::fest::view::Qualification;
 use crate::store::StoreError;
 use crate::text::list;
-use crate::workbench::check::Exam;
 
 const BOTS: Division = Division::Automated;
 
@@ -54,14 +54,14 @@ impl Driver {
         };
         for who in self.book.bracket(BOTS).everyone() {
             let (bracket, player) = (self.book.bracket(BOTS), self.field.get(BOTS, who));
-            let is_host_run = |&&who: &&Who| self.field.get(BOTS, who).peer().is_none();
+            let is_host_run = |&&who: &&Who| self.field.get(BOTS, who).session().is_none();
             let is_wanted = self.exams.recalled.contains(&who)
                 || !(bracket.is_withdrawn(who) || bracket.is_over());
             if is_wanted
                 && self.qualification(BOTS, who) == Some(Qualification::Untested)
                 && player.is_ready()
                 && !self.is_playing(BOTS, who)
-                && (player.peer().is_some()
+                && (player.session().is_some()
                     || self.exams.sitting.iter().filter(is_host_run).count() < self.cores)
             {
                 self.examine(who, exam.clone()).await?;
@@ -70,7 +70,7 @@ impl Driver {
         Ok(())
     }
 
-    async fn examine(&mut self, who: Who, exam: Arc<Exam>) -> Result<(), StoreError> {
+    async fn examine(&mut self, who: Who, exam: Arc<CheckSuite>) -> Result<(), StoreError> {
         let mut ids = Vec::new();
         for _ in 0..exam.trials() {
             ids.push(self.store.next_game_id().await?);

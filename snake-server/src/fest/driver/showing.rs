@@ -89,7 +89,7 @@ impl Driver {
     }
 
     pub(super) fn entrant_view(&self, token: Token) -> Option<EntrantView> {
-        let (division, name) = self.field.door.holder(token)?;
+        let (division, name) = self.field.registry.holder(token)?;
         let bracket = self.book.bracket(division);
         let who = bracket.find(&name)?;
         let standing = bracket.standings().into_iter().find(|standing| standing.who == who)?;

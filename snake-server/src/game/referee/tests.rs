@@ -5,7 +5,7 @@ use crate::game::Presence;
 
 const LEFT: Steer = Steer::Relative(Turn::Left);
 const RIGHT: Steer = Steer::Relative(Turn::Right);
-const FIXED: Tempo = Tempo { pace: Pace::Fixed, ..Tempo::headless(100) };
+const FIXED: Timing = Timing { pace: Pace::Fixed, ..Timing::headless(100) };
 
 /// Two snakes on the default board, a bot heading east and a person heading west.
 struct Duel {
@@ -14,9 +14,9 @@ struct Duel {
 }
 
 impl Duel {
-    fn new(tempo: Tempo) -> Self {
+    fn new(timing: Timing) -> Self {
         let (game, began) = (Game::new(Rules::default(), 2, Seed(1)).unwrap(), Instant::now());
-        Self { referee: Referee::new(game, tempo, [false, true], began), began }
+        Self { referee: Referee::new(game, timing, [false, true], began), began }
     }
 
     fn at(&self, ms: u64) -> Instant {
@@ -93,7 +93,7 @@ fn an_answer_or_a_resume_empties_the_queue() {
 
 #[test]
 fn fixed_deadlines_do_not_drift_and_a_stall_ends_in_no_burst() {
-    let mut duel = Duel::new(Tempo { countdown: Duration::from_secs(3), ..FIXED });
+    let mut duel = Duel::new(Timing { countdown: Duration::from_secs(3), ..FIXED });
     duel.hear(0, Input::Answer { tick: 0, to: Steer::STRAIGHT }, 1);
     duel.hear(1, Input::Press(LEFT), 1);
     assert_eq!(duel.next_tick_ms(), Some(3100), "answers do not hurry a fixed pace");
@@ -105,7 +105,7 @@ fn fixed_deadlines_do_not_drift_and_a_stall_ends_in_no_burst() {
 
 #[test]
 fn lockstep_ticks_once_all_have_chosen_but_within_its_bounds() {
-    let mut duel = Duel::new(Tempo { min_tick_ms: 100, ..Tempo::headless(500) });
+    let mut duel = Duel::new(Timing { min_tick_ms: 100, ..Timing::headless(500) });
     duel.hear(0, Input::Answer { tick: 0, to: LEFT }, 1);
     assert_eq!(duel.next_tick_ms(), Some(500));
     duel.hear(1, Input::Press(LEFT), 2);
@@ -114,7 +114,7 @@ fn lockstep_ticks_once_all_have_chosen_but_within_its_bounds() {
 
 #[test]
 fn lockstep_waits_ten_seconds_for_a_dropped_connection_and_not_for_an_exited_process() {
-    let mut duel = Duel::new(Tempo::headless(0));
+    let mut duel = Duel::new(Timing::headless(0));
     duel.hear(0, Input::Presence(Presence::Gone), 5);
     assert_eq!(duel.next_tick_ms(), None, "nothing times out with tick_ms 0");
     duel.hear(1, Input::Presence(Presence::Dropped), 7);
@@ -125,7 +125,7 @@ fn lockstep_waits_ten_seconds_for_a_dropped_connection_and_not_for_an_exited_pro
 
 #[test]
 fn a_stalled_host_gives_its_players_one_more_chance() {
-    let mut duel = Duel::new(Tempo::headless(100));
+    let mut duel = Duel::new(Timing::headless(100));
     assert!(duel.referee.is_due(duel.at(101)), "a prompt timeout stands");
     assert!(!duel.referee.is_due(duel.at(900)));
     assert_eq!(duel.next_tick_ms(), Some(925));
@@ -134,7 +134,7 @@ fn a_stalled_host_gives_its_players_one_more_chance() {
 
 #[test]
 fn a_pause_stops_the_clock_and_ends_with_a_countdown() {
-    let mut duel = Duel::new(Tempo { countdown: Duration::from_secs(3), ..FIXED });
+    let mut duel = Duel::new(Timing { countdown: Duration::from_secs(3), ..FIXED });
     duel.referee.set_paused(true, duel.at(50));
     assert!(!duel.referee.is_due(duel.at(60_000)));
     duel.referee.set_paused(false, duel.at(60_000));

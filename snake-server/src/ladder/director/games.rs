@@ -7,15 +7,15 @@ use tokio::task::{self, JoinError};
 
 use super::{Director, Stopped};
 use crate::{
-    arena::Arena,
-    game::{Abandoned, Finished, SeatReport, now},
+    game::{Abandoned, FinishedGame, SeatReport, now},
     ladder::{
         Job, Unplayed,
         records::{Lineup, ticks_lived},
         schedule::{Failure, Pace, Reach, Site, Terms},
         view::SetAsideView,
     },
-    seat::Peer,
+    lobby::Arena,
+    session::Session,
     store::{StoreError, Thinking},
     text::quoted_log,
 };
@@ -25,7 +25,7 @@ const SET_ASIDE_SHOWN: usize = 10;
 /// A bot's first answers include its warming up.
 const WARM_BY_TICK: u32 = 2;
 
-type Joined = Result<(task::Id, Result<Finished, Unplayed>), JoinError>;
+type Joined = Result<(task::Id, Result<FinishedGame, Unplayed>), JoinError>;
 
 impl Director {
     pub(super) async fn start_games(&mut self, arena: &Arc<Arena>) -> Result<(), StoreError> {
@@ -87,12 +87,13 @@ impl Director {
     pub(super) fn take_attendance(&mut self) {
         for (player, member) in &mut self.schedule.members {
             member.rating = self.book.rating(*player).mean;
-            member.reach = match self.entries[player].peer.as_ref().map(|peer| peer.status()) {
-                None => Reach::HostRun,
-                Some(status) if status.ready => Reach::Ready,
-                Some(status) if status.connected => Reach::Occupied,
-                Some(_) => Reach::Away,
-            };
+            member.reach =
+                match self.entries[player].session.as_ref().map(|session| session.status()) {
+                    None => Reach::HostRun,
+                    Some(status) if status.ready => Reach::Ready,
+                    Some(status) if status.connected => Reach::Occupied,
+                    Some(_) => Reach::Away,
+                };
         }
     }
 
@@ -101,19 +102,19 @@ impl Director {
         &self,
         arena: Arc<Arena>,
         job: Job,
-    ) -> impl Future<Output = Result<Finished, Unplayed>> + use<> {
+    ) -> impl Future<Output = Result<FinishedGame, Unplayed>> + use<> {
         let entries = job.lineup.players.iter().map(|player| &self.entries[player]);
-        let peers: Vec<(String, Arc<Peer>)> =
-            entries.filter_map(|it| Some((it.name.clone(), it.peer.clone()?))).collect();
+        let sessions: Vec<(String, Arc<Session>)> =
+            entries.filter_map(|it| Some((it.name.clone(), it.session.clone()?))).collect();
         let guests: HashMap<_, _> =
-            peers.iter().map(|(name, peer)| (name.clone(), peer.seat())).collect();
+            sessions.iter().map(|(name, session)| (name.clone(), session.seat())).collect();
         let (stable, clerk) = (self.stable.clone(), self.clerk.clone());
         async move {
             let ended = stable.play(&arena, &job, guests).await.inspect_err(|why| {
                 // They asked for a game, and have heard nothing that would make them ask again.
-                let unseated = peers.iter().filter(|_| !matches!(why, Unplayed::Failed { .. }));
-                let waiting = unseated.filter(|(_, peer)| peer.status().connected);
-                waiting.for_each(|(_, peer)| peer.await_call());
+                let unseated = sessions.iter().filter(|_| !matches!(why, Unplayed::Failed { .. }));
+                let waiting = unseated.filter(|(_, session)| session.status().connected);
+                waiting.for_each(|(_, session)| session.mark_ready());
             })?;
             let finished = ended.finished().clone();
             clerk.file(&finished, &job.lineup).await.map_err(Unplayed::failed)?;
@@ -128,7 +129,7 @@ impl Director {
         let Some(job) = self.jobs.remove(&task) else { return };
         let is_remote = self.schedule.end(job.game, now()) == Some(Site::Workers);
         match result {
-            Ok(Finished { outcome, seats, .. }) => {
+            Ok(FinishedGame { outcome, seats, .. }) => {
                 let reports = outcome.results.iter().zip(seats);
                 for (&player, (placing, report)) in job.lineup.players.iter().zip(reports) {
                     self.judge(player, &job, &outcome, placing, report);

@@ -23,10 +23,10 @@ use super::{
     records::Book, schedule::Schedule, stable::Stable, view::SetAsideView,
 };
 use crate::{
-    arena::Arena,
-    contest::{BotLine, Door},
-    game::Finished,
-    seat::Peer,
+    contest::{BotLine, EntrantRegistry},
+    game::FinishedGame,
+    lobby::Arena,
+    session::Session,
     store::{ContestKind, Store, StoreError},
 };
 
@@ -65,13 +65,13 @@ pub struct Director {
     tally: watch::Receiver<Tally>,
     /// Why the store failed the director itself, during this beat.
     store_trouble: Option<StoreError>,
-    door: Arc<Door>,
+    registry: Arc<EntrantRegistry>,
     /// By the number of the player.
     entries: BTreeMap<u32, Entry>,
     schedule: Schedule,
     stable: Arc<Stable>,
     workers: Option<Arc<dyn Workers>>,
-    games: JoinSet<Result<Finished, Unplayed>>,
+    games: JoinSet<Result<FinishedGame, Unplayed>>,
     jobs: HashMap<task::Id, Job>,
     set_aside: VecDeque<SetAsideView>,
     pruning: JoinSet<()>,
@@ -90,17 +90,17 @@ struct Entry {
     name: String,
     bot: Option<BotLine>,
     /// `None` if the host runs it.
-    peer: Option<Arc<Peer>>,
+    session: Option<Arc<Session>>,
     /// The ticks on which it was late in its latest game, and those that it lived.
     lateness: (u32, u32),
 }
 
 impl Director {
-    /// Finds the file's ladder in the store or begins it, and lists its entrants at the `door`.
+    /// Finds the file's ladder in the store or begins it, and lists its entrants at the `registry`.
     pub async fn open(
         edits: Edits,
         store: Store,
-        door: Arc<Door>,
+        registry: Arc<EntrantRegistry>,
         options: Options,
     ) -> Result<(Self, Ladder), StoreError> {
         let file = edits.file().clone();
@@ -119,7 +119,7 @@ impl Director {
             tally: clerk.tally(),
             clerk,
             store_trouble: None,
-            door,
+            registry,
             entries: BTreeMap::new(),
             schedule: Schedule::new(luck),
             stable: Arc::default(),
@@ -196,7 +196,7 @@ impl Director {
                 _ = self.tally.changed() => self.catch_up().await?,
                 Some(ended) = self.games.join_next_with_id() => self.settle(ended),
                 Some(request) = self.inbox.recv() => self.answer(request).await,
-                () = self.door.stirred() => {}
+                () = self.registry.stirred() => {}
             }
         }
     }

@@ -39,14 +39,14 @@ impl Director {
     pub(super) fn host_view(&self) -> HostView {
         let entrants = self.standings().into_iter().filter_map(|standing| {
             let bot = self.entries.get(&standing.player)?.bot.as_ref().map(BotLine::shown);
-            let token = self.door.token(Division::Automated, &standing.name)?.reveal();
+            let token = self.registry.token(Division::Automated, &standing.name)?.reveal();
             Some(HostEntrantView { entrant: self.entrant(standing)?, token, bot })
         });
         HostView { file_error: self.file_error.clone(), entrants: entrants.collect() }
     }
 
     pub(super) fn entrant_view(&self, token: Token) -> Option<EntrantView> {
-        let player = self.book.roll().number_of(&self.door.holder(token)?.1)?;
+        let player = self.book.roll().number_of(&self.registry.holder(token)?.1)?;
         self.entrant(self.standings().into_iter().find(|it| it.player == player)?)
     }
 
@@ -166,7 +166,7 @@ impl Director {
         };
         Some(EntrantView {
             standing,
-            presence: Presence::of(entry.peer.as_ref()),
+            presence: Presence::of(entry.session.as_ref()),
             late: entry.lateness.0,
             ticks: entry.lateness.1,
             bench,

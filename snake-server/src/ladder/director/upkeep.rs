@@ -4,6 +4,7 @@ use std::{sync::Arc, time::Duration};
 
 use super::{Director, Entry};
 use crate::{
+    bots::BotSpec,
     contest::{BotLine, Division, LadderFile, Refusal, name_key, nearest},
     game::now,
     ladder::{
@@ -12,7 +13,6 @@ use crate::{
         records::Decision,
         schedule::{Bench, Member, Pace},
     },
-    seat::BotSpec,
     store::StoreError,
 };
 
@@ -52,7 +52,7 @@ impl Director {
         Ok(done.into())
     }
 
-    /// Brings the store, the door, the stable and the schedule in line with `file`.
+    /// Brings the store, the registry, the stable and the schedule in line with `file`.
     pub(super) async fn follow(&mut self, file: &LadderFile) -> Result<(), StoreError> {
         let (season, changes) =
             (self.book.season(), self.book.roll().changes(file.rules, &file.entrants));
@@ -68,7 +68,7 @@ impl Director {
             let (name, roll) = (entrant.name.clone(), self.book.roll());
             let Some(player) = roll.number_of(&name) else { continue };
             let (issue, connects) = (roll.token_issue(&name), entrant.bot.is_none());
-            let peer = self.door.enrol(Division::Automated, &name, issue, connects);
+            let session = self.registry.enrol(Division::Automated, &name, issue, connects);
             let bot = entrant.bot.clone();
             let old = old_entries.remove(&player);
             let is_same = old.as_ref().is_some_and(|old| text(&old.bot) == text(&bot))
@@ -83,10 +83,10 @@ impl Director {
             }
             self.schedule.members.insert(player, member);
             let lateness = old.map(|old| old.lateness).unwrap_or_default();
-            self.entries.insert(player, Entry { name, bot, peer, lateness });
+            self.entries.insert(player, Entry { name, bot, session, lateness });
         }
         for gone in old_entries.values().filter(|old| self.find(&old.name).is_err()) {
-            self.door.remove(Division::Automated, &gone.name, "this entrant has retired");
+            self.registry.remove(Division::Automated, &gone.name, "this entrant has retired");
         }
         self.pruned = None;
         Ok(())
@@ -139,9 +139,9 @@ impl Director {
                 let decision = [Decision::Reissued { name: name.clone() }];
                 let decided = Arc::make_mut(&mut self.book).decide(&self.store, &decision).await;
                 decided.map_err(|error| error.to_string())?;
-                let connects = self.entries[&player].peer.is_some();
+                let connects = self.entries[&player].session.is_some();
                 let issue = self.book.roll().token_issue(&name);
-                self.door.enrol(Division::Automated, &name, issue, connects);
+                self.registry.enrol(Division::Automated, &name, issue, connects);
                 self.describe(&decision[0])
             }
         };

@@ -23,7 +23,7 @@ use super::{
 };
 use crate::{
     contest::LadderFile,
-    game::Finished,
+    game::FinishedGame,
     ladder::{Clerk, Job, Unplayed, Workers, view::WorkerView},
 };
 
@@ -83,7 +83,7 @@ impl Dispatch {
 }
 
 impl Workers for Dispatch {
-    fn play(&self, job: Job) -> BoxFuture<'static, Result<Finished, Unplayed>> {
+    fn play(&self, job: Job) -> BoxFuture<'static, Result<FinishedGame, Unplayed>> {
         let (shared, game, (sender, result)) = (self.shared.clone(), job.game, oneshot::channel());
         let mut terms = shared.terms.subscribe();
         let (digest, order) = (terms.borrow().digest(), Order::sealed(job, shared.intake.secret));

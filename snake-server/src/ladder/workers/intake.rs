@@ -13,7 +13,7 @@ use super::{
     wire::Report,
 };
 use crate::{
-    game::Finished,
+    game::FinishedGame,
     ladder::{Clerk, Unplayed},
 };
 
@@ -24,7 +24,7 @@ pub(super) struct Intake {
     pub clerk: Clerk,
     pub secret: Seed,
     /// The jobs that this run of the ladder waits for. Those of an earlier run are stored all the same.
-    pub awaited: Mutex<HashMap<GameId, oneshot::Sender<Result<Finished, Unplayed>>>>,
+    pub awaited: Mutex<HashMap<GameId, oneshot::Sender<Result<FinishedGame, Unplayed>>>>,
 }
 
 impl Intake {

@@ -6,7 +6,7 @@ use snake_shared::{Seed, names::printable, replay::Replay};
 
 use super::terms::Terms;
 use crate::{
-    game::{Finished, SeatReport},
+    game::{FinishedGame, SeatReport},
     ladder::{Job, Unplayed},
 };
 
@@ -79,7 +79,7 @@ impl Order {
 }
 
 impl Report {
-    pub fn new(order: Order, worker: &str, played: Result<Finished, Unplayed>) -> Self {
+    pub fn new(order: Order, worker: &str, played: Result<FinishedGame, Unplayed>) -> Self {
         let (mut replay, worker) = (Vec::new(), worker.into());
         let seats = played.map(|finished| {
             replay = finished.replay;
@@ -104,7 +104,7 @@ impl Report {
     }
 
     /// The game, if its replay is of the job's game and plays to the result that it records.
-    pub fn verify(self) -> Result<Finished, Unplayed> {
+    pub fn verify(self) -> Result<FinishedGame, Unplayed> {
         let Self { order: Order { job, .. }, worker, seats, replay: bytes } = self;
         let tamed = |log: Vec<String>| log.iter().take(LINES).map(|line| tame(line)).collect();
         let seats = seats.map_err(|why| match why {
@@ -133,7 +133,7 @@ impl Report {
             }
             report
         });
-        Ok(Finished { outcome, replay: bytes, seats: seats.collect() })
+        Ok(FinishedGame { outcome, replay: bytes, seats: seats.collect() })
     }
 }
 
@@ -154,7 +154,7 @@ mod tests {
         Order::sealed(job, Seed(1))
     }
 
-    fn sent(finished: Finished) -> Result<Finished, Unplayed> {
+    fn sent(finished: FinishedGame) -> Result<FinishedGame, Unplayed> {
         Report::decode(&Report::new(order(), "w", Ok(finished)).encode()).unwrap().verify()
     }
 
@@ -164,7 +164,7 @@ mod tests {
         (1..500).for_each(|n| game.seats[1].thinking.record(n * n).unwrap());
         let arrived = sent(game.clone()).unwrap();
         assert_eq!((&arrived.outcome, &arrived.replay), (&game.outcome, &game.replay));
-        let thinking = |game: &Finished| Thinking::from(&game.seats[1].thinking);
+        let thinking = |game: &FinishedGame| Thinking::from(&game.seats[1].thinking);
         assert_eq!(thinking(&arrived), thinking(&game));
     }
 

@@ -20,9 +20,9 @@ use super::{
     wire::{Order, Pulse, Report, encode, tame},
 };
 use crate::{
-    arena::Arena,
-    game::Finished,
+    game::FinishedGame,
     ladder::{Edits, Job, Unplayed, stable::Stable},
+    lobby::Arena,
     text::quoted_log,
 };
 
@@ -202,7 +202,7 @@ impl Shift {
         true
     }
 
-    async fn play(&self, job: &Job) -> Result<Finished, Unplayed> {
+    async fn play(&self, job: &Job) -> Result<FinishedGame, Unplayed> {
         let ended = self.stable.play(&self.worker.arena, job, HashMap::new()).await;
         ended.map(|ended| self.stable.announce(ended)).map_err(|why| match why {
             Unplayed::CalledOff => Unplayed::failed("it names a bot that the worker's file lacks"),

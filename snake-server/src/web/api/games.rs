@@ -17,7 +17,7 @@ use snake_shared::GameId;
 
 use super::{Problem, Site, page_size};
 use crate::{
-    arena::Listing,
+    lobby::Listing,
     store::{Scope, Seq, StoredGame},
     web::Reel,
 };

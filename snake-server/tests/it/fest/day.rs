@@ -4,12 +4,12 @@ use std::{fs, path::PathBuf, sync::Arc, time::Duration};
 
 use serde_json::{Value, json};
 use snake_server::{
-    arena::{Arena, Settings},
-    contest::{Division, Door, TokenKey},
+    contest::{Division, EntrantRegistry, TokenKey},
     fest::{
         Driver, Fest, Halt, Mode, OpenError, Programme, View, terminal::Terminal, view::HeatView,
     },
     game::Clock,
+    lobby::{Arena, Settings},
     store::{Scope, Seq, Store, StoredGame},
 };
 use tempfile::TempDir;
@@ -45,7 +45,7 @@ pub struct Day {
     pub disk: Disk,
     pub arena: Arc<Arena>,
     pub fest: Fest,
-    door: Arc<Door>,
+    registry: Arc<EntrantRegistry>,
     running: JoinHandle<Result<(), Halt>>,
 }
 
@@ -74,13 +74,13 @@ impl Disk {
 
     pub async fn open(&self, mode: Mode) -> Result<Day, OpenError> {
         let programme = Programme::load(&self.path(), mode).unwrap();
-        let door = Door::new(&programme.file.name, self.key.clone());
+        let registry = EntrantRegistry::new(&programme.file.name, self.key.clone());
         let practice = Settings { clock: Clock::Runtime, house: None, ..programme.practice() };
-        let (driver, fest) = Driver::open(programme, self.store.clone(), door.clone()).await?;
+        let (driver, fest) = Driver::open(programme, self.store.clone(), registry.clone()).await?;
         let arena = Arena::open(practice, self.store.clone());
-        arena.set_gate(door.clone());
+        arena.set_entrant_auth(registry.clone());
         let running = tokio::spawn(driver.run(arena.clone()));
-        Ok(Day { disk: self.clone(), arena, fest, door, running })
+        Ok(Day { disk: self.clone(), arena, fest, registry, running })
     }
 
     pub async fn games(&self) -> Vec<StoredGame> {
@@ -143,7 +143,8 @@ impl Day {
     }
 
     pub fn token(&self, name: &str) -> String {
-        let token = Division::ALL.into_iter().find_map(|division| self.door.token(division, name));
+        let token =
+            Division::ALL.into_iter().find_map(|division| self.registry.token(division, name));
         token.unwrap().reveal()
     }
 

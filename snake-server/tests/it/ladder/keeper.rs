@@ -4,12 +4,12 @@ use std::{fs, future::pending, path::PathBuf, sync::Arc, time::Duration};
 
 use serde_json::{Value, json};
 use snake_server::{
-    arena::Arena,
-    contest::{Door, TokenKey},
+    contest::{EntrantRegistry, TokenKey},
     ladder::{
         Command, Director, Edits, EntrantView, Ladder, Options, View,
         view::{HostEntrantView, Standing},
     },
+    lobby::Arena,
     store::Store,
 };
 use tempfile::TempDir;
@@ -31,12 +31,13 @@ impl Keeper {
     pub async fn start(text: &str) -> Self {
         let folder = TempDir::new().unwrap();
         fs::write(path(&folder), text).unwrap();
-        let (store, door) = (Store::in_memory().unwrap(), Door::new("Test", TokenKey::random()));
+        let (store, registry) =
+            (Store::in_memory().unwrap(), EntrantRegistry::new("Test", TokenKey::random()));
         let arena = Arena::open(settings(2), store.clone());
-        arena.set_gate(door.clone());
+        arena.set_entrant_auth(registry.clone());
         let (edits, options) = (Edits::open(&path(&folder)), Options { games: None, cores: 2 });
         let (director, ladder) =
-            Director::open(edits.unwrap(), store, door, options).await.unwrap();
+            Director::open(edits.unwrap(), store, registry, options).await.unwrap();
         let news = director.news();
         tokio::spawn(director.run(arena.clone(), pending()));
         Self { ladder, arena, news, folder }

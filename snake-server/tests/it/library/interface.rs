@@ -1,7 +1,7 @@
 use std::{net::TcpStream, thread, time::Duration};
 
 use snake_client::{Client, Coordinate, Direction, Error, Options, SnakeInterface, Turn};
-use snake_server::{arena::Settings, game::Tempo};
+use snake_server::{game::Timing, lobby::Settings};
 
 use super::server::{Each, Server, patient};
 
@@ -18,7 +18,7 @@ fn before_a_game_the_board_is_empty() {
 
 #[test]
 fn every_reading_matches_the_game_from_first_tick_to_last() {
-    let server = Server::start(Settings { tempo: Tempo::headless(600_000), ..patient(2) });
+    let server = Server::start(Settings { timing: Timing::headless(600_000), ..patient(2) });
     let mut rival = server.join(Options::new().name("Rival"));
     let rival = thread::spawn(move || rival.play(&mut Each(|snake| snake.turn_left())));
     let mut client = Client::connect(server.address, Options::new()).unwrap();

@@ -3,7 +3,7 @@ use std::{sync::mpsc, thread, time::Duration};
 use snake_client::{
     Client, Direction, Error, GameId, Lobby, Options, Outcome, Player, SnakeInterface,
 };
-use snake_server::{arena::Settings, game::Tempo};
+use snake_server::{game::Timing, lobby::Settings};
 
 use super::server::{Each, Server, patient};
 
@@ -58,7 +58,7 @@ fn a_person_steers_from_another_thread_and_nothing_is_answered_for_them() {
 
 #[test]
 fn a_bot_that_thinks_too_long_is_next_handed_a_newer_snapshot() {
-    let mut settings = Settings { tempo: Tempo::headless(1), ..patient(1) };
+    let mut settings = Settings { timing: Timing::headless(1), ..patient(1) };
     settings.rules.width = 256;
     let (server, mut ticks) = (Server::start(settings), Vec::new());
     let outcome = server.join(Options::new()).play(&mut Each(|snake| {

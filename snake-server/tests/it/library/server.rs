@@ -8,8 +8,8 @@ use std::{
 
 use snake_client::{Client, Options, Player, SnakeInterface};
 use snake_server::{
-    arena::{Arena, Settings},
-    game::Tempo,
+    game::Timing,
+    lobby::{Arena, Settings},
     store::Store,
     tcp,
 };
@@ -24,8 +24,8 @@ pub struct Server {
 
 /// Lockstep with no time limit, so that a busy machine changes nothing.
 pub fn patient(players: usize) -> Settings {
-    let (tempo, wait) = (Tempo::headless(0), Duration::from_secs(3600));
-    Settings { players, tempo, wait, house: None, seed: Seed(1), ..Settings::default() }
+    let (timing, wait) = (Timing::headless(0), Duration::from_secs(3600));
+    Settings { players, timing, wait, house: None, seed: Seed(1), ..Settings::default() }
 }
 
 impl Server {

@@ -4,9 +4,9 @@ use std::{net::IpAddr, sync::Arc, time::Duration};
 
 use serde_json::{Value, json};
 use snake_server::{
-    arena::{Arena, Gate, Settings},
-    game::{Clock, Tempo},
-    seat::{Peer, Role},
+    game::{Clock, Timing},
+    lobby::{Arena, EntrantAuth, Settings},
+    session::{Role, Session},
     store::Store,
 };
 use snake_shared::{Seed, wire::Pace};
@@ -22,25 +22,25 @@ const PATIENCE: Duration = Duration::from_secs(3600);
 /// Pits of `players` with no house bots or countdown, at 100 ms a tick.
 pub fn settings(players: usize) -> Settings {
     let defaults = Settings::default();
-    let tempo = Tempo { countdown: Duration::ZERO, ..defaults.tempo };
-    Settings { players, tempo, house: None, seed: Seed(1), clock: Clock::Runtime, ..defaults }
+    let timing = Timing { countdown: Duration::ZERO, ..defaults.timing };
+    Settings { players, timing, house: None, seed: Seed(1), clock: Clock::Runtime, ..defaults }
 }
 
 pub fn lockstep(players: usize, tick_ms: u32) -> Settings {
-    let tempo = Tempo { pace: Pace::Lockstep, tick_ms, ..settings(players).tempo };
-    Settings { tempo, ..settings(players) }
+    let timing = Timing { pace: Pace::Lockstep, tick_ms, ..settings(players).timing };
+    Settings { timing, ..settings(players) }
 }
 
 /// An arena with one automated entrant, Robo, whose token is [`TOKEN`].
 pub fn open(settings: Settings) -> Arc<Arena> {
-    open_with(settings, Peer::new("Robo", Role::Automated))
+    open_with(settings, Session::new("Robo", Role::Automated))
 }
 
-pub fn open_with(settings: Settings, robo: Arc<Peer>) -> Arc<Arena> {
-    struct Robo(Arc<Peer>);
+pub fn open_with(settings: Settings, robo: Arc<Session>) -> Arc<Arena> {
+    struct Robo(Arc<Session>);
 
-    impl Gate for Robo {
-        fn admit(&self, token: &str, _: bool) -> Option<Arc<Peer>> {
+    impl EntrantAuth for Robo {
+        fn admit(&self, token: &str, _: bool) -> Option<Arc<Session>> {
             (token == TOKEN).then(|| self.0.clone())
         }
 
@@ -50,7 +50,7 @@ pub fn open_with(settings: Settings, robo: Arc<Peer>) -> Arc<Arena> {
     }
 
     let arena = Arena::open(settings, Store::in_memory().unwrap());
-    arena.set_gate(Arc::new(Robo(robo)));
+    arena.set_entrant_auth(Arc::new(Robo(robo)));
     arena
 }
 

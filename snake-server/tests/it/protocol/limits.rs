@@ -1,7 +1,7 @@
 use std::{sync::Arc, time::Duration};
 
 use serde_json::json;
-use snake_server::arena::{Arena, Limits, Settings};
+use snake_server::lobby::{Arena, Limits, Settings};
 use tokio::time::{Instant, sleep};
 
 use super::guest::{Guest, TOKEN, lockstep, open, settings};

@@ -2,7 +2,7 @@ use std::time::Duration;
 
 use serde_json::json;
 use snake_bot::Strategy;
-use snake_server::arena::Settings;
+use snake_server::lobby::Settings;
 use snake_shared::{GameId, Rules, replay::Replay};
 use tokio::time::Instant;
 
@@ -11,7 +11,7 @@ use super::guest::{Guest, open, settings};
 #[tokio::test(start_paused = true)]
 async fn a_conversation_runs_from_hello_to_a_stored_end() {
     let house = Some(Strategy::Pathfinder);
-    let arena = open(Settings { house, tempo: Settings::default().tempo, ..settings(2) });
+    let arena = open(Settings { house, timing: Settings::default().timing, ..settings(2) });
     let mut ada = Guest::enter(&arena, json!({"name": " Ada "})).await;
     assert_eq!((&ada.welcome["protocol"], &ada.welcome["name"]), (&json!(1), &json!("Ada")));
 

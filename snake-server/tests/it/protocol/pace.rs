@@ -2,8 +2,8 @@ use std::time::Duration;
 
 use serde_json::json;
 use snake_server::{
-    arena::Settings,
-    game::{Abandoned, Contender, Reply, Scene, Seat, Setup, Sitting, Tempo, Trouble},
+    game::{Abandoned, Fault, NamedSeat, Reply, Seat, SeatStart, Setup, SharedSnapshot, Timing},
+    lobby::Settings,
 };
 use snake_shared::{GameId, Outcome, Pit, Seed};
 use tokio::time::{Instant, advance, sleep};
@@ -42,8 +42,8 @@ async fn lockstep_ticks_once_all_have_chosen_and_no_later_than_tick_ms() {
 
 #[tokio::test(start_paused = true)]
 async fn lockstep_ticks_no_sooner_than_min_tick_ms() {
-    let tempo = Tempo { min_tick_ms: 80, ..lockstep(1, 500).tempo };
-    let arena = open(Settings { tempo, ..settings(1) });
+    let timing = Timing { min_tick_ms: 80, ..lockstep(1, 500).timing };
+    let arena = open(Settings { timing, ..settings(1) });
     let [mut ada] = Guest::seated(&arena).await;
     ada.answer("left").await;
     assert_eq!(wait(&mut ada).await, 80);
@@ -67,14 +67,14 @@ async fn a_panic_ends_its_own_pit_and_no_other() {
     struct Bug;
 
     impl Seat for Bug {
-        fn sit(&mut self, _: Sitting) {}
+        fn sit(&mut self, _: SeatStart) {}
 
-        fn show(&mut self, scene: &Scene<'_>) -> Option<Reply> {
+        fn show(&mut self, scene: &SharedSnapshot<'_>) -> Option<Reply> {
             assert!(scene.pit().tick() < 3, "a planted bug");
             None
         }
 
-        fn trouble(&mut self) -> Option<Trouble> {
+        fn trouble(&mut self) -> Option<Fault> {
             None
         }
 
@@ -83,9 +83,9 @@ async fn a_panic_ends_its_own_pit_and_no_other() {
 
     let arena = open(settings(1));
     let [mut elsewhere] = Guest::seated(&arena).await;
-    let Settings { rules, tempo, .. } = settings(1);
-    let contenders = vec![Contender::new("bug", Box::new(Bug))];
-    let setup = Setup { id: GameId(900), seed: Seed(1), rules, tempo, contenders };
+    let Settings { rules, timing, .. } = settings(1);
+    let contenders = vec![NamedSeat::new("bug", Box::new(Bug))];
+    let setup = Setup { id: GameId(900), seed: Seed(1), rules, timing, contenders };
     let playing = tokio::spawn(arena.stage("doomed", setup).unwrap().play());
     let mut spectator = Guest::enter(&arena, json!({})).await;
     spectator.send(json!({"type": "watch", "game": 900})).await;

@@ -2,9 +2,9 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 use snake_server::{
-    arena::Settings,
-    game::{Contender, Setup},
-    seat::{Peer, Role},
+    game::{NamedSeat, Setup},
+    lobby::Settings,
+    session::{Role, Session},
 };
 use snake_shared::{GameId, Seed};
 use tokio::time::{Instant, sleep};
@@ -62,10 +62,11 @@ async fn a_missed_end_is_kept_for_a_minute() {
 
 #[tokio::test(start_paused = true)]
 async fn one_who_comes_back_while_the_game_is_being_stored_gets_its_last_snapshot() {
-    let (Settings { rules, tempo, .. }, robo) = (settings(1), Peer::new("Robo", Role::Automated));
+    let (Settings { rules, timing, .. }, robo) =
+        (settings(1), Session::new("Robo", Role::Automated));
     let arena = open_with(settings(1), robo.clone());
-    let contenders = vec![Contender::new("Robo", robo.seat())];
-    let setup = Setup { id: GameId(7), seed: Seed(1), rules, tempo, contenders };
+    let contenders = vec![NamedSeat::new("Robo", robo.seat())];
+    let setup = Setup { id: GameId(7), seed: Seed(1), rules, timing, contenders };
     let played = arena.stage("heat", setup).unwrap().play().await.unwrap();
     let mut back = Guest::enter(&arena, json!({"token": TOKEN})).await;
     back.expect("start").await;

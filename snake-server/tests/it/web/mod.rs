@@ -9,9 +9,9 @@ use std::{net::TcpStream, time::Duration};
 use clap::Parser;
 use serde_json::{Value, json};
 use snake_server::{
-    arena::Settings,
     cli::{Hosting, HostingFlags},
-    game::Tempo,
+    game::Timing,
+    lobby::Settings,
     store::Store,
 };
 use tokio::runtime::Runtime;
@@ -42,8 +42,8 @@ impl Web {
 
     fn with_apples(apples: u32, flags: &str) -> Self {
         let flags = Flags::parse_from(format!("test --port 0 {flags}").split_whitespace());
-        let tempo = Tempo::headless(0);
-        let mut settings = Settings { players: 1, tempo, ..Settings::default() };
+        let timing = Timing::headless(0);
+        let mut settings = Settings { players: 1, timing, ..Settings::default() };
         (settings.rules.growth, settings.rules.apples) = (0, apples);
         let runtime = Runtime::new().unwrap();
         let hosting = runtime.block_on(async {

@@ -1,0 +1,70 @@
+use std::{
+    borrow::Cow,
+    sync::{Arc, OnceLock},
+    time::Instant,
+};
+
+use bytes::Bytes;
+use snake_shared::{
+    GameId, Pit,
+    wire::{Encoding, encode_snapshot},
+};
+
+/// One tick as it is shown. Its snapshot is encoded at most once for each encoding, on demand.
+#[derive(Debug)]
+pub struct SharedSnapshot<'a> {
+    game: GameId,
+    pit: Cow<'a, Pit>,
+    shown_at: Instant,
+    due: Option<Instant>,
+    snapshots: [OnceLock<Bytes>; 2],
+    kept: OnceLock<Arc<SharedSnapshot<'static>>>,
+}
+
+impl<'a> SharedSnapshot<'a> {
+    #[inline]
+    pub fn new(game: GameId, pit: &'a Pit, shown_at: Instant, due: Option<Instant>) -> Self {
+        let pit = Cow::Borrowed(pit);
+        Self { game, pit, shown_at, due, snapshots: Default::default(), kept: OnceLock::new() }
+    }
+
+    #[inline]
+    pub fn pit(&self) -> &Pit {
+        &self.pit
+    }
+
+    /// When the answer is due, or `None` if there is no limit.
+    pub fn due(&self) -> Option<Instant> {
+        self.due
+    }
+
+    /// The `snapshot` message, ready to write.
+    pub fn snapshot(&self, encoding: Encoding) -> Bytes {
+        let encode = || {
+            let left = self.due.map(|due| due.saturating_duration_since(self.shown_at));
+            let mut bytes = Vec::with_capacity(1024);
+            encode_snapshot(
+                self.game,
+                &self.pit,
+                left.map(|left| left.as_millis() as u32),
+                encoding,
+                &mut bytes,
+            );
+            bytes.into()
+        };
+        self.snapshots[encoding as usize].get_or_init(encode).clone()
+    }
+
+    /// A copy that outlives the tick, shared by all who ask.
+    pub fn keep(&self) -> Arc<SharedSnapshot<'static>> {
+        let copy = || SharedSnapshot {
+            game: self.game,
+            pit: Cow::Owned(self.pit().clone()),
+            shown_at: self.shown_at,
+            due: self.due,
+            snapshots: self.snapshots.clone(),
+            kept: OnceLock::new(),
+        };
+        self.kept.get_or_init(|| Arc::new(copy())).clone()
+    }
+}

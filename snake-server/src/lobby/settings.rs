@@ -1,0 +1,60 @@
+use std::time::Duration;
+
+use snake_bot::Strategy;
+use snake_shared::{Rules, Seed, wire::Pace};
+
+use crate::game::{Clock, Timing};
+
+/// How an arena's casual games are played, and how much it takes on.
+#[derive(Clone, Debug)]
+pub struct Settings {
+    /// They must have been checked for `players` snakes.
+    pub rules: Rules,
+    pub timing: Timing,
+    /// A pit starts when this many are ready…
+    pub players: usize,
+    /// …or this long after the first.
+    pub wait: Duration,
+    /// What fills the empty seats. `None` leaves them out.
+    pub house: Option<Strategy>,
+    /// Every casual game's seed is derived from this one.
+    pub seed: Seed,
+    pub limits: Limits,
+    pub clock: Clock,
+}
+
+/// The caps beyond which a newcomer is told `full`. Entrants are not counted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Limits {
+    pub connections: usize,
+    /// From one address other than loopback.
+    pub connections_per_address: usize,
+    /// Casual games at once.
+    pub games: usize,
+}
+
+impl Limits {
+    pub const DEFAULT: Self =
+        Self { connections: 10_000, connections_per_address: 256, games: 2_000 };
+}
+
+/// What `snake-server` does with no flags, with a fresh secret seed.
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            rules: Rules::default(),
+            timing: Timing {
+                pace: Pace::Fixed,
+                tick_ms: 100,
+                min_tick_ms: 0,
+                countdown: Duration::from_secs(3),
+            },
+            players: 4,
+            wait: Duration::from_secs(5),
+            house: Some(Strategy::Pathfinder),
+            seed: Seed(rand::random()),
+            limits: Limits::DEFAULT,
+            clock: Clock::Precise,
+        }
+    }
+}

@@ -1,0 +1,190 @@
+//! What is waiting to be written to one client. Sending never waits.
+
+use std::{
+    collections::VecDeque,
+    future::poll_fn,
+    io,
+    pin::Pin,
+    sync::Arc,
+    task::{Context, Poll, Waker, ready},
+    time::Duration,
+};
+
+use bytes::{Buf, Bytes};
+use parking_lot::Mutex;
+use snake_shared::wire::{Encoding, ErrorCode, ServerMessage, WireError};
+use tokio::{io::AsyncWrite, sync::Notify, time::timeout};
+
+use crate::game::SharedSnapshot;
+
+const MOST_WAITING: usize = 256;
+const STUCK: Duration = Duration::from_secs(30);
+
+/// A sender writes straight to the stream if that can be done without waiting, which is nearly
+/// always, and saves waking a task for each snapshot. Otherwise the message waits here, where a
+/// newer snapshot replaces an older one, and the connection's task writes it in [`Outbox::run`].
+pub struct Outbox {
+    state: Mutex<State>,
+    changed: Notify,
+}
+
+struct State {
+    stream: Pin<Box<dyn AsyncWrite + Send>>,
+    encoding: Encoding,
+    /// The rest of a message that has been started.
+    writing: Bytes,
+    /// Messages, each with whether it may be skipped.
+    waiting: VecDeque<(Bytes, bool)>,
+    /// The stream is full, so only the connection's task polls it, lest its waker be replaced.
+    backed_up: bool,
+    /// Nothing more is accepted.
+    closed: bool,
+}
+
+impl Outbox {
+    pub fn new(stream: impl AsyncWrite + Send + 'static) -> Arc<Self> {
+        let state = State {
+            stream: Box::pin(stream),
+            encoding: Encoding::Json,
+            writing: Bytes::new(),
+            waiting: VecDeque::new(),
+            backed_up: false,
+            closed: false,
+        };
+        Arc::new(Self { state: Mutex::new(state), changed: Notify::new() })
+    }
+
+    pub fn set_encoding(&self, encoding: Encoding) {
+        self.state.lock().encoding = encoding;
+    }
+
+    pub fn send(&self, message: &ServerMessage) {
+        let mut state = self.state.lock();
+        let bytes = state.encode(message);
+        self.push(&mut state, bytes, false);
+    }
+
+    /// Sends a snapshot, which a newer one may replace unless it is a game's last.
+    pub fn show(&self, scene: &SharedSnapshot<'_>) {
+        let mut state = self.state.lock();
+        let bytes = scene.snapshot(state.encoding);
+        state.waiting.retain(|&(_, skippable)| !skippable);
+        self.push(&mut state, bytes, !scene.pit().is_over());
+    }
+
+    /// Sends an error, and closes the connection if it is of that kind.
+    pub fn refuse(&self, refusal: WireError) {
+        tracing::debug!(code = refusal.code.name(), "refused a client");
+        let closes = refusal.code.closes();
+        let mut state = self.state.lock();
+        let bytes = state.encode(&ServerMessage::Error(refusal));
+        self.push(&mut state, bytes, false);
+        if closes {
+            state.closed = true;
+            self.changed.notify_one();
+        }
+    }
+
+    pub fn close(&self) {
+        self.state.lock().closed = true;
+        self.changed.notify_one();
+    }
+
+    pub fn is_closed(&self) -> bool {
+        self.state.lock().closed
+    }
+
+    /// Writes whatever backs up, until the connection is closed.
+    pub async fn run(&self) {
+        loop {
+            let (closed, backed_up) = {
+                let state = self.state.lock();
+                (state.closed, state.backed_up)
+            };
+            if closed {
+                return;
+            } else if !backed_up {
+                self.changed.notified().await;
+                continue;
+            }
+            tokio::select! {
+                biased;
+                () = self.changed.notified() => {}
+                wrote = timeout(STUCK, poll_fn(|context| self.state.lock().poll_some(context))) => {
+                    if wrote.is_err() {
+                        let message = format!("this client has read nothing for {} s", STUCK.as_secs());
+                        self.refuse(WireError::new(ErrorCode::Timeout, message));
+                    }
+                }
+            }
+        }
+    }
+
+    /// Writes what is left, and ends the stream.
+    pub async fn finish(&self) {
+        self.close();
+        while self.state.lock().backed_up {
+            poll_fn(|context| self.state.lock().poll_some(context)).await;
+        }
+        _ = poll_fn(|context| self.state.lock().stream.as_mut().poll_shutdown(context)).await;
+    }
+
+    /// Closes the stream now, even if a game still holds this outbox.
+    pub fn release(&self) {
+        let mut state = self.state.lock();
+        state.give_up();
+        state.stream = Box::pin(tokio::io::sink());
+    }
+
+    fn push(&self, state: &mut State, bytes: Bytes, skippable: bool) {
+        if state.closed {
+            return;
+        }
+        if !state.backed_up {
+            state.writing = bytes;
+            let mut context = Context::from_waker(Waker::noop());
+            while !state.writing.is_empty() && state.poll_some(&mut context).is_ready() {}
+            state.backed_up = !state.writing.is_empty();
+            if state.backed_up || state.closed {
+                self.changed.notify_one();
+            }
+        } else if state.waiting.len() < MOST_WAITING {
+            state.waiting.push_back((bytes, skippable));
+        } else {
+            let message =
+                format!("{MOST_WAITING} messages are waiting for this client to read them");
+            let error =
+                state.encode(&ServerMessage::Error(WireError::new(ErrorCode::Timeout, message)));
+            state.waiting.push_back((error, false));
+            state.closed = true;
+            self.changed.notify_one();
+        }
+    }
+}
+
+impl State {
+    fn encode(&self, message: &ServerMessage) -> Bytes {
+        let mut bytes = Vec::new();
+        message.encode(self.encoding, &mut bytes);
+        bytes.into()
+    }
+
+    /// Ready once some bytes are written, or the stream has failed.
+    fn poll_some(&mut self, context: &mut Context<'_>) -> Poll<()> {
+        match ready!(self.stream.as_mut().poll_write(context, &self.writing)) {
+            Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+            Ok(0) | Err(_) => self.give_up(),
+            Ok(count) if count < self.writing.len() => self.writing.advance(count),
+            Ok(_) => {
+                self.writing = self.waiting.pop_front().unwrap_or_default().0;
+                self.backed_up = !self.writing.is_empty();
+            }
+        }
+        Poll::Ready(())
+    }
+
+    fn give_up(&mut self) {
+        (self.writing, self.waiting) = Default::default();
+        (self.backed_up, self.closed) = (false, true);
+    }
+}

@@ -1,0 +1,26 @@
+//! Tells a host-run program's messages from its stray prints.
+
+use snake_shared::wire::{BadMessage, ClientMessage, Frame};
+
+/// Gives `note` what is no message, even where that runs into one. Only a line that was meant as a
+/// message is an error.
+pub(crate) fn sift(
+    frame: Frame<'_>,
+    mut note: impl FnMut(&str),
+) -> Result<Option<ClientMessage>, BadMessage> {
+    let error = match ClientMessage::decode(frame) {
+        Err(error) => error,
+        message => return message,
+    };
+    let line = String::from_utf8_lossy(frame.payload);
+    if let Some((stray, rest)) = line.rfind('{').map(|brace| line.split_at(brace))
+        && let Ok(Some(message)) = ClientMessage::decode(Frame::json(rest.as_bytes()))
+    {
+        note(stray);
+        return Ok(Some(message));
+    }
+    note(&line);
+    let is_of = |kind| line.replace(' ', "").contains(&format!(r#""type":"{kind}""#));
+    let meant_as_one = line.starts_with('{') && ["turn", "hello", "ready"].into_iter().any(is_of);
+    if meant_as_one { Err(error) } else { Ok(None) }
+}
