@@ -13,12 +13,13 @@ use snake_bot::Strategy;
 use snake_server::{
     bots::InProcessSeat,
     contest::LadderFile,
-    game::{FinishedGame, NamedSeat, Runner, Setup, Timing},
+    game::{FinishedGame, GameSetup, NamedSeat, Timing},
     ladder::{
         Clerk,
         records::{Book, Lineup},
         schedule::simulation::{BOTS, Matchmaking, correlations},
     },
+    play::{GamePlan, Player, play_game},
     store::{ContestKind, Store},
 };
 use snake_shared::{GameId, Rules, Seed};
@@ -112,11 +113,11 @@ async fn samples(rules: Rules) -> Vec<FinishedGame> {
     for number in 0..32 {
         let bots = [Strategy::Pathfinder, Strategy::Pathfinder, Strategy::Greedy, Strategy::Random];
         let seat = |bot: Strategy| {
-            NamedSeat::new(bot.name(), Box::new(InProcessSeat::new(bot.player(), true)))
+            Player::Seat(NamedSeat::new(bot.name(), InProcessSeat::new(bot.player(), true)))
         };
-        let (id, seed, contenders) = (GameId(number), Seed(number), bots.map(seat).into());
-        let setup = Setup { id, seed, rules, timing: Timing::headless(500), contenders };
-        samples.push(Runner::new(setup).unwrap().play().await.unwrap().announce());
+        let (id, seed, players) = (GameId(number), Seed(number), bots.map(seat).into());
+        let setup = GameSetup { id, seed, rules, timing: Timing::headless(500) };
+        samples.push(play_game(GamePlan::new(setup, players)).await.unwrap());
     }
     samples
 }

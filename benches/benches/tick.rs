@@ -59,16 +59,16 @@ fn whole_tick(criterion: &mut Criterion) {
                 for (tick, headings) in (0..ticks as u32).zip(rings.lap.iter().cycle()) {
                     let now = Instant::now();
                     for (seat, &heading) in headings.iter().enumerate() {
-                        referee.hear(
+                        referee.receive(
                             seat,
                             Input::Answer { tick, to: Steer::Compass(heading) },
                             now,
                         );
                     }
                     referee.advance(now);
-                    let scene =
+                    let snapshot =
                         SharedSnapshot::new(GameId(1), referee.pit(), now, referee.deadline());
-                    readers.iter().for_each(|reader| reader.show(&scene));
+                    readers.iter().for_each(|reader| reader.send_snapshot(&snapshot));
                 }
                 let elapsed = began.elapsed();
                 assert_eq!(referee.pit().living().count(), snakes);

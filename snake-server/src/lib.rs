@@ -14,6 +14,7 @@ pub mod fest;
 pub mod game;
 pub mod ladder;
 pub mod lobby;
+pub mod play;
 mod priority;
 pub mod session;
 pub mod store;

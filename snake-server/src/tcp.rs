@@ -53,7 +53,7 @@ pub async fn accept(listener: TcpListener, arena: Arc<Arena>) {
                     tracing::debug!(%from, "cannot set a socket's options: {error}");
                 }
                 let (input, output) = stream.into_split();
-                tokio::spawn(arena.serve(input, output, from.ip()));
+                tokio::spawn(crate::lobby::serve_client(&arena, input, output, from.ip()));
             }
             Err(error)
                 if matches!(

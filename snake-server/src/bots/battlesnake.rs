@@ -2,26 +2,31 @@
 
 use std::{sync::Arc, time::Duration};
 
+use futures_util::future::BoxFuture;
 use parking_lot::Mutex;
 use snake_bot::battlesnake::{Endpoint, Remote, Report, Url};
 use snake_shared::{Outcome, Pit};
 use tokio::{sync::oneshot, task::spawn_blocking, time::timeout};
 
-use super::{BotLog, InProcessSeat};
-use crate::game::{Fault, Reply, Seat, SeatStart, SharedSnapshot};
+use super::{
+    BotLog, InProcessSeat,
+    launcher::{Launcher, Prepared},
+};
+use crate::game::{Fault, Punctuality, Seat, SeatStart, SharedSnapshot, Silence, TimedAnswer};
 
 /// How long the last game's `/end` may hold up the next game, or the exit.
-const PARTING: Duration = Duration::from_secs(1);
+const END_WAIT: Duration = Duration::from_secs(1);
 
-/// A Battlesnake from game to game, with its kept-alive connection.
-pub(super) struct Battlesnake {
+/// Keeps a Battlesnake's HTTP connection open from game to game.
+pub(super) struct BattlesnakeLauncher {
     endpoint: Endpoint,
+    log: BotLog,
     /// Closes once the last game's requests are over.
-    parted: Option<oneshot::Receiver<()>>,
+    last_game_done: Option<oneshot::Receiver<()>>,
 }
 
 /// The moves of one game that were wrong or dropped.
-struct Faults {
+struct MissedMoves {
     count: u32,
     first_tick: u32,
     first_reason: String,
@@ -29,76 +34,82 @@ struct Faults {
 
 struct BattlesnakeSeat {
     seat: InProcessSeat,
-    faults: Arc<Mutex<Option<Faults>>>,
+    missed: Arc<Mutex<Option<MissedMoves>>>,
     log: BotLog,
 }
 
-impl Battlesnake {
-    pub fn new(url: Url) -> Self {
-        Self { endpoint: Endpoint::new(url), parted: None }
+impl BattlesnakeLauncher {
+    pub fn new(url: Url, log: BotLog) -> Self {
+        Self { endpoint: Endpoint::new(url), log, last_game_done: None }
     }
+}
 
-    pub fn url(&self) -> &Url {
-        self.endpoint.url()
-    }
-
+impl Launcher for BattlesnakeLauncher {
     /// Checks that it is there, which also opens the connection before any clock is running.
-    pub async fn ready(&mut self) -> Result<(), String> {
-        self.part().await;
-        let endpoint = self.endpoint.clone();
-        let probed = spawn_blocking(move || endpoint.probe()).await;
-        let probed = probed.unwrap_or_else(|error| Err(error.to_string()));
-        probed.map_err(|reason| format!("cannot be reached: {reason}"))
+    fn prepare(&mut self) -> BoxFuture<'_, Result<Prepared, String>> {
+        Box::pin(async {
+            self.stop().await;
+            let endpoint = self.endpoint.clone();
+            let probed = spawn_blocking(move || endpoint.probe()).await;
+            let probed = probed.unwrap_or_else(|error| Err(error.to_string()));
+            probed
+                .map(|()| Prepared::Ready)
+                .map_err(|reason| format!("cannot be reached: {reason}"))
+        })
     }
 
     /// Each seat makes its requests on a thread of its own, so those of one tick go out together.
-    pub fn seat(&mut self, log: BotLog) -> Box<dyn Seat> {
-        let (in_game, parted) = oneshot::channel();
-        self.parted = Some(parted);
-        let faults = Arc::<Mutex<Option<Faults>>>::default();
+    fn seat(&mut self) -> Box<dyn Seat> {
+        let (done, last_game_done) = oneshot::channel();
+        self.last_game_done = Some(last_game_done);
+        let missed = Arc::<Mutex<Option<MissedMoves>>>::default();
         let report = {
-            let (faults, log) = (faults.clone(), log.clone());
+            let (missed, log) = (missed.clone(), self.log.clone());
             move |game, tick, report| {
-                let _dropped_with_the_player = &in_game;
+                let _dropped_with_the_player = &done;
                 log.mark(game, tick);
                 match report {
                     Report::Remark(remark) => log.write(&remark),
                     Report::Fault(reason) => {
                         log.write(&format!("/move: {reason}"));
-                        let first = Faults { count: 0, first_tick: tick, first_reason: reason };
-                        faults.lock().get_or_insert(first).count += 1;
+                        let first =
+                            MissedMoves { count: 0, first_tick: tick, first_reason: reason };
+                        missed.lock().get_or_insert(first).count += 1;
                     }
                 }
             }
         };
         let seat = InProcessSeat::new(Box::new(Remote::new(self.endpoint.clone(), report)), false);
-        Box::new(BattlesnakeSeat { seat, faults, log })
+        Box::new(BattlesnakeSeat { seat, missed, log: self.log.clone() })
     }
 
     /// Waits until it has been told that its last game is over.
-    pub async fn part(&mut self) {
-        if let Some(parted) = self.parted.take() {
-            _ = timeout(PARTING, parted).await;
-        }
+    fn stop(&mut self) -> BoxFuture<'_, ()> {
+        Box::pin(async {
+            if let Some(done) = self.last_game_done.take() {
+                _ = timeout(END_WAIT, done).await;
+            }
+        })
     }
 }
 
 impl Seat for BattlesnakeSeat {
-    fn sit(&mut self, sitting: SeatStart) {
-        self.seat.sit(sitting);
+    fn start(&mut self, start: SeatStart) {
+        self.seat.start(start);
     }
 
-    fn show(&mut self, scene: &SharedSnapshot<'_>) -> Option<Reply> {
-        self.seat.show(scene)
+    fn show(&mut self, snapshot: &SharedSnapshot<'_>, count: Punctuality) -> Option<TimedAnswer> {
+        self.seat.show(snapshot, count)
     }
 
-    fn trouble(&mut self) -> Option<Fault> {
-        let Some(Faults { count, first_tick, first_reason }) = self.faults.lock().take() else {
-            return self.seat.trouble();
+    fn fault(&mut self, silence: Option<Silence>) -> Option<Fault> {
+        let Some(MissedMoves { count, first_tick, first_reason }) = self.missed.lock().take()
+        else {
+            return self.seat.fault(silence);
         };
         let when = if count == 1 { "a move at".into() } else { format!("{count} moves from") };
-        let fault = format!("missed {when} tick {first_tick}: {first_reason}");
-        Some(Fault { fault, log: self.log.excerpt() })
+        let reason = format!("missed {when} tick {first_tick}: {first_reason}");
+        Some(Fault { reason, log: self.log.excerpt() })
     }
 
     fn end(&mut self, pit: &Pit, outcome: &Outcome) {

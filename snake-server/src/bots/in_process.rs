@@ -1,4 +1,4 @@
-//! A seat steered by a [`Player`] that runs inside the server.
+//! A seat steered by a [`Player`] that runs inside the server, as the built-in bots do.
 
 use std::{
     panic::{AssertUnwindSafe, catch_unwind},
@@ -7,155 +7,159 @@ use std::{
 };
 
 use parking_lot::{Mutex, MutexGuard};
+use snake_bot::Strategy;
 use snake_client::{Player, in_process::InProcessPlayer};
 use snake_shared::{Outcome, Pit, wire::Steer};
 
-use crate::game::{Fault, Hand, Input, Presence, Reply, Seat, SeatStart, SharedSnapshot};
+use super::launcher::Launcher;
+use crate::game::{
+    Fault, Inbox, Input, Punctuality, Seat, SeatStart, SharedSnapshot, Silence, TimedAnswer,
+};
 
-type Bot = Box<dyn Player + Send>;
+type BoxedPlayer = Box<dyn Player + Send>;
+
+impl Launcher for Strategy {
+    fn seat(&mut self) -> Box<dyn Seat> {
+        Box::new(InProcessSeat::new(self.player(), true))
+    }
+}
 
 /// In a headless game of nothing but built-in bots, the player thinks inline. Otherwise it thinks
-/// on a blocking thread, off the tick's path, and is next handed the newest tick.
+/// on a blocking thread, and skips to the newest tick if it falls behind.
 pub struct InProcessSeat {
-    /// Until the game starts.
-    player: Option<Bot>,
-    only_computes: bool,
-    id: usize,
-    mind: Mind,
+    can_think_inline: bool,
+    index: usize,
+    mode: Mode,
 }
 
-enum Mind {
-    Unseated,
-    Inline { brain: Box<Brain>, limit: Option<Duration> },
-    Threaded(Arc<Mutex<Study>>),
+enum Mode {
+    NotStarted(Option<BoxedPlayer>),
+    Inline { runner: Box<PlayerRunner>, limit: Option<Duration> },
+    Threaded(Arc<Mutex<WorkSlot>>),
 }
 
-struct Brain {
+/// Calls the player, and contains its panics.
+struct PlayerRunner {
     /// `None` once it has panicked or finished.
-    player: Option<InProcessPlayer<Bot>>,
-    hand: Hand,
+    player: Option<InProcessPlayer<BoxedPlayer>>,
+    inbox: Arc<Inbox>,
+    index: usize,
     panicked_at: Option<u32>,
-    /// Whether it waits on something, and does not only compute.
-    waits: bool,
+    /// Whether the player gives up at the deadline, as one that waits for the network does.
+    gives_up: bool,
 }
 
-/// What is waiting for a player on a blocking thread.
-struct Study {
-    /// `None` while a thread has it.
-    brain: Option<Brain>,
-    newest: Option<Arc<SharedSnapshot<'static>>>,
+/// The work that is waiting for a player on a blocking thread.
+struct WorkSlot {
+    /// `None` while a thread is using it.
+    runner: Option<PlayerRunner>,
+    snapshot: Option<Arc<SharedSnapshot<'static>>>,
     end: Option<(Pit, Outcome)>,
 }
 
 impl InProcessSeat {
-    /// `only_computes` is false for a player that waits on anything, such as the network.
-    pub fn new(player: Bot, only_computes: bool) -> Self {
-        Self { player: Some(player), only_computes, id: 0, mind: Mind::Unseated }
+    /// `can_think_inline` must be false for a player that waits for anything, such as the network.
+    pub fn new(player: BoxedPlayer, can_think_inline: bool) -> Self {
+        Self { can_think_inline, index: 0, mode: Mode::NotStarted(Some(player)) }
     }
 }
 
 impl Seat for InProcessSeat {
     fn can_think_inline(&self) -> bool {
-        self.only_computes
+        self.can_think_inline
     }
 
-    fn sit(&mut self, SeatStart { start, hand, inline }: SeatStart) {
-        self.id = start.you.unwrap_or_default();
-        let limit = (start.tick_ms > 0).then(|| Duration::from_millis(start.tick_ms.into()));
-        let brain = Brain {
-            player: self.player.take().map(|player| InProcessPlayer::new(player, start)),
-            hand,
-            panicked_at: None,
-            waits: !self.only_computes,
-        };
-        self.mind = if inline {
-            Mind::Inline { brain: Box::new(brain), limit }
+    fn start(&mut self, SeatStart { index, message, inbox, inline }: SeatStart) {
+        let Mode::NotStarted(player) = &mut self.mode else { return };
+        let limit = (message.tick_ms > 0).then(|| Duration::from_millis(message.tick_ms.into()));
+        let player = player.take().map(|player| InProcessPlayer::new(player, message));
+        let gives_up = !self.can_think_inline;
+        let runner = PlayerRunner { player, inbox, index, panicked_at: None, gives_up };
+        self.index = index;
+        self.mode = if inline {
+            Mode::Inline { runner: Box::new(runner), limit }
         } else {
-            Mind::Threaded(Arc::new(Mutex::new(Study {
-                brain: Some(brain),
-                newest: None,
-                end: None,
-            })))
+            let slot = WorkSlot { runner: Some(runner), snapshot: None, end: None };
+            Mode::Threaded(Arc::new(Mutex::new(slot)))
         };
     }
 
-    fn show(&mut self, scene: &SharedSnapshot<'_>) -> Option<Reply> {
-        let pit = scene.pit();
-        if !pit.snake(self.id).is_alive() || pit.is_over() {
+    fn show(&mut self, snapshot: &SharedSnapshot<'_>, _: Punctuality) -> Option<TimedAnswer> {
+        let pit = snapshot.pit();
+        if !pit.snake(self.index + 1).is_alive() || pit.is_over() {
             return None;
         }
-        match &mut self.mind {
-            Mind::Unseated => None,
-            // Inline players take turns, so each has a clock of its own.
-            Mind::Inline { brain, limit } => {
+        match &mut self.mode {
+            Mode::NotStarted(_) => None,
+            Mode::Inline { runner, limit } => {
                 let began = Instant::now();
-                let to = brain.think(pit, limit.map(|limit| began + limit))?;
-                let thought = began.elapsed();
-                limit.is_none_or(|limit| thought <= limit).then_some(Reply { to, thought })
+                let to = runner.think(pit, limit.map(|limit| began + limit))?;
+                Some(TimedAnswer { to, thinking: began.elapsed() })
             }
-            Mind::Threaded(study) => {
-                hand_in(study, |study| study.newest = Some(scene.keep()));
+            Mode::Threaded(slot) => {
+                submit(slot, |slot| slot.snapshot = Some(snapshot.to_shared()));
                 None
             }
         }
     }
 
-    fn trouble(&mut self) -> Option<Fault> {
-        let tick = match &self.mind {
-            Mind::Unseated => None,
-            Mind::Inline { brain, .. } => brain.panicked_at,
-            Mind::Threaded(study) => study.lock().brain.as_ref()?.panicked_at,
+    fn fault(&mut self, _: Option<Silence>) -> Option<Fault> {
+        let tick = match &self.mode {
+            Mode::NotStarted(_) => None,
+            Mode::Inline { runner, .. } => runner.panicked_at,
+            Mode::Threaded(slot) => slot.lock().runner.as_ref()?.panicked_at,
         }?;
-        Some(Fault { fault: format!("panicked at tick {tick}"), log: Vec::new() })
+        Some(Fault { reason: format!("panicked at tick {tick}"), log: Vec::new() })
     }
 
     fn end(&mut self, pit: &Pit, outcome: &Outcome) {
-        match &mut self.mind {
-            Mind::Unseated => {}
-            Mind::Inline { brain, .. } => brain.finish(pit, outcome),
-            Mind::Threaded(study) => {
-                hand_in(study, |study| {
-                    (study.newest, study.end) = (None, Some((pit.clone(), outcome.clone())))
-                });
-            }
+        match &mut self.mode {
+            Mode::NotStarted(_) => {}
+            Mode::Inline { runner, .. } => runner.finish(pit, outcome),
+            Mode::Threaded(slot) => submit(slot, |slot| {
+                slot.snapshot = None;
+                slot.end = Some((pit.clone(), outcome.clone()));
+            }),
         }
     }
 }
 
-/// Leaves work in the study, and starts a thread on it unless one is there already.
-fn hand_in(shared: &Arc<Mutex<Study>>, leave: impl FnOnce(&mut Study)) {
-    let mut study = shared.lock();
-    leave(&mut study);
-    let Some(mut brain) = study.brain.take() else { return };
-    drop(study);
+/// Puts work in the slot, and starts a thread on it unless one is already running.
+fn submit(shared: &Arc<Mutex<WorkSlot>>, add_work: impl FnOnce(&mut WorkSlot)) {
+    let mut slot = shared.lock();
+    add_work(&mut slot);
+    let Some(mut runner) = slot.runner.take() else { return };
+    drop(slot);
     let shared = shared.clone();
     tokio::task::spawn_blocking(move || {
-        let mut study = shared.lock();
-        while let Some(scene) = study.newest.take() {
-            let answer = MutexGuard::unlocked(&mut study, || brain.think(scene.pit(), scene.due()));
-            let overdue = scene.due().is_some_and(|due| due < Instant::now());
+        let mut slot = shared.lock();
+        while let Some(snapshot) = slot.snapshot.take() {
+            let (pit, due) = (snapshot.pit(), snapshot.due());
+            let answer = MutexGuard::unlocked(&mut slot, || runner.think(pit, due));
+            let is_overdue = due.is_some_and(|due| due < Instant::now());
             match answer {
-                // It gave up waiting. Its snake goes straight on anyway, and the turn counts as late.
-                Some(Steer::STRAIGHT) if brain.waits && overdue => {}
-                Some(to) => brain.hand.send(Input::Answer { tick: scene.pit().tick(), to }),
-                None => brain.hand.send(Input::Presence(Presence::Gone)),
+                // It gave up waiting, so it has no answer. Its snake goes straight on anyway.
+                Some(Steer::STRAIGHT) if runner.gives_up && is_overdue => {}
+                Some(to) => runner.inbox.send(runner.index, Input::Answer { tick: pit.tick(), to }),
+                None => runner.inbox.send(runner.index, Input::Left),
             }
         }
-        if let Some((pit, outcome)) = study.end.take() {
-            MutexGuard::unlocked(&mut study, || brain.finish(&pit, &outcome));
+        if let Some((pit, outcome)) = slot.end.take() {
+            MutexGuard::unlocked(&mut slot, || runner.finish(&pit, &outcome));
         }
-        study.brain = Some(brain);
+        slot.runner = Some(runner);
     });
 }
 
-impl Brain {
+impl PlayerRunner {
     #[inline]
     fn think(&mut self, pit: &Pit, due: Option<Instant>) -> Option<Steer> {
         let player = self.player.as_mut()?;
         let answer = catch_unwind(AssertUnwindSafe(|| player.answer(pit, due))).ok();
         if answer.is_none() {
-            (self.player, self.panicked_at) = (None, Some(pit.tick()));
-            self.hand.send(Input::Presence(Presence::Gone));
+            self.player = None;
+            self.panicked_at = Some(pit.tick());
+            self.inbox.send(self.index, Input::Left);
         }
         answer
     }

@@ -13,8 +13,8 @@ use snake_shared::{GameId, names};
 
 const LINES_KEPT: usize = 200;
 const LINES_WITH_A_FAULT: usize = 10;
-pub(super) const LINE_BYTES: usize = 2000;
-const FILE_BYTES: usize = 32 << 20;
+pub(super) const MAX_LINE_BYTES: usize = 2000;
+const MAX_FILE_BYTES: usize = 32 << 20;
 
 /// The last lines of a bot's output, each marked by game and tick and safe to print, and
 /// optionally a file of them all. Clones share one log, which outlives restarts of the bot.
@@ -35,17 +35,17 @@ struct Lines {
 struct LogFile {
     /// `None` once it is full or has failed.
     out: Option<BufWriter<File>>,
-    room: usize,
+    bytes_left: usize,
 }
 
 impl BotLog {
     /// A log that also writes its first 32 MiB to a new file.
     pub fn with_file(path: &Path) -> io::Result<Self> {
-        Self::with_room(path, FILE_BYTES)
+        Self::with_file_limit(path, MAX_FILE_BYTES)
     }
 
-    fn with_room(path: &Path, room: usize) -> io::Result<Self> {
-        let file = LogFile { out: Some(BufWriter::new(File::create(path)?)), room };
+    fn with_file_limit(path: &Path, bytes_left: usize) -> io::Result<Self> {
+        let file = LogFile { out: Some(BufWriter::new(File::create(path)?)), bytes_left };
         Ok(Self { file: Some(Arc::new(Mutex::new(file))), ..Self::default() })
     }
 
@@ -80,7 +80,7 @@ impl BotLog {
     pub fn write(&self, text: &str) {
         let mark = label(self.lines.lock().mark);
         let marked = |line: &str| {
-            let cut = (0..=LINE_BYTES.min(line.len())).rfind(|&end| line.is_char_boundary(end));
+            let cut = (0..=MAX_LINE_BYTES.min(line.len())).rfind(|&end| line.is_char_boundary(end));
             let (shown, rest) = line.split_at(cut.unwrap_or(0));
             let more = if rest.is_empty() { "" } else { "…" };
             [&mark, &names::printable(shown.trim_end()), more].concat()
@@ -114,11 +114,11 @@ impl LogFile {
     fn try_append(&mut self, lines: impl Iterator<Item = String>) -> io::Result<()> {
         let Some(out) = &mut self.out else { return Ok(()) };
         for line in lines {
-            let Some(room) = self.room.checked_sub(line.len() + 1) else {
+            let Some(bytes_left) = self.bytes_left.checked_sub(line.len() + 1) else {
                 writeln!(out, "[the log is full, and ends here]")?;
                 return self.out.take().map_or(Ok(()), |mut out| out.flush());
             };
-            self.room = room;
+            self.bytes_left = bytes_left;
             writeln!(out, "{line}")?;
         }
         out.flush()
@@ -134,13 +134,13 @@ mod tests {
         let log = BotLog::default();
         log.write(&"early\n".repeat(500));
         log.mark(GameId(7), 1);
-        log.write(&format!("\u{1b}[2J\r\nx{}", "é".repeat(LINE_BYTES)));
+        log.write(&format!("\u{1b}[2J\r\nx{}", "é".repeat(MAX_LINE_BYTES)));
         log.mark(GameId(7), 12);
         log.write("last");
         assert_eq!(log.last(usize::MAX).len(), LINES_KEPT);
         assert_eq!(log.last(4)[0], "[start-up] early");
         assert_eq!(log.last(1), ["[game 7 tick 12] last"]);
-        let cut = format!("x{}…", "é".repeat(LINE_BYTES / 2 - 1));
+        let cut = format!("x{}…", "é".repeat(MAX_LINE_BYTES / 2 - 1));
         assert_eq!(log.at(GameId(7), 1), ["\u{FFFD}[2J", &cut]);
     }
 
@@ -148,7 +148,7 @@ mod tests {
     fn siblings_share_one_file_which_says_when_it_is_full() {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("bot.log");
-        let first = BotLog::with_room(&path, 40).unwrap();
+        let first = BotLog::with_file_limit(&path, 40).unwrap();
         let second = first.sibling();
         second.mark(GameId(2), 0);
         first.write("one");

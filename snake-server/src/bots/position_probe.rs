@@ -1,6 +1,6 @@
-//! Shows one bot positions of our choosing, and hears what it would do. No result depends on it.
+//! Shows one bot chosen positions, and collects its answers. No game is played or stored.
 
-use std::time::Duration;
+use std::{sync::Arc, time::Duration};
 
 use snake_shared::{
     Outcome, Pit, Seed,
@@ -8,74 +8,90 @@ use snake_shared::{
 };
 
 use crate::game::{
-    Ear, Fault, Input, Presence, Reply, Seat, SeatStart, SharedSnapshot, Timing, now,
+    AnswerLog, Fault, Inbox, Input, Pending, Punctuality, Seat, SeatStart, SharedSnapshot,
+    TimedAnswer, Timing, now,
 };
 
 pub struct PositionProbe {
     seat: Box<dyn Seat>,
-    ear: Ear,
+    index: usize,
+    inbox: Arc<Inbox>,
     start: Start,
     seed: Seed,
-    gone: bool,
+    answers: AnswerLog,
+    has_left: bool,
 }
 
 impl PositionProbe {
-    /// Seats the bot as snake `id` of the game that `start` tells a spectator about.
-    pub fn begin(mut seat: Box<dyn Seat>, start: Start, id: usize, seed: Seed) -> Self {
-        let (hand, ear) = Ear::new();
-        let start = Start { you: Some(id), bot_seed: seed.bot_seed(id), ..start };
-        seat.sit(SeatStart { start: start.clone(), hand, inline: false });
-        Self { seat, ear, start, seed, gone: false }
+    /// Seats the bot as snake `id` of the game that `start` describes to a spectator.
+    pub fn start(mut seat: Box<dyn Seat>, start: Start, id: usize, seed: Seed) -> Self {
+        let index = id - 1;
+        let inbox = Arc::<Inbox>::default();
+        seat.start(SeatStart::new(index, &start, seed, inbox.clone()));
+        Self { seat, index, inbox, start, seed, answers: AnswerLog::default(), has_left: false }
     }
 
-    /// Whether the bot has left for good.
-    pub fn is_gone(&self) -> bool {
-        self.gone
+    /// Whether the bot will never answer again.
+    pub fn has_left(&self) -> bool {
+        self.has_left
     }
 
-    /// Sends a snapshot, due in the time that `start` gave.
+    /// Sends a snapshot, whose answer is due in the time that `start` gave.
     pub fn show(&mut self, pit: &Pit) {
+        if pit.snake(self.index + 1).is_alive() && !pit.is_over() {
+            self.answers.asked = pit.tick();
+        }
         let now = now();
         let due = Timing::headless(self.start.tick_ms).limit().map(|limit| now + limit);
-        self.seat.show(&SharedSnapshot::new(self.start.game, pit, now, due));
+        let snapshot = SharedSnapshot::new(self.start.game, pit, now, due);
+        self.seat.show(&snapshot, Punctuality::default());
     }
 
-    /// Sends a snapshot and waits for its answer, for `patience` if that is given.
-    pub async fn ask(&mut self, pit: &Pit, patience: Option<Duration>) -> Option<Reply> {
+    /// Sends a snapshot and waits for its answer, for at most `limit` if that is given.
+    pub async fn ask(&mut self, pit: &Pit, limit: Option<Duration>) -> Option<TimedAnswer> {
         let asked = now();
         self.show(pit);
         let answer = self.answer_to(pit);
-        let to = match patience {
-            Some(patience) => tokio::time::timeout(patience, answer).await.ok()?,
+        let to = match limit {
+            Some(limit) => tokio::time::timeout(limit, answer).await.ok()?,
             None => answer.await,
         }?;
-        Some(Reply { to, thought: now() - asked })
+        Some(TimedAnswer { to, thinking: now() - asked })
     }
 
     /// Ends the game as any other ends, with a last snapshot and `end`: from `pit`, every snake
     /// goes straight on. Says what went wrong with the bot, if anything.
     pub fn end(mut self, pit: &Pit) -> Option<Fault> {
         let mut pit = pit.clone();
-        let headings: Vec<_> = pit.snakes().map(|snake| snake.heading()).collect();
+        let directions: Vec<_> = pit.snakes().map(|snake| snake.heading()).collect();
         while !pit.is_over() {
-            pit.step(&headings);
+            pit.step(&directions);
         }
         self.show(&pit);
-        let trouble = self.seat.trouble();
+        let fault = self.seat.fault(self.answers.silence());
         let names = self.start.snakes.into_iter().map(|snake| snake.name).collect();
         self.seat.end(&pit, &Outcome::of(self.start.game, self.seed, &pit, names));
-        trouble
+        fault
     }
 
     async fn answer_to(&mut self, pit: &Pit) -> Option<Steer> {
-        while !self.gone {
-            match self.ear.next().await {
-                Input::Answer { tick, to } if tick == pit.tick() => return Some(to),
-                Input::Presence(Presence::Back) => self.show(pit),
-                Input::Presence(Presence::Gone) => self.gone = true,
-                _ => {}
+        let mut pending = Pending::default();
+        let mut answer = None;
+        while answer.is_none() && !self.has_left {
+            self.inbox.wait(Some(1 << self.index)).await;
+            self.inbox.take(&mut pending);
+            for (_, input, _) in pending.inputs.drain(..) {
+                match input {
+                    Input::Answer { tick, to } => {
+                        self.answers.note_answer(tick, pit.tick());
+                        answer = answer.or((tick == pit.tick()).then_some(to));
+                    }
+                    Input::Resumed => self.show(pit),
+                    Input::Left => self.has_left = true,
+                    Input::Press(_) | Input::Dropped => {}
+                }
             }
         }
-        None
+        answer
     }
 }

@@ -1,3 +1,5 @@
+//! A `BOT` as the host writes it in a file or a flag.
+
 use std::{
     fmt,
     path::{Path, PathBuf},
@@ -9,7 +11,7 @@ use snake_bot::{
 };
 use snake_shared::{Rules, names};
 
-/// A `BOT` as the host writes it. These come only from the host's own files and flags.
+/// A spec can run any program, so it must come only from the host's own files and flags.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum BotSpec {
     BuiltIn(Strategy),
@@ -56,6 +58,10 @@ impl BotSpec {
                 known.join(", ")
             ))
         })
+    }
+
+    pub fn is_built_in(&self) -> bool {
+        matches!(self, Self::BuiltIn(_))
     }
 
     /// A name for a bot that the host has not named: a command's is that of its script or program.

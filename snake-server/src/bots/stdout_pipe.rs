@@ -15,15 +15,15 @@ use tokio::{
     process::ChildStdout,
 };
 
-pub(super) struct Answers(Receiver);
+pub(super) struct StdoutPipe(Receiver);
 
-impl Answers {
+impl StdoutPipe {
     pub fn new(stdout: ChildStdout) -> io::Result<Self> {
         Receiver::from_owned_fd(stdout.into_owned_fd()?).map(Self)
     }
 }
 
-impl AsyncRead for Answers {
+impl AsyncRead for StdoutPipe {
     fn poll_read(
         self: Pin<&mut Self>,
         context: &mut Context<'_>,

@@ -6,9 +6,9 @@ use snake_shared::GameId;
 use super::{Failure, Interrupt, RulesFlags, output};
 use crate::{
     bots::{BotLog, BotSpec},
-    contest::qualification::{CheckSuite, Trial},
+    contest::qualification::{CaseResult, CheckSuite},
     game::Timing,
-    tools::Entry,
+    tools::NamedSpec,
 };
 
 #[derive(Debug, clap::Args)]
@@ -34,11 +34,12 @@ pub struct Flags {
 }
 
 pub async fn run(flags: Flags) -> Result<ExitCode, Failure> {
-    let (entry, rules) = (Entry::parse(&flags.bot).map_err(Failure::usage)?, flags.rules.rules(1)?);
-    output::warn(BotSpec::rules_warning([&entry.spec], &rules));
-    let mut bot = entry.bot(BotLog::default());
-    let exam = CheckSuite::new(rules, flags.tick_ms, flags.tests.as_deref());
-    let (exam, mut interrupt) = (exam.map_err(Failure::usage)?, Interrupt::catch()?);
+    let (named, rules) =
+        (NamedSpec::parse(&flags.bot).map_err(Failure::usage)?, flags.rules.rules(1)?);
+    output::warn(BotSpec::rules_warning([&named.spec], &rules));
+    let mut bot = named.bot(BotLog::default());
+    let suite = CheckSuite::new(rules, flags.tick_ms, flags.tests.as_deref());
+    let (suite, mut interrupt) = (suite.map_err(Failure::usage)?, Interrupt::catch()?);
     let mut games = 0;
     let next_id = || {
         games += 1;
@@ -46,10 +47,10 @@ pub async fn run(flags: Flags) -> Result<ExitCode, Failure> {
     };
     let verdict = tokio::select! {
         // Output that fails here fails again below, where it is reported.
-        verdict = exam.sit(&mut bot, next_id, |trial: &Trial| _ = output::print(trial)) => Some(verdict),
+        verdict = suite.run(&mut bot, next_id, |result: &CaseResult| _ = output::print(result)) => Some(verdict),
         () = interrupt.wait() => None,
     };
-    bot.retire().await;
+    bot.stop().await;
     let verdict = verdict.ok_or_else(|| Failure::failed("stopped before the end of the test"))?;
     output::print(format_args!("\n{verdict}\n"))?;
     Ok(if verdict.qualifies() { ExitCode::SUCCESS } else { ExitCode::FAILURE })

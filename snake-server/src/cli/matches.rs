@@ -9,8 +9,8 @@ use crate::{
     bots::BotSpec,
     game::Timing,
     tools::{
-        Entry, Sprt,
-        matches::{self, Plan},
+        NamedSpec, Sprt,
+        matches::{self, MatchPlan},
     },
 };
 
@@ -81,8 +81,8 @@ pub async fn run(flags: Flags) -> Result<ExitCode, Failure> {
 }
 
 impl Flags {
-    fn plan(self) -> Result<Plan, Failure> {
-        let bots = Entry::parse_all(&self.bots).map_err(Failure::usage)?;
+    fn plan(self) -> Result<MatchPlan, Failure> {
+        let bots = NamedSpec::parse_all(&self.bots).map_err(Failure::usage)?;
         let (rules, seats) = (self.rules.rules(bots.len())?, bots.len() as u64);
         if self.sprt && seats != 2 {
             return Err(Failure::usage(format!("--sprt compares two bots, not {seats}")));
@@ -97,7 +97,7 @@ impl Flags {
             ));
         }
         let jobs = self.jobs.map_or_else(|| matches::default_jobs(&bots), usize::from);
-        Ok(Plan {
+        Ok(MatchPlan {
             bots,
             rules,
             // Short, since people copy it from the report.

@@ -85,7 +85,7 @@ pub fn main() -> ExitCode {
     let mut runtime = tokio::runtime::Builder::new_multi_thread();
     if matches!(command, Command::Serve(_) | Command::Fest(_) | Command::Ladder(_)) {
         // With a worker for every core, a tick would often have to wait for one of them.
-        runtime.worker_threads(Clock::share_of_cores().1);
+        runtime.worker_threads(Clock::split_cores().1);
         // First, or its threads would inherit the priority of the worker that started them.
         Clock::start();
         runtime.on_thread_start(|| Priority::Connections.assume());

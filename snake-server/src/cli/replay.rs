@@ -17,7 +17,7 @@ use crate::{
     bots::BotLog,
     game::Timing,
     tools::{
-        Entry,
+        NamedSpec,
         replay::{Question, messages, position_at, summary},
     },
 };
@@ -89,30 +89,30 @@ impl Flags {
     }
 
     async fn ask(&self, replay: &Replay, tick: u32, bot: &str) -> Result<ExitCode, Failure> {
-        let entry = Entry::parse(bot).map_err(Failure::usage)?;
-        let snake = self.snake_for(&entry, replay, tick).map_err(Failure::usage)?;
+        let named = NamedSpec::parse(bot).map_err(Failure::usage)?;
+        let snake = self.snake_for(&named, replay, tick).map_err(Failure::usage)?;
         // A file that only claims to be a game must not reach the bot.
         replay.verify().map_err(|error| self.refuse(error))?;
         let tick_ms = self.tick_ms.unwrap_or(replay.start().tick_ms);
         let question = Question { replay, tick, snake, tick_ms };
-        let (mut bot, mut interrupt) = (entry.bot(BotLog::default()), Interrupt::catch()?);
+        let (mut bot, mut interrupt) = (named.bot(BotLog::default()), Interrupt::catch()?);
         let asking = async {
             bot.prepare().await.map_err(Failure::failed)?;
             let progress = output::progress(tick.into(), "ticks");
-            question.put(&mut bot, &progress).await.map_err(|error| self.refuse(error))
+            question.ask(&mut bot, &progress).await.map_err(|error| self.refuse(error))
         };
         let answer = tokio::select! {
             answer = asking => answer,
             () = interrupt.wait() => Err(Failure::failed("stopped before the bot had answered")),
         };
-        bot.retire().await;
+        bot.stop().await;
         let (answer, position) = (answer?, position_at(replay, tick).map_err(|e| self.refuse(e))?);
         output::print(format_args!("{position}\n{answer}"))?;
-        Ok(if answer.came() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+        Ok(if answer.was_given() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
     }
 
     /// The id of the snake that the bot is to steer, which must have a move to make.
-    fn snake_for(&self, bot: &Entry, replay: &Replay, tick: u32) -> Result<usize, String> {
+    fn snake_for(&self, bot: &NamedSpec, replay: &Replay, tick: u32) -> Result<usize, String> {
         let (snakes, last) = (&replay.outcome().results, replay.outcome().ticks);
         let moves_until = |snake: &Placing| snake.death.map_or(last, |death| death.tick);
         let named = |name: &str| snakes.iter().find(|snake| snake.name == name);

@@ -10,6 +10,7 @@ mod problem;
 pub mod qualification;
 mod registry;
 mod roster;
+mod tally;
 mod text;
 mod token;
 
@@ -19,6 +20,7 @@ pub use handle::{ContestView, Handle, HostEntrantView, Presence, Refusal, Reques
 pub use ladder_file::LadderFile;
 pub use problem::{FileError, Place, nearest};
 pub use registry::EntrantRegistry;
+pub use tally::{ConductTally, Tally, ticks_lived};
 pub use text::read as read_text;
 pub use token::{Token, TokenKey, TokenKeyError};
 

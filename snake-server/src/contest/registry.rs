@@ -102,7 +102,7 @@ impl EntrantRegistry {
             Division::Automated => Role::Automated,
         };
         let session = Session::new(name, role);
-        let (mut status, stirred) = (session.follow(), self.stirred.clone());
+        let (mut status, stirred) = (session.watch_status(), self.stirred.clone());
         let watcher = tokio::spawn(async move {
             while status.changed().await.is_ok() {
                 stirred.notify_one();

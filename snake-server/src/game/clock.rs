@@ -27,7 +27,7 @@ pub fn now() -> Instant {
     tokio::time::Instant::now().into_std()
 }
 
-/// Processes share no `Instant`, so they name moments by the wall clock.
+/// `at` as wall-clock time, which unlike an `Instant` means the same in another process.
 pub fn unix_micros(at: Instant) -> u64 {
     let (now, wall) = (Instant::now(), UNIX_EPOCH.elapsed().unwrap_or_default());
     (wall + at.saturating_duration_since(now) - now.saturating_duration_since(at)).as_micros()
@@ -46,33 +46,34 @@ pub enum Clock {
 impl Clock {
     /// Starts the precise clock's threads now. Otherwise its first game does.
     pub fn start() {
-        Keeper::next();
+        ClockThread::next();
     }
 
-    /// The threads that the precise clock has, and the cores that this leaves for reading turns.
-    pub fn share_of_cores() -> (usize, usize) {
+    /// How many threads the precise clock has, and how many cores that leaves for connections.
+    pub fn split_cores() -> (usize, usize) {
         let cores = crate::cores();
         (cores.div_ceil(2), (cores / 2).max(1))
     }
 
-    /// Runs `game` where this clock wakes it soonest. It must not block, nor let a panic out.
+    /// Runs `game` where this clock wakes it soonest. It must neither block nor panic.
     /// Dropping the future stops it.
     pub async fn run<T: Send + 'static>(self, game: impl Future<Output = T> + Send + 'static) -> T {
         if self == Self::Runtime {
             return game.await;
         }
-        let (keeper, runtime) = (Keeper::next(), tokio::runtime::Handle::current());
+        let thread = ClockThread::next();
+        let runtime = tokio::runtime::Handle::current();
         let game = async move {
             let mut game = pin!(game);
             poll_fn(|context| {
-                let _inside = runtime.enter();
+                let _entered = runtime.enter();
                 game.as_mut().poll(context)
             })
             .await
         };
         let (runnable, task) = async_task::spawn(game, move |runnable| {
-            keeper.agenda.lock().woken.push_back(runnable);
-            keeper.changed.notify_one();
+            thread.queue.lock().woken.push_back(runnable);
+            thread.changed.notify_one();
         });
         runnable.schedule();
         task.await
@@ -82,12 +83,13 @@ impl Clock {
         if self == Self::Runtime {
             return tokio::time::sleep_until(deadline.into()).await;
         }
-        let mut alarm = Alarm { keeper: HOME.get().unwrap_or_else(Keeper::next), key: None };
+        let mut timer =
+            Timer { thread: THIS_THREAD.get().unwrap_or_else(ClockThread::next), key: None };
         poll_fn(|context| {
             if Instant::now() >= deadline {
                 return Poll::Ready(());
             }
-            alarm.set(deadline, context.waker());
+            timer.set(deadline, context.waker());
             Poll::Pending
         })
         .await;
@@ -96,117 +98,83 @@ impl Clock {
 
 /// One thread of the clock.
 #[derive(Default)]
-struct Keeper {
-    agenda: Mutex<Agenda>,
+struct ClockThread {
+    queue: Mutex<TimerQueue>,
     changed: Condvar,
 }
 
 /// A deadline, and a number that sets it apart from others at the same instant.
-type Key = (Instant, u64);
+type TimerKey = (Instant, u64);
 
-/// It holds at most one alarm and one wake-up for each running game.
+/// It holds at most one timer and one wake-up for each running game.
 #[derive(Default)]
-struct Agenda {
-    alarms: BTreeMap<Key, Waker>,
+struct TimerQueue {
+    timers: BTreeMap<TimerKey, Waker>,
     woken: VecDeque<Runnable>,
-    issued: u64,
+    last_number: u64,
 }
 
 thread_local! {
-    static HOME: Cell<Option<&'static Keeper>> = const { Cell::new(None) };
+    static THIS_THREAD: Cell<Option<&'static ClockThread>> = const { Cell::new(None) };
 }
 
-impl Keeper {
-    /// They take turns.
+impl ClockThread {
+    /// Games are spread over the threads in rotation.
     fn next() -> &'static Self {
-        static TURN: AtomicUsize = AtomicUsize::new(0);
-        static KEEPERS: LazyLock<Vec<&Keeper>> =
-            LazyLock::new(|| (0..Clock::share_of_cores().0).map(|_| Keeper::start()).collect());
-        KEEPERS[TURN.fetch_add(1, Ordering::Relaxed) % KEEPERS.len()]
+        static NEXT: AtomicUsize = AtomicUsize::new(0);
+        static THREADS: LazyLock<Vec<&ClockThread>> =
+            LazyLock::new(|| (0..Clock::split_cores().0).map(|_| ClockThread::start()).collect());
+        THREADS[NEXT.fetch_add(1, Ordering::Relaxed) % THREADS.len()]
     }
 
     fn start() -> &'static Self {
-        let keeper: &Self = Box::leak(Box::default());
-        let thread = thread::Builder::new().name("clock".into());
-        thread.spawn(move || keeper.keep_time()).expect("the clock needs a thread");
-        keeper
+        let this: &Self = Box::leak(Box::default());
+        let builder = thread::Builder::new().name("clock".into());
+        builder.spawn(move || this.run()).expect("the clock needs a thread");
+        this
     }
 
-    fn keep_time(&'static self) {
-        HOME.set(Some(self));
-        let mut agenda = self.agenda.lock();
+    fn run(&'static self) {
+        THIS_THREAD.set(Some(self));
+        let mut queue = self.queue.lock();
         loop {
-            if let Some(due) = agenda.alarms.first_entry().filter(|a| a.key().0 <= Instant::now()) {
+            if let Some(due) = queue.timers.first_entry().filter(|a| a.key().0 <= Instant::now()) {
                 let waker = due.remove();
-                MutexGuard::unlocked(&mut agenda, || waker.wake());
-            } else if let Some(game) = agenda.woken.pop_front() {
-                MutexGuard::unlocked(&mut agenda, || game.run());
-            } else if let Some((&(deadline, _), _)) = agenda.alarms.first_key_value() {
-                self.changed.wait_until(&mut agenda, deadline);
+                MutexGuard::unlocked(&mut queue, || waker.wake());
+            } else if let Some(game) = queue.woken.pop_front() {
+                MutexGuard::unlocked(&mut queue, || game.run());
+            } else if let Some((&(deadline, _), _)) = queue.timers.first_key_value() {
+                self.changed.wait_until(&mut queue, deadline);
             } else {
-                self.changed.wait(&mut agenda);
+                self.changed.wait(&mut queue);
             }
         }
     }
 }
 
-struct Alarm {
-    keeper: &'static Keeper,
-    key: Option<Key>,
+struct Timer {
+    thread: &'static ClockThread,
+    key: Option<TimerKey>,
 }
 
-impl Alarm {
+impl Timer {
     fn set(&mut self, deadline: Instant, waker: &Waker) {
-        let mut agenda = self.keeper.agenda.lock();
-        agenda.issued += 1;
-        let key = *self.key.get_or_insert((deadline, agenda.issued));
-        let replaced = agenda.alarms.insert(key, waker.clone());
+        let mut queue = self.thread.queue.lock();
+        queue.last_number += 1;
+        let key = *self.key.get_or_insert((deadline, queue.last_number));
+        let replaced = queue.timers.insert(key, waker.clone());
         // Dropping a waker can schedule its game, which takes the lock.
-        drop((agenda, replaced));
-        self.keeper.changed.notify_one();
+        drop((queue, replaced));
+        self.thread.changed.notify_one();
     }
 }
 
-impl Drop for Alarm {
+impl Drop for Timer {
     fn drop(&mut self) {
-        let _waker = self.key.map(|key| self.keeper.agenda.lock().alarms.remove(&key));
+        // The waker is dropped after the lock is released, for the same reason as in `set`.
+        let _waker = self.key.map(|key| self.thread.queue.lock().timers.remove(&key));
     }
 }
 
 #[cfg(test)]
-mod tests {
-    use std::time::Duration;
-
-    use super::*;
-
-    const HOUR: Duration = Duration::from_secs(3600);
-
-    #[tokio::test]
-    async fn a_sooner_alarm_rings_first_and_never_early() {
-        let soon = Instant::now() + Duration::from_millis(5);
-        let sleeping = Clock::Precise.run(async move {
-            tokio::select! {
-                biased;
-                () = Clock::Precise.sleep_until(soon + HOUR) => None,
-                () = Clock::Precise.sleep_until(soon) => Some(Instant::now()),
-            }
-        });
-        assert!(sleeping.await >= Some(soon));
-    }
-
-    #[tokio::test]
-    async fn a_game_that_is_dropped_lets_go_of_what_it_held() {
-        let (started, start) = tokio::sync::oneshot::channel();
-        let (held, released) = tokio::sync::oneshot::channel::<()>();
-        let game = Clock::Precise.run(async move {
-            let _held = held;
-            started.send(()).unwrap();
-            Clock::Precise.sleep_until(Instant::now() + HOUR).await;
-        });
-        tokio::select! {
-            () = game => panic!("it rang early"),
-            _ = start => {}
-        }
-        assert!(released.await.is_err());
-    }
-}
+mod tests;

@@ -1,7 +1,8 @@
+//! A game that has been played to its end.
+
 use hdrhistogram::Histogram;
 use snake_shared::Outcome;
 
-/// A game that has been played to its end.
 #[derive(Clone, Debug)]
 pub struct FinishedGame {
     pub outcome: Outcome,
@@ -18,11 +19,13 @@ pub struct SeatReport {
     pub thinking: Histogram<u32>,
     /// The last lines that a host-run bot printed, oldest first, if it was at fault.
     pub log: Vec<String>,
+    /// If a host-run bot's process had to be started again for this game, its last lines before that.
+    pub restart_log: Option<Vec<String>>,
 }
 
 impl Default for SeatReport {
     fn default() -> Self {
         let thinking = Histogram::new(2).expect("two significant figures are in range");
-        Self { thinking, log: Vec::new() }
+        Self { thinking, log: Vec::new(), restart_log: None }
     }
 }

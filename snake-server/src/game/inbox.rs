@@ -1,150 +1,157 @@
-//! Where the outside world leaves word for a game's loop. Leaving word never waits.
+//! The queue of everything that other tasks send to a game's tick loop. Sending never waits.
 
 use std::{
-    sync::{
-        Arc,
-        atomic::{AtomicBool, AtomicUsize, Ordering},
-    },
+    sync::atomic::{AtomicBool, Ordering},
     time::Instant,
 };
 
 use parking_lot::Mutex;
-use snake_shared::wire::Pace;
+use snake_shared::{MAX_SNAKES, wire::Steer};
 use tokio::sync::Notify;
 
-use super::{Input, now};
+use super::now;
 
-/// Turns from one seat that may wait for the loop. Those beyond it could not all be played anyway.
-const TURNS_FROM_A_SEAT: usize = 16;
+/// The inputs from one seat that may wait at once. More could not all be played anyway.
+const MAX_WAITING_PER_SEAT: usize = 16;
+const _: () = assert!(MAX_SNAKES <= u64::BITS as usize, "a set of seats is one bit for each");
 
-/// The host's and the spectators' wishes, each of which replaces its like.
+/// What a seat can tell the referee.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Input {
+    /// A turn that answers the snapshot of `tick`.
+    Answer { tick: u32, to: Steer },
+    /// A turn that names no tick, as a person's key press does.
+    Press(Steer),
+    /// The player's connection has dropped, and it may resume.
+    Dropped,
+    /// The player has taken its seat back.
+    Resumed,
+    /// The player will never answer again.
+    Left,
+}
+
+/// What the host and spectators have asked for. A request replaces an earlier one of its kind.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Wishes {
+pub(super) struct Requests {
     pub paused: Option<bool>,
     pub cut_short: bool,
-    pub abandon: bool,
+    pub cancel: bool,
     pub new_spectator: bool,
 }
 
+/// Everything that has arrived since the inbox was last emptied.
 #[derive(Debug, Default)]
-pub(super) struct Mail {
-    /// The seat's index, what it said, and when.
+pub struct Pending {
+    /// The seat's index, its input, and when that arrived.
     pub inputs: Vec<(usize, Input, Instant)>,
-    pub wishes: Wishes,
+    pub(super) requests: Requests,
 }
 
-#[derive(Debug)]
-pub(super) struct Desk {
-    mail: Mutex<Mail>,
-    has_mail: AtomicBool,
-    pub bell: Notify,
-    /// At fixed pace an answer cannot bring a tick forward, so it need not wake the loop.
-    ring_for_answers: bool,
-    /// Nor in lockstep, until this many inputs are waiting. Used only with the mail locked.
-    awaited: AtomicUsize,
+#[derive(Debug, Default)]
+pub struct Inbox {
+    state: Mutex<State>,
+    /// Lets the loop skip the lock when nothing has arrived.
+    has_pending: AtomicBool,
+    wake: Notify,
 }
 
-impl Desk {
-    pub fn new(pace: Pace) -> Arc<Self> {
-        let ring_for_answers = pace == Pace::Lockstep;
-        Arc::new(Self {
-            mail: Mutex::default(),
-            has_mail: false.into(),
-            bell: Notify::new(),
-            ring_for_answers,
-            awaited: 0.into(),
-        })
+#[derive(Debug, Default)]
+struct State {
+    pending: Pending,
+    /// The seats that must all answer before an answer wakes the loop. With `None`, none wakes it.
+    awaited_seats: Option<u64>,
+}
+
+impl Input {
+    fn answered_tick(self) -> Option<u32> {
+        if let Self::Answer { tick, .. } = self { Some(tick) } else { None }
     }
 
-    pub fn wish(&self, wish: impl FnOnce(&mut Wishes)) {
-        self.leave(false, |mail| wish(&mut mail.wishes));
+    fn is_turn(self) -> bool {
+        matches!(self, Self::Answer { .. } | Self::Press(_))
     }
+}
 
-    /// Lets the loop sleep through answers until `count` have come.
-    pub fn await_answers(&self, count: usize) {
-        let mail = self.mail.lock();
-        self.awaited.store(count, Ordering::Relaxed);
-        if self.ring_for_answers && mail.inputs.len() >= count.max(1) {
-            self.bell.notify_one();
+impl Inbox {
+    pub fn send(&self, seat: usize, input: Input) {
+        let arrived = now();
+        let mut state = self.state.lock();
+        if !state.pending.make_room(seat, input) {
+            return;
         }
-    }
-
-    /// Swaps the mail for `empty`, which keeps both buffers in use. Returns whether there was any.
-    #[inline]
-    pub fn collect(&self, empty: &mut Mail) -> bool {
-        let any = self.has_mail.load(Ordering::Acquire);
-        if any {
-            let mut mail = self.mail.lock();
-            self.has_mail.store(false, Ordering::Release);
-            std::mem::swap(&mut *mail, empty);
-        }
-        any
-    }
-
-    fn leave(&self, is_answer: bool, write: impl FnOnce(&mut Mail)) {
-        let mut mail = self.mail.lock();
-        write(&mut mail);
-        self.has_mail.store(true, Ordering::Release);
-        let enough = mail.inputs.len() >= self.awaited.load(Ordering::Relaxed);
-        drop(mail);
-        if !is_answer || (self.ring_for_answers && enough) {
-            self.bell.notify_one();
-        }
-    }
-}
-
-/// The means to steer one snake, and no other.
-#[derive(Clone, Debug)]
-pub struct Hand {
-    pub(super) desk: Arc<Desk>,
-    pub(super) seat: usize,
-}
-
-impl Hand {
-    pub fn send(&self, input: Input) {
-        let entry = (self.seat, input, now());
-        self.desk.leave(matches!(input, Input::Answer { .. }), |Mail { inputs, .. }| {
-            if let Input::Answer { tick: newest, .. } = input {
-                // Answers to ticks that have passed must not crowd this one out.
-                inputs.retain(|&(seat, input, _)| {
-                    seat != self.seat
-                        || !matches!(input, Input::Answer { tick, .. } if tick < newest)
-                });
+        state.pending.inputs.push((seat, input, arrived));
+        self.has_pending.store(true, Ordering::Release);
+        let wakes = match (input, &mut state.awaited_seats) {
+            (Input::Answer { .. }, None) => false,
+            (Input::Answer { .. }, Some(awaited)) => {
+                *awaited &= !(1 << seat);
+                *awaited == 0
             }
-            if let Input::Presence(_) = input {
-                inputs.retain(|&(seat, input, _)| {
-                    seat != self.seat || !matches!(input, Input::Presence(_))
-                });
-            } else if inputs.iter().filter(|waiting| waiting.0 == self.seat).count()
-                >= TURNS_FROM_A_SEAT
-            {
+            _ => true,
+        };
+        drop(state);
+        if wakes {
+            self.wake.notify_one();
+        }
+    }
+
+    pub(super) fn request(&self, change: impl FnOnce(&mut Requests)) {
+        let mut state = self.state.lock();
+        change(&mut state.pending.requests);
+        self.has_pending.store(true, Ordering::Release);
+        drop(state);
+        self.wake.notify_one();
+    }
+
+    /// Swaps what has arrived with `empty`, so both buffers are reused. Returns false if nothing has.
+    #[inline]
+    pub fn take(&self, empty: &mut Pending) -> bool {
+        let has_pending = self.has_pending.load(Ordering::Acquire);
+        if has_pending {
+            let mut state = self.state.lock();
+            self.has_pending.store(false, Ordering::Release);
+            state.awaited_seats = None;
+            std::mem::swap(&mut state.pending, empty);
+        }
+        has_pending
+    }
+
+    /// Resolves when anything but an answer arrives, or once every seat in `awaited_seats` has
+    /// answered. Bit 0 is the first seat. It may also resolve early. It is safe to use in `select!`.
+    pub async fn wait(&self, awaited_seats: Option<u64>) {
+        if let Some(seats) = awaited_seats {
+            let mut state = self.state.lock();
+            let inputs = &state.pending.inputs;
+            let missing = inputs.iter().fold(seats, |seats, (seat, ..)| seats & !(1 << seat));
+            if missing == 0 && !inputs.is_empty() {
                 return;
             }
-            inputs.push(entry);
-        });
-    }
-}
-
-/// Hears one [`Hand`] where there is no game, as when a bot is asked about a position.
-#[derive(Debug)]
-pub struct Ear {
-    desk: Arc<Desk>,
-    mail: Mail,
-}
-
-impl Ear {
-    pub fn new() -> (Hand, Self) {
-        let desk = Desk::new(Pace::Lockstep);
-        (Hand { desk: desk.clone(), seat: 0 }, Self { desk, mail: Mail::default() })
-    }
-
-    /// The oldest input not yet heard. It is safe to use in `select!`.
-    pub async fn next(&mut self) -> Input {
-        while self.mail.inputs.is_empty() {
-            if !self.desk.collect(&mut self.mail) {
-                self.desk.bell.notified().await;
-            }
+            state.awaited_seats = Some(missing);
         }
-        self.mail.inputs.remove(0).1
+        self.wake.notified().await;
     }
 }
+
+impl Pending {
+    /// Keeps a seat's inputs within their limit. Returns false if `input` must be dropped instead.
+    fn make_room(&mut self, seat: usize, input: Input) -> bool {
+        if !input.is_turn() {
+            // Only the latest state of a connection matters.
+            self.inputs.retain(|&(other, waiting, _)| other != seat || waiting.is_turn());
+            return true;
+        }
+        let from_seat = || self.inputs.iter().enumerate().filter(|(_, entry)| entry.0 == seat);
+        if self.inputs.len() < MAX_WAITING_PER_SEAT || from_seat().count() < MAX_WAITING_PER_SEAT {
+            return true;
+        }
+        // Answers to earlier ticks must not keep a newer answer out.
+        let is_older = |waiting: Input| {
+            waiting.answered_tick().is_some() && waiting.answered_tick() < input.answered_tick()
+        };
+        let older = from_seat().find(|(_, entry)| is_older(entry.1)).map(|(index, _)| index);
+        older.map(|index| self.inputs.remove(index)).is_some()
+    }
+}
+
+#[cfg(test)]
+mod tests;

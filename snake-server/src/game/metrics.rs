@@ -1,3 +1,5 @@
+//! Prometheus metrics of how well ticks keep time.
+
 use std::time::Duration;
 
 use prometheus_client::{
@@ -8,9 +10,9 @@ use prometheus_client::{
     registry::{Registry, Unit},
 };
 
-use super::referee::Tick;
+use super::referee::TickStats;
 
-/// How well ticks keep time. Clones share their figures.
+/// Clones share their figures.
 #[derive(Clone, Debug)]
 pub struct TickMetrics {
     lateness: Histogram,
@@ -25,26 +27,26 @@ impl TickMetrics {
         // From 10 µs to 1.3 s.
         let seconds = || Histogram::new(exponential_buckets(0.000_01, 2.0, 18));
         let (ticks, skipped, late_turns) = Default::default();
-        let meter = Self { lateness: seconds(), work: seconds(), ticks, skipped, late_turns };
+        let metrics = Self { lateness: seconds(), work: seconds(), ticks, skipped, late_turns };
         let help = "How long after its deadline a fixed-pace tick started";
-        registry.register_with_unit("tick_lateness", help, Unit::Seconds, meter.lateness.clone());
+        registry.register_with_unit("tick_lateness", help, Unit::Seconds, metrics.lateness.clone());
         let help = "The time from the start of a tick until every player had been sent it";
-        registry.register_with_unit("tick_work", help, Unit::Seconds, meter.work.clone());
-        registry.register("ticks", "Ticks played, other than inline", meter.ticks.clone());
+        registry.register_with_unit("tick_work", help, Unit::Seconds, metrics.work.clone());
+        registry.register("ticks", "Ticks played, other than inline", metrics.ticks.clone());
         registry.register(
             "skipped_ticks",
             "Deadlines given up after a stall",
-            meter.skipped.clone(),
+            metrics.skipped.clone(),
         );
         registry.register(
             "late_turns",
             "Ticks on which a bot had no answer",
-            meter.late_turns.clone(),
+            metrics.late_turns.clone(),
         );
-        meter
+        metrics
     }
 
-    pub(super) fn record(&self, tick: Tick, work: Duration) {
+    pub(super) fn record(&self, tick: TickStats, work: Duration) {
         if let Some(lateness) = tick.lateness {
             self.lateness.observe(lateness.as_secs_f64());
         }

@@ -1,26 +1,30 @@
-//! One game: a referee that knows no socket or clock, and the one loop that drives it.
+//! One game: the referee, which knows no socket or clock, and the tick loop that drives it.
 
 mod clock;
+mod control;
 mod finished;
 mod inbox;
+mod key_queue;
 mod live;
 mod metrics;
+mod punctuality;
 mod referee;
 mod runner;
 mod seat;
 mod snapshot;
-mod steering;
 mod tick_loop;
 mod timing;
 
 pub use clock::{Clock, now, unix_micros};
+pub use control::GameControl;
 pub use finished::{FinishedGame, SeatReport};
-pub use inbox::{Ear, Hand};
-pub use live::{LiveGame, Showing};
+pub use inbox::{Inbox, Input, Pending};
+pub use live::{LiveGame, SpectatorView};
 pub use metrics::TickMetrics;
+pub use punctuality::{AnswerLog, Punctuality, Silence};
 pub use referee::Referee;
-pub use runner::{Abandoned, Played, Runner, Setup};
-pub use seat::{Fault, NamedSeat, Reply, Seat, SeatStart};
+pub use runner::{GameSetup, Runner, UnannouncedGame};
+pub use seat::{Fault, NamedSeat, Seat, SeatStart, TimedAnswer};
 pub use snapshot::SharedSnapshot;
-pub use steering::{Input, Presence};
+pub use tick_loop::Aborted;
 pub use timing::Timing;

@@ -1,3 +1,5 @@
+//! Decides when a tick is due, which turns count, and who was late. It is told the time.
+
 use std::time::{Duration, Instant};
 
 use snake_shared::{
@@ -6,44 +8,51 @@ use snake_shared::{
     wire::{Pace, Steer},
 };
 
-use super::{Input, SeatReport, Timing, steering::Steering};
+use super::{AnswerLog, Input, Punctuality, SeatReport, Timing, key_queue::KeyQueue};
 
-/// A lockstep timeout noticed this long after its deadline means that the host itself stalled…
+/// A lockstep timeout that is noticed this long after its deadline means that the host stalled.
 const STALL: Duration = Duration::from_millis(10);
-/// …and then the players, which may have stalled with it, get this long to be heard.
-const GRACE: Duration = Duration::from_millis(25);
+/// After a stall, which may have held the players up too, they get this much longer to answer.
+const EXTENSION: Duration = Duration::from_millis(25);
+/// How long lockstep waits for a dropped connection.
+const RESUME_WAIT: Duration = Duration::from_secs(10);
 
-/// Decides when a tick is due and what each snake does on it. It is told the time.
 #[derive(Debug)]
 pub struct Referee {
     game: Game,
     timing: Timing,
     recorder: Recorder,
-    players: Vec<Player>,
-    headings: Vec<Direction>,
-    /// When the position was put to the players.
+    players: Vec<PlayerState>,
+    directions: Vec<Direction>,
+    /// When the current tick was shown to the players.
     shown_at: Instant,
-    /// The next tick comes no sooner than this…
+    /// The earliest time for the next tick.
     earliest: Instant,
-    /// …and no later than this.
+    /// The latest time for the next tick.
     deadline: Option<Instant>,
-    graced: bool,
-    paused: bool,
+    /// Whether this tick's deadline has been extended because of a stall.
+    is_extended: bool,
+    is_paused: bool,
 }
 
-#[derive(Debug)]
-struct Player {
-    steering: Steering,
-    late: u32,
+#[derive(Debug, Default)]
+struct PlayerState {
+    is_human: bool,
+    /// The answer that counts for the current tick.
+    answer: Option<Direction>,
+    presses: KeyQueue,
+    /// If the player is absent, when lockstep stops waiting for it.
+    absent_until: Option<Instant>,
+    log: AnswerLog,
     report: SeatReport,
 }
 
-/// How a tick went, for the meter.
+/// How well one tick kept time.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Tick {
+pub struct TickStats {
     /// At fixed pace, how long after its deadline it started.
     pub lateness: Option<Duration>,
-    /// At fixed pace, the deadlines given up because of a stall.
+    /// At fixed pace, the deadlines that were skipped because of a stall.
     pub skipped: u32,
     pub late_turns: u32,
 }
@@ -56,24 +65,20 @@ impl Referee {
         humans: impl IntoIterator<Item = bool>,
         now: Instant,
     ) -> Self {
-        let player = |human| Player {
-            steering: Steering::new(human),
-            late: 0,
-            report: SeatReport::default(),
-        };
+        let player = |is_human| PlayerState { is_human, ..PlayerState::default() };
         let mut referee = Self {
             recorder: Recorder::new(&game),
             players: humans.into_iter().map(player).collect(),
-            headings: game.pit().snakes().map(|snake| snake.heading()).collect(),
+            directions: game.pit().snakes().map(|snake| snake.heading()).collect(),
             game,
             timing,
             shown_at: now,
             earliest: now,
             deadline: None,
-            graced: false,
-            paused: false,
+            is_extended: false,
+            is_paused: false,
         };
-        referee.open(now, timing.countdown);
+        referee.start_timer(now, timing.countdown);
         referee
     }
 
@@ -86,122 +91,163 @@ impl Referee {
         self.deadline
     }
 
-    /// How long the players have had the position by time `at`.
-    pub fn since_shown(&self, at: Instant) -> Duration {
-        at.saturating_duration_since(self.shown_at)
+    pub fn punctuality(&self, seat: usize) -> Punctuality {
+        self.players[seat].log.punctuality
     }
 
-    /// Takes in what the seat with this index said at time `at`.
-    pub fn hear(&mut self, seat: usize, input: Input, at: Instant) {
-        match input {
-            Input::Answer { tick, to } if tick == self.pit().tick() => {
-                self.answer(seat, to, self.since_shown(at));
-            }
-            Input::Answer { .. } => {}
-            Input::Press(to) => self.players[seat].steering.press(to, self.headings[seat]),
-            Input::Presence(presence) => self.players[seat].steering.set_presence(presence, at),
-        }
-    }
-
-    /// Takes an answer to the current tick, which took `thought` to find.
-    #[inline]
-    pub fn answer(&mut self, seat: usize, to: Steer, thought: Duration) {
+    /// Takes an input that arrived at time `at`. If it is the answer that counts, which is the first
+    /// to the current tick, returns how long it took.
+    pub fn receive(&mut self, seat: usize, input: Input, at: Instant) -> Option<Duration> {
+        let current = self.pit().tick();
         let player = &mut self.players[seat];
-        let alive = self.game.pit().snake(seat + 1).is_alive();
-        if alive && player.steering.answer(to.applied_to(self.headings[seat])) {
-            _ = player.report.thinking.record(thought.as_micros() as u64);
+        match input {
+            Input::Answer { tick, to } => {
+                player.log.note_answer(tick, current);
+                let thinking = at.saturating_duration_since(self.shown_at);
+                return (tick == current && self.accept(seat, to, thinking)).then_some(thinking);
+            }
+            Input::Press(to) => {
+                player.log.has_pressed = true;
+                player.presses.push(to, player.answer.unwrap_or(self.directions[seat]));
+            }
+            Input::Dropped => player.absent_until = Some(at + RESUME_WAIT),
+            Input::Left => player.absent_until = Some(at),
+            Input::Resumed => {
+                player.absent_until = None;
+                player.presses.clear();
+            }
+        }
+        None
+    }
+
+    /// Takes the answer of a bot that thinks inline. Such bots think one after another, so each is
+    /// judged by its own thinking time and not by the deadline.
+    #[inline]
+    pub fn receive_inline(&mut self, seat: usize, to: Steer, thinking: Duration) {
+        if self.timing.limit().is_none_or(|limit| thinking <= limit) {
+            self.accept(seat, to, thinking);
         }
     }
 
-    /// When the next tick comes unless something is heard first. `None` is never.
+    /// When the next tick comes unless an input arrives first. `None` is never.
     pub fn next_tick_at(&self) -> Option<Instant> {
         match self.timing.pace {
-            _ if self.paused => None,
+            _ if self.is_paused => None,
             Pace::Fixed => self.deadline,
-            Pace::Lockstep => self.undecided().try_fold(self.earliest, |latest, steering| {
-                Some(latest.max(steering.awaited_until(self.deadline)?))
+            Pace::Lockstep => self.undecided().try_fold(self.earliest, |latest, (_, player)| {
+                let awaited_until = player.absent_until.into_iter().chain(self.deadline).min()?;
+                Some(latest.max(awaited_until))
             }),
         }
     }
 
-    /// How many players are there and have yet to choose. Fewer answers than this change nothing.
-    pub fn answers_to_come(&self) -> usize {
-        self.undecided().filter(|steering| steering.awaited_until(None).is_none()).count()
+    /// The seats that must all answer before the next tick can come early, with a bit for each.
+    /// It is `None` at fixed pace, where answers never bring a tick forward.
+    pub fn awaited_seats(&self) -> Option<u64> {
+        let present = self.undecided().filter(|(_, player)| player.absent_until.is_none());
+        (self.timing.pace == Pace::Lockstep).then(|| present.map(|(seat, _)| 1 << seat).sum())
     }
 
     /// Whether to play the next tick now.
     pub fn is_due(&mut self, now: Instant) -> bool {
-        let Some(at) = self.next_tick_at().filter(|&at| at <= now) else { return false };
-        let timed_out = || Some(at) == self.deadline && self.undecided().next().is_some();
-        if self.timing.pace == Pace::Lockstep && !self.graced && timed_out() && now - at > STALL {
-            (self.graced, self.deadline) = (true, Some(now + GRACE));
+        let Some(due) = self.next_tick_at().filter(|&due| due <= now) else { return false };
+        let timed_out = || Some(due) == self.deadline && self.undecided().next().is_some();
+        let may_extend = self.timing.pace == Pace::Lockstep && !self.is_extended;
+        if may_extend && timed_out() && now - due > STALL {
+            self.is_extended = true;
+            self.deadline = Some(now + EXTENSION);
             return false;
         }
         true
     }
 
     /// Plays one tick, and sets the deadline for the next.
-    pub fn advance(&mut self, now: Instant) -> Tick {
-        let mut tick = Tick::default();
-        for snake in self.game.pit().living() {
-            let (player, heading) =
-                (&mut self.players[snake.id() - 1], &mut self.headings[snake.id() - 1]);
-            let late = u32::from(player.steering.is_late());
-            player.late += late;
-            tick.late_turns += late;
-            *heading = player.steering.take().unwrap_or(*heading);
+    pub fn advance(&mut self, now: Instant) -> TickStats {
+        let mut stats = TickStats::default();
+        let pit = self.game.pit();
+        for seat in pit.living().map(|snake| snake.id() - 1) {
+            let player = &mut self.players[seat];
+            player.log.asked = pit.tick();
+            if !player.is_human {
+                let late = u32::from(player.answer.is_none());
+                player.log.punctuality.ticks += 1;
+                player.log.punctuality.late += late;
+                stats.late_turns += late;
+            }
+            if let Some(direction) = player.answer.take().or_else(|| player.presses.pop()) {
+                self.directions[seat] = direction;
+            }
         }
         self.step();
         match (self.timing.pace, self.deadline, self.timing.limit()) {
             (Pace::Fixed, Some(deadline), Some(period)) => {
-                // Deadlines stay on one grid, so that lateness never adds up. One that would leave
-                // under half a tick to answer is given up, so that a stall ends in no burst.
+                // Deadlines stay a whole number of periods apart, so lateness never adds up. One
+                // that would leave under half a tick to answer is skipped, so that no burst of
+                // ticks follows a stall.
                 let lateness = now.saturating_duration_since(deadline);
-                tick.skipped = ((lateness + period / 2).as_nanos() / period.as_nanos()) as u32;
-                tick.lateness = Some(lateness);
-                (self.shown_at, self.deadline) =
-                    (now, Some(deadline + period * (tick.skipped + 1)));
+                stats.skipped = ((lateness + period / 2).as_nanos() / period.as_nanos()) as u32;
+                stats.lateness = Some(lateness);
+                self.shown_at = now;
+                self.deadline = Some(deadline + period * (stats.skipped + 1));
             }
-            _ => self.open(now, Duration::ZERO),
+            _ => self.start_timer(now, Duration::ZERO),
         }
-        tick
+        stats
     }
 
-    /// Stops the clock, or starts it again with a fresh countdown.
-    pub fn set_paused(&mut self, paused: bool, now: Instant) {
-        if std::mem::replace(&mut self.paused, paused) && !paused {
-            self.open(now, self.timing.countdown);
+    /// Stops the clock, or starts it again with a fresh countdown. Returns whether it started again.
+    pub fn set_paused(&mut self, paused: bool, now: Instant) -> bool {
+        let resumes = std::mem::replace(&mut self.is_paused, paused) && !paused;
+        if resumes {
+            self.start_timer(now, self.timing.countdown);
         }
+        resumes
     }
 
-    /// Ends the game by its own rules, at once: every snake goes straight on to a wall.
-    pub fn run_out(&mut self) {
+    /// Ends the game at once and by its own rules: every snake goes straight on to a wall.
+    pub fn cut_short(&mut self) {
         while !self.pit().is_over() {
             self.step();
         }
     }
 
-    /// The last position, its recording, and each seat's late turns and thinking times.
-    pub fn finish(self) -> (Pit, Recorder, impl Iterator<Item = (u32, SeatReport)>) {
-        let seats = self.players.into_iter().map(|player| (player.late, player.report));
+    /// The last position, the recording, and the record of each seat's answers.
+    pub fn finish(self) -> (Pit, Recorder, impl Iterator<Item = (AnswerLog, SeatReport)>) {
+        let seats = self.players.into_iter().map(|player| (player.log, player.report));
         (self.game.pit().clone(), self.recorder, seats)
     }
 
+    /// Counts an answer to the current tick, unless the snake is dead or has one already.
+    #[inline]
+    fn accept(&mut self, seat: usize, to: Steer, thinking: Duration) -> bool {
+        let player = &mut self.players[seat];
+        let counts = player.answer.is_none() && self.game.pit().snake(seat + 1).is_alive();
+        if counts {
+            player.answer = Some(to.applied_to(self.directions[seat]));
+            player.presses.clear();
+            _ = player.report.thinking.record(thinking.as_micros() as u64);
+        }
+        counts
+    }
+
     fn step(&mut self) {
-        self.game.step(&self.headings);
+        self.game.step(&self.directions);
         self.recorder.record(&self.game);
     }
 
-    fn open(&mut self, now: Instant, countdown: Duration) {
-        let least = Duration::from_millis(self.timing.min_tick_ms.into());
-        (self.shown_at, self.earliest, self.graced) = (now, now + countdown + least, false);
+    fn start_timer(&mut self, now: Instant, countdown: Duration) {
+        let shortest_tick = Duration::from_millis(self.timing.min_tick_ms.into());
+        self.shown_at = now;
+        self.earliest = now + countdown + shortest_tick;
         self.deadline = self.timing.limit().map(|limit| now + countdown + limit);
+        self.is_extended = false;
     }
 
-    /// The players of living snakes that have neither answered nor pressed a key.
-    fn undecided(&self) -> impl Iterator<Item = &Steering> {
-        let living = self.pit().living().map(|snake| &self.players[snake.id() - 1].steering);
-        living.filter(|steering| !steering.has_chosen())
+    /// The seats of living snakes whose players have neither answered nor pressed a key.
+    fn undecided(&self) -> impl Iterator<Item = (usize, &PlayerState)> {
+        let living = self.pit().living().map(|snake| snake.id() - 1);
+        let players = living.map(|seat| (seat, &self.players[seat]));
+        players.filter(|(_, player)| player.answer.is_none() && player.presses.is_empty())
     }
 }
 

@@ -1,4 +1,4 @@
-//! Takes a game from its setup to its result, live or headless.
+//! Takes a game from its setup, through the tick loop, to its result.
 
 use std::{panic::AssertUnwindSafe, sync::Arc};
 
@@ -10,30 +10,20 @@ use snake_shared::{
 use tracing::Instrument;
 
 use super::{
-    Clock, FinishedGame, LiveGame, NamedSeat, Referee, TickMetrics, Timing, inbox::Desk, now,
-    tick_loop::Table,
+    Aborted, Clock, FinishedGame, GameControl, LiveGame, NamedSeat, Referee, Seat, SeatStart,
+    TickMetrics, Timing, now, tick_loop::TickLoop,
 };
 
-/// With four of these and the longest names, a replay's header still fits in 1 KiB.
+/// With four faults this long and the longest names, a replay's header still fits in 1 KiB.
 const MAX_FAULT_BYTES: usize = 100;
 
-/// Everything that makes a game.
-pub struct Setup {
+/// Everything that defines a game, apart from its players.
+#[derive(Clone, Copy, Debug)]
+pub struct GameSetup {
     pub id: GameId,
     pub seed: Seed,
     pub rules: Rules,
     pub timing: Timing,
-    /// In the order of their snakes. Names must pass [`names::check`]; repeats get a suffix.
-    pub contenders: Vec<NamedSeat>,
-}
-
-/// A game that stopped with no result.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum Abandoned {
-    #[error("the game was called off")]
-    CalledOff,
-    #[error("the game hit a bug in the server")]
-    Panicked,
 }
 
 /// A game that is set up and not yet started.
@@ -41,115 +31,139 @@ pub struct Runner {
     game: Game,
     seed: Seed,
     timing: Timing,
-    table: Table,
+    seats: Vec<Box<dyn Seat>>,
+    live: Arc<LiveGame>,
     clock: Clock,
-    meter: Option<TickMetrics>,
+    metrics: Option<TickMetrics>,
 }
 
 /// A finished game whose players and spectators have not been told yet.
 #[must_use = "store it, then announce it"]
-pub struct Played {
+pub struct UnannouncedGame {
     pub finished: FinishedGame,
     pit: Pit,
-    table: Table,
+    seats: Vec<Box<dyn Seat>>,
+    live: Arc<LiveGame>,
 }
 
 impl Runner {
-    pub fn new(Setup { id, seed, rules, timing, contenders }: Setup) -> Result<Self, RulesError> {
-        let game = Game::new(rules, contenders.len(), seed)?;
-        let wanted: Vec<_> = contenders.iter().map(|contender| &contender.name).collect();
-        let mut given: Vec<String> = Vec::new();
-        for name in &wanted {
-            // A suffix must not take a name that a later seat has asked for.
-            let taken = |other: &str| {
-                given.iter().any(|n| n == other)
-                    || (other != *name && wanted.iter().any(|n| *n == other))
-            };
-            given.push(names::unique(name, taken));
-        }
-        let start = Start::new(id, timing.pace, timing.tick_ms, rules, &given);
-        let seats = contenders.into_iter().map(|contender| contender.seat).collect();
-        let table = Table { seats, live: LiveGame::new(start, Desk::new(timing.pace)) };
-        Ok(Self { game, seed, timing, table, clock: Clock::Precise, meter: None })
+    /// `seats` are in the order of their snakes.
+    pub fn new(
+        GameSetup { id, seed, rules, timing }: GameSetup,
+        seats: Vec<NamedSeat>,
+        control: GameControl,
+    ) -> Result<Self, RulesError> {
+        let game = Game::new(rules, seats.len(), seed)?;
+        let (names, seats) = seats.into_iter().map(|named| (named.name, named.seat)).unzip();
+        let start = Start::new(id, timing.pace, timing.tick_ms, rules, &made_unique(names));
+        let live = LiveGame::new(start, control);
+        Ok(Self { game, seed, timing, seats, live, clock: Clock::Precise, metrics: None })
     }
 
-    /// Keeps time by `clock`, and reports how well to `meter`.
-    pub fn timed(self, clock: Clock, meter: TickMetrics) -> Self {
-        Self { clock, meter: Some(meter), ..self }
+    /// Keeps time by `clock`, and reports how well to `metrics`.
+    pub fn timed(self, clock: Clock, metrics: TickMetrics) -> Self {
+        Self { clock, metrics: Some(metrics), ..self }
     }
 
     pub fn live(&self) -> Arc<LiveGame> {
-        self.table.live.clone()
+        self.live.clone()
     }
 
     /// Whether [`play`](Self::play) will compute the whole game without ever yielding its thread.
     pub fn is_inline(&self) -> bool {
-        self.timing.is_headless() && self.table.seats.iter().all(|seat| seat.can_think_inline())
+        self.timing.is_headless() && self.seats.iter().all(|seat| seat.can_think_inline())
     }
 
     /// Plays the game to its end. A panic ends this game only, and its players are told.
-    pub async fn play(mut self) -> Result<Played, Abandoned> {
+    pub async fn play(mut self) -> Result<UnannouncedGame, Aborted> {
         if self.timing.pace != Pace::Fixed {
             self.clock = Clock::Runtime;
-            return self.play_here().await;
+            return self.play_on_this_thread().await;
         }
         let clock = self.clock;
-        let playing = AssertUnwindSafe(self.play_here().in_current_span()).catch_unwind();
-        Box::pin(clock.run(playing)).await.unwrap_or(Err(Abandoned::Panicked))
+        let playing = AssertUnwindSafe(self.play_on_this_thread().in_current_span()).catch_unwind();
+        Box::pin(clock.run(playing)).await.unwrap_or(Err(Aborted::Panicked))
     }
 
-    async fn play_here(self) -> Result<Played, Abandoned> {
+    async fn play_on_this_thread(self) -> Result<UnannouncedGame, Aborted> {
         let inline = self.is_inline();
-        let Self { game, seed, timing, mut table, clock, meter } = self;
-        let (began, humans) = (now(), table.seats.iter().map(|seat| seat.is_human()));
+        let Self { game, seed, timing, mut seats, live, clock, metrics } = self;
+        let began = now();
+        let humans = seats.iter().map(|seat| seat.is_human());
         let mut referee = Referee::new(game, timing, humans, began);
         let ticking = async {
-            table.sit(seed, inline);
-            table
-                .tick_to_the_end(&mut referee, began, clock, meter.filter(|_| !inline), inline)
-                .await
+            for (index, seat) in seats.iter_mut().enumerate() {
+                let start = SeatStart::new(index, live.start(), seed, live.control().inbox.clone());
+                seat.start(SeatStart { inline, ..start });
+            }
+            let tick_loop = TickLoop {
+                inline_answers: Vec::with_capacity(seats.len()),
+                referee: &mut referee,
+                seats: &mut seats,
+                live: &live,
+                clock,
+                metrics: metrics.filter(|_| !inline),
+                inline,
+            };
+            tick_loop.run(began).await
         };
-        let ended =
-            AssertUnwindSafe(ticking).catch_unwind().await.unwrap_or(Err(Abandoned::Panicked));
+        let result = AssertUnwindSafe(ticking).catch_unwind().await;
 
-        let (pit, recorder, reports) = referee.finish();
-        let start = table.live.start();
-        let names = start.snakes.iter().map(|snake| snake.name.clone()).collect();
-        let mut outcome = Outcome::of(start.game, seed, &pit, names);
-        if let Err(reason) = ended {
-            let fault = format!("{reason}, and does not count");
-            outcome.results.iter_mut().for_each(|placing| placing.fault = Some(fault.clone()));
-            if reason == Abandoned::Panicked {
-                table.end(&pit, &outcome);
+        let (pit, recorder, records) = referee.finish();
+        let names = live.start().snakes.iter().map(|snake| snake.name.clone()).collect();
+        let mut outcome = Outcome::of(live.start().game, seed, &pit, names);
+        if let Err(reason) = result.unwrap_or(Err(Aborted::Panicked)) {
+            if reason == Aborted::Panicked {
+                for placing in &mut outcome.results {
+                    placing.fault = Some(format!("{reason}, and does not count"));
+                }
+                announce(&mut seats, &live, &pit, &outcome);
             }
             return Err(reason);
         }
-        let seats = table.seats.iter_mut().zip(&mut outcome.results).zip(reports);
-        let seats = seats.map(|((seat, placing), (late, mut report))| {
-            placing.late = late;
-            if let Some(trouble) = seat.trouble() {
-                (placing.fault, report.log) = (Some(shorten(&trouble.fault)), trouble.log);
+        let mut reports = Vec::with_capacity(seats.len());
+        for (index, (answers, mut report)) in records.enumerate() {
+            let placing = &mut outcome.results[index];
+            placing.late = answers.punctuality.late;
+            if let Some(fault) = seats[index].fault(answers.silence()) {
+                placing.fault = Some(shortened(&fault.reason));
+                report.log = fault.log;
             }
-            report
-        });
-        let seats = seats.collect();
+            reports.push(report);
+        }
         let replay = recorder.finish(timing.pace, timing.tick_ms, &outcome);
-        Ok(Played { finished: FinishedGame { outcome, replay, seats }, pit, table })
+        let finished = FinishedGame { outcome, replay, seats: reports };
+        Ok(UnannouncedGame { finished, pit, seats, live })
     }
 }
 
-impl Played {
+impl UnannouncedGame {
     /// Sends `end` to everyone.
     pub fn announce(mut self) -> FinishedGame {
-        self.table.end(&self.pit, &self.finished.outcome);
+        announce(&mut self.seats, &self.live, &self.pit, &self.finished.outcome);
         self.finished
     }
 }
 
-fn shorten(fault: &str) -> String {
-    let mut fault = names::printable(fault);
-    while fault.len() > MAX_FAULT_BYTES {
-        fault.pop();
+fn announce(seats: &mut [Box<dyn Seat>], live: &LiveGame, pit: &Pit, outcome: &Outcome) {
+    seats.iter_mut().for_each(|seat| seat.end(pit, outcome));
+    live.end(outcome);
+}
+
+/// Gives each repeat of a name a suffix. A suffix never takes a name that a later seat has.
+fn made_unique(mut names: Vec<String>) -> Vec<String> {
+    for index in 1..names.len() {
+        if names[..index].contains(&names[index]) {
+            names[index] = names::unique(&names[index], |name| names.iter().any(|it| it == name));
+        }
     }
-    fault
+    names
+}
+
+fn shortened(reason: &str) -> String {
+    let mut reason = names::printable(reason);
+    while reason.len() > MAX_FAULT_BYTES {
+        reason.pop();
+    }
+    reason
 }

@@ -1,69 +1,83 @@
-use std::time::Duration;
+//! What the tick loop needs of whatever steers a snake.
+
+use std::{sync::Arc, time::Duration};
 
 use snake_shared::{
-    Outcome, Pit,
+    Outcome, Pit, Seed,
     wire::{Start, Steer},
 };
 
-use super::{Hand, SharedSnapshot};
+use super::{Inbox, Punctuality, SharedSnapshot, Silence};
 
-/// Whatever steers one snake for one game. The tick calls these methods, so none may wait.
+/// Steers one snake for one game. The tick loop calls these methods, so none may wait.
 pub trait Seat: Send {
-    /// Whether a person is at the keys.
     fn is_human(&self) -> bool {
         false
     }
 
-    /// Whether it only computes, and so can be asked for its turn right inside [`show`](Self::show).
+    /// Whether its player only computes, and so can think inside [`show`](Self::show).
     fn can_think_inline(&self) -> bool {
         false
     }
 
-    /// The game begins.
-    fn sit(&mut self, sitting: SeatStart);
+    fn start(&mut self, start: SeatStart);
 
-    /// Shows a tick. A seat that is thinking inline replies at once; any other uses its [`Hand`].
-    fn show(&mut self, scene: &SharedSnapshot<'_>) -> Option<Reply>;
+    /// Shows a tick, with the referee's count of this seat's answers so far. A seat that thinks
+    /// inline returns its answer. Any other sends it to the inbox.
+    fn show(&mut self, snapshot: &SharedSnapshot<'_>, _: Punctuality) -> Option<TimedAnswer>;
 
-    /// What went wrong with the player, if anything. Asked once, after the last tick.
-    fn trouble(&mut self) -> Option<Fault>;
+    /// What went wrong with the player, if anything. It is asked once, after the last tick, and is
+    /// told whether the referee had stopped getting the player's answers.
+    fn fault(&mut self, silence: Option<Silence>) -> Option<Fault>;
 
-    /// The game is over, and stored if it is going to be.
+    /// The game is over, and has been stored if it is going to be.
     fn end(&mut self, pit: &Pit, outcome: &Outcome);
 }
 
-/// What a seat is given as its game begins.
+/// What a seat is given when its game starts.
 #[derive(Debug)]
 pub struct SeatStart {
-    pub start: Start,
-    pub hand: Hand,
-    /// The game is headless and all its seats can think inline, so they are to.
+    /// The seat's index, which is one less than its snake's id.
+    pub index: usize,
+    pub message: Start,
+    pub inbox: Arc<Inbox>,
+    /// Whether to think inline, as every seat does in a headless game where all can.
     pub inline: bool,
 }
 
-/// An inline answer, and how long it took.
-#[derive(Clone, Copy, Debug)]
-pub struct Reply {
-    pub to: Steer,
-    pub thought: Duration,
+impl SeatStart {
+    /// `message` is the `start` that a spectator of the game gets.
+    pub fn new(index: usize, message: &Start, seed: Seed, inbox: Arc<Inbox>) -> Self {
+        let id = index + 1;
+        let message = Start { you: Some(id), bot_seed: seed.bot_seed(id), ..message.clone() };
+        Self { index, message, inbox, inline: false }
+    }
 }
 
+#[derive(Clone, Copy, Debug)]
+pub struct TimedAnswer {
+    pub to: Steer,
+    pub thinking: Duration,
+}
+
+/// How a player failed in a game.
 #[derive(Clone, Debug, Default)]
 pub struct Fault {
     /// A few words for the result, which everyone sees, such as "exited with status 1 at tick 12".
-    pub fault: String,
+    pub reason: String,
     /// The player's last output, for its author.
     pub log: Vec<String>,
 }
 
 /// A seat, and the name of its snake.
 pub struct NamedSeat {
+    /// It must pass [`snake_shared::names::check`]. A name that repeats in a game gets a suffix.
     pub name: String,
     pub seat: Box<dyn Seat>,
 }
 
 impl NamedSeat {
-    pub fn new(name: impl Into<String>, seat: Box<dyn Seat>) -> Self {
-        Self { name: name.into(), seat }
+    pub fn new(name: impl Into<String>, seat: impl Seat + 'static) -> Self {
+        Self { name: name.into(), seat: Box::new(seat) }
     }
 }

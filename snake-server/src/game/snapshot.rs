@@ -1,3 +1,5 @@
+//! One tick, as it is sent to everyone who is shown it.
+
 use std::{
     borrow::Cow,
     sync::{Arc, OnceLock},
@@ -10,22 +12,26 @@ use snake_shared::{
     wire::{Encoding, encode_snapshot},
 };
 
-/// One tick as it is shown. Its snapshot is encoded at most once for each encoding, on demand.
+/// It is encoded on demand, and at most once for each encoding.
 #[derive(Debug)]
 pub struct SharedSnapshot<'a> {
     game: GameId,
     pit: Cow<'a, Pit>,
     shown_at: Instant,
     due: Option<Instant>,
-    snapshots: [OnceLock<Bytes>; 2],
-    kept: OnceLock<Arc<SharedSnapshot<'static>>>,
+    encoded: [OnceLock<Bytes>; 2],
+    shared: OnceLock<Arc<SharedSnapshot<'static>>>,
 }
 
 impl<'a> SharedSnapshot<'a> {
     #[inline]
     pub fn new(game: GameId, pit: &'a Pit, shown_at: Instant, due: Option<Instant>) -> Self {
         let pit = Cow::Borrowed(pit);
-        Self { game, pit, shown_at, due, snapshots: Default::default(), kept: OnceLock::new() }
+        Self { game, pit, shown_at, due, encoded: Default::default(), shared: OnceLock::new() }
+    }
+
+    pub fn game(&self) -> GameId {
+        self.game
     }
 
     #[inline]
@@ -39,7 +45,7 @@ impl<'a> SharedSnapshot<'a> {
     }
 
     /// The `snapshot` message, ready to write.
-    pub fn snapshot(&self, encoding: Encoding) -> Bytes {
+    pub fn encode(&self, encoding: Encoding) -> Bytes {
         let encode = || {
             let left = self.due.map(|due| due.saturating_duration_since(self.shown_at));
             let mut bytes = Vec::with_capacity(1024);
@@ -52,19 +58,19 @@ impl<'a> SharedSnapshot<'a> {
             );
             bytes.into()
         };
-        self.snapshots[encoding as usize].get_or_init(encode).clone()
+        self.encoded[encoding as usize].get_or_init(encode).clone()
     }
 
     /// A copy that outlives the tick, shared by all who ask.
-    pub fn keep(&self) -> Arc<SharedSnapshot<'static>> {
+    pub fn to_shared(&self) -> Arc<SharedSnapshot<'static>> {
         let copy = || SharedSnapshot {
             game: self.game,
             pit: Cow::Owned(self.pit().clone()),
             shown_at: self.shown_at,
             due: self.due,
-            snapshots: self.snapshots.clone(),
-            kept: OnceLock::new(),
+            encoded: self.encoded.clone(),
+            shared: OnceLock::new(),
         };
-        self.kept.get_or_init(|| Arc::new(copy())).clone()
+        self.shared.get_or_init(|| Arc::new(copy())).clone()
     }
 }

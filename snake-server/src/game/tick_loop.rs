@@ -1,146 +1,136 @@
-//! The tick loop. It alone owns the pit, and never waits on a socket, a disk or a bot.
+//! Runs one game's ticks, and sends each snapshot to its players and spectators.
+//!
+//! It never waits for a socket, a disk or a bot.
 
 use std::{sync::Arc, time::Instant};
 
-use snake_shared::{Outcome, Pit, Seed, wire::Start};
-
 use super::{
-    Abandoned, Clock, Hand, Input, LiveGame, Presence, Referee, Reply, Seat, SeatStart,
-    SharedSnapshot, TickMetrics, inbox::Mail, now, unix_micros,
+    Clock, Input, LiveGame, Pending, Referee, Seat, SharedSnapshot, TickMetrics, TimedAnswer, now,
+    unix_micros,
 };
 
-/// Those who are shown a game.
-pub(super) struct Table {
-    pub seats: Vec<Box<dyn Seat>>,
-    pub live: Arc<LiveGame>,
+/// Why a game stopped with no result.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Aborted {
+    #[error("the game was called off")]
+    Cancelled,
+    #[error("the game hit a bug in the server")]
+    Panicked,
 }
 
-impl Table {
-    pub fn sit(&mut self, seed: Seed, inline: bool) {
-        for (index, seat) in self.seats.iter_mut().enumerate() {
-            let (you, bot_seed) = (Some(index + 1), seed.bot_seed(index + 1));
-            let start = Start { you, bot_seed, ..self.live.start().clone() };
-            seat.sit(SeatStart {
-                start,
-                hand: Hand { desk: self.live.desk.clone(), seat: index },
-                inline,
-            });
-        }
-    }
+pub(super) struct TickLoop<'a> {
+    pub referee: &'a mut Referee,
+    pub seats: &'a mut [Box<dyn Seat>],
+    pub live: &'a LiveGame,
+    pub clock: Clock,
+    pub metrics: Option<TickMetrics>,
+    /// Whether every seat thinks inline, so that the loop never needs to yield.
+    pub inline: bool,
+    /// A buffer for the answers of seats that think inline.
+    pub inline_answers: Vec<(usize, TimedAnswer)>,
+}
 
-    pub async fn tick_to_the_end(
-        &mut self,
-        referee: &mut Referee,
-        began: Instant,
-        clock: Clock,
-        meter: Option<TickMetrics>,
-        inline: bool,
-    ) -> Result<(), Abandoned> {
-        let (desk, mut mail) = (self.live.desk.clone(), Mail::default());
-        let mut replies = Vec::with_capacity(self.seats.len());
-        self.show(referee, began, &mut replies);
-        self.log_deadline(referee);
-        while !referee.pit().is_over() {
-            // The time is read first, so that every turn that came before it is heard.
+impl TickLoop<'_> {
+    /// Plays until the game is over. `began` is when the referee started the countdown.
+    pub async fn run(mut self, began: Instant) -> Result<(), Aborted> {
+        let inbox = Arc::clone(&self.live.control().inbox);
+        let mut pending = Pending::default();
+        self.show(began);
+        self.log_deadline();
+        while !self.referee.pit().is_over() {
+            // The time is read first, so that every turn that arrived before it is counted.
             let time = now();
-            if desk.collect(&mut mail) {
-                self.read(&mut mail, referee, &mut replies)?;
+            if inbox.take(&mut pending) {
+                self.apply(&mut pending)?;
             }
-            if referee.pit().is_over() {
+            if self.referee.pit().is_over() {
                 break;
-            } else if referee.is_due(time) {
-                let tick = referee.advance(time);
-                self.show(referee, time, &mut replies);
-                meter.iter().for_each(|meter| meter.record(tick, now() - time));
-                if tick.skipped > 0 {
-                    self.log_deadline(referee);
-                }
-                if !inline {
+            } else if self.referee.is_due(time) {
+                self.tick(time);
+                if !self.inline {
                     tokio::task::coop::consume_budget().await;
                 }
-            } else if let Some(at) = referee.next_tick_at() {
-                desk.await_answers(referee.answers_to_come());
+            } else if let Some(due) = self.referee.next_tick_at() {
                 tokio::select! {
                     biased;
-                    () = desk.bell.notified() => {}
-                    () = clock.sleep_until(at) => {}
+                    () = inbox.wait(self.referee.awaited_seats()) => {}
+                    () = self.clock.sleep_until(due) => {}
                 }
             } else {
-                desk.await_answers(referee.answers_to_come());
-                desk.bell.notified().await;
+                inbox.wait(self.referee.awaited_seats()).await;
             }
         }
         Ok(())
     }
 
-    /// Says where the grid of deadlines lies, so that another process can time ticks from it.
-    fn log_deadline(&self, referee: &Referee) {
-        let Some(deadline) = referee.deadline() else { return };
+    fn tick(&mut self, time: Instant) {
+        let stats = self.referee.advance(time);
+        self.show(time);
+        if let Some(metrics) = &self.metrics {
+            metrics.record(stats, now() - time);
+        }
+        if stats.skipped > 0 {
+            self.log_deadline();
+        }
+    }
+
+    /// Players are sent the snapshot first. Spectators are only woken, and send it themselves.
+    fn show(&mut self, time: Instant) {
+        let snapshot = snapshot(self.live, self.referee, time);
+        for (index, seat) in self.seats.iter_mut().enumerate() {
+            if let Some(answer) = seat.show(&snapshot, self.referee.punctuality(index)) {
+                self.inline_answers.push((index, answer));
+            }
+        }
+        self.live.show(&snapshot);
+        drop(snapshot);
+        for (index, answer) in self.inline_answers.drain(..) {
+            self.referee.receive_inline(index, answer.to, answer.thinking);
+        }
+    }
+
+    /// Hands the inputs to the referee, and carries out the requests.
+    fn apply(&mut self, pending: &mut Pending) -> Result<(), Aborted> {
+        for (seat, input, arrived) in pending.inputs.drain(..) {
+            if let Some(thinking) = self.referee.receive(seat, input, arrived) {
+                self.live.set_thinking_time(seat, thinking);
+            }
+            if input == Input::Resumed {
+                let snapshot = snapshot(self.live, self.referee, now());
+                self.seats[seat].show(&snapshot, self.referee.punctuality(seat));
+            }
+        }
+        let requests = std::mem::take(&mut pending.requests);
+        if requests.cancel {
+            return Err(Aborted::Cancelled);
+        }
+        if requests.new_spectator {
+            self.live.show_unless_shown(&snapshot(self.live, self.referee, now()));
+        }
+        let resumed = requests.paused.is_some_and(|paused| self.referee.set_paused(paused, now()));
+        if requests.cut_short {
+            self.referee.cut_short();
+        }
+        // After a pause, the same tick is shown again with its new deadline.
+        if requests.cut_short || resumed {
+            self.show(now());
+        }
+        Ok(())
+    }
+
+    /// Logs the next deadline, so that the load generator can measure latency from it.
+    fn log_deadline(&self) {
+        let Some(deadline) = self.referee.deadline() else { return };
         tracing::trace!(
             target: "deadlines",
             game = self.live.start().game.0,
-            tick = referee.pit().tick() + 1,
+            tick = self.referee.pit().tick() + 1,
             unix_us = unix_micros(deadline),
         );
     }
+}
 
-    /// Players come before spectators, who are only woken.
-    fn show(&mut self, referee: &mut Referee, time: Instant, replies: &mut Vec<Option<Reply>>) {
-        let scene =
-            SharedSnapshot::new(self.live.start().game, referee.pit(), time, referee.deadline());
-        replies.extend(self.seats.iter_mut().map(|seat| seat.show(&scene)));
-        self.live.show(&scene, referee.pit().is_over());
-        drop(scene);
-        for (seat, reply) in replies.drain(..).enumerate() {
-            if let Some(Reply { to, thought }) = reply {
-                referee.answer(seat, to, thought);
-            }
-        }
-    }
-
-    fn read(
-        &mut self,
-        mail: &mut Mail,
-        referee: &mut Referee,
-        replies: &mut Vec<Option<Reply>>,
-    ) -> Result<(), Abandoned> {
-        let (wishes, game, time) =
-            (std::mem::take(&mut mail.wishes), self.live.start().game, now());
-        for (seat, input, at) in mail.inputs.drain(..) {
-            referee.hear(seat, input, at);
-            if let Input::Answer { .. } = input {
-                self.live.note_thought(seat, referee.since_shown(at));
-            }
-            if input == Input::Presence(Presence::Back) {
-                self.seats[seat].show(&SharedSnapshot::new(
-                    game,
-                    referee.pit(),
-                    time,
-                    referee.deadline(),
-                ));
-            }
-        }
-        if wishes.abandon {
-            return Err(Abandoned::CalledOff);
-        }
-        if wishes.new_spectator {
-            self.live.catch_up(&SharedSnapshot::new(game, referee.pit(), time, referee.deadline()));
-        }
-        if let Some(paused) = wishes.paused {
-            referee.set_paused(paused, time);
-        }
-        if wishes.cut_short {
-            referee.run_out();
-        }
-        // After a pause, the same tick is shown again with its new deadline.
-        if wishes.cut_short || wishes.paused == Some(false) {
-            self.show(referee, time, replies);
-        }
-        Ok(())
-    }
-
-    pub fn end(&mut self, pit: &Pit, outcome: &Outcome) {
-        self.seats.iter_mut().for_each(|seat| seat.end(pit, outcome));
-        self.live.end(outcome);
-    }
+#[inline]
+fn snapshot<'a>(live: &LiveGame, referee: &'a Referee, time: Instant) -> SharedSnapshot<'a> {
+    SharedSnapshot::new(live.start().game, referee.pit(), time, referee.deadline())
 }

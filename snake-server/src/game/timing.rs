@@ -1,8 +1,9 @@
+//! How quickly a game is played.
+
 use std::time::Duration;
 
 use snake_shared::wire::Pace;
 
-/// How quickly a game is played.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Timing {
     pub pace: Pace,

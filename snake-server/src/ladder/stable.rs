@@ -9,7 +9,9 @@ use super::{Job, Unplayed};
 use crate::{
     bots::{Bot, BotLog, BotSpec},
     contest::Entrant,
-    game::{FinishedGame, NamedSeat, Played, Seat, Setup, Timing},
+    game::{
+        FinishedGame, GameControl, GameSetup, NamedSeat, Runner, Seat, Timing, UnannouncedGame,
+    },
     lobby::Arena,
 };
 
@@ -41,7 +43,7 @@ struct Stall {
 
 /// A game that is over, whose players have not been told.
 pub struct Ended {
-    played: Played,
+    played: UnannouncedGame,
     bots: Vec<(u64, Bot)>,
 }
 
@@ -99,15 +101,17 @@ impl Stable {
         let (mut contenders, mut hosted) = (Vec::new(), bots.iter_mut());
         for name in &job.names {
             if let Some(seat) = guests.remove(name) {
-                contenders.push(NamedSeat::new(name, seat));
+                contenders.push(NamedSeat { name: name.clone(), seat });
             } else if let Some((_, bot)) = hosted.next() {
-                contenders.push(bot.contender().await);
+                contenders.push(bot.seat());
             }
         }
         let timing = Timing::headless(job.tick_ms);
-        let setup = Setup { id: job.game, seed: job.seed, rules: job.rules, timing, contenders };
-        let staged = arena.stage(PIT, setup).map_err(Unplayed::failed)?;
-        Ok(Ended { played: staged.play().await.map_err(Unplayed::failed)?, bots })
+        let setup = GameSetup { id: job.game, seed: job.seed, rules: job.rules, timing };
+        let runner =
+            Runner::new(setup, contenders, GameControl::default()).map_err(Unplayed::failed)?;
+        let listed = arena.running_games().clone().list(PIT, runner.live());
+        Ok(Ended { played: listed.play(runner).await.map_err(Unplayed::failed)?, bots })
     }
 
     /// Tells the players how their game ended, and keeps their processes for the next.
@@ -120,7 +124,7 @@ impl Stable {
     /// Gives every waiting process a moment to exit by itself.
     pub async fn close(&self) {
         let mut idle = std::mem::take(&mut self.0.lock().idle);
-        join_all(idle.iter_mut().map(|(_, bot)| bot.retire())).await;
+        join_all(idle.iter_mut().map(|(_, bot)| bot.stop())).await;
     }
 
     fn take_back(&self, bots: Vec<(u64, Bot)>) {
@@ -155,7 +159,7 @@ impl Stalls {
             if place >= surplus && stall.is_some_and(|stall| stall.breed == breed) {
                 self.idle.push_back((breed, bot));
             } else {
-                tokio::spawn(async move { bot.retire().await });
+                tokio::spawn(async move { bot.stop().await });
             }
         }
     }

@@ -1,91 +1,138 @@
-//! What the arena does for one connection.
+//! Serves one client of the arena: admits it, and carries out its requests.
 
-use std::{net::IpAddr, sync::Arc, time::Duration};
+use std::{future::pending, net::IpAddr, sync::Arc, time::Duration};
 
-use futures_util::{FutureExt, future::BoxFuture};
+use futures_util::FutureExt;
 use snake_shared::wire::{DEFAULT_PIT, ErrorCode, Hello, WireError};
+use tokio::io::{AsyncRead, AsyncWrite};
+use tracing::Instrument;
 
-use super::{Arena, connection_limits::Ticket, spectators::Spectator};
-use crate::session::{ConnectionHandler, Outbox, Request, Role, Session};
+use super::{
+    Arena, Caps, Limits, Permit, connection_limits::CapReached, overflow::OverflowSlot,
+    spectators::Spectator,
+};
+use crate::session::{
+    ConnectionHandler, Outbox, Request, Role, Session, Watching, serve_connection,
+};
 
 const HELLO_WITHIN: Duration = Duration::from_secs(10);
 /// Over a cap, a connection has this long to show that it is an entrant or has a seat.
-const HELLO_IN_THE_PORCH: Duration = Duration::from_secs(1);
-/// Or this long, if others push it out.
-const LAST_CHANCE: Duration = Duration::from_millis(50);
+const HELLO_OVER_A_CAP: Duration = Duration::from_secs(1);
 
-pub(super) struct Visit {
-    arena: Arc<Arena>,
+/// Serves one client until it leaves, is refused, or the arena closes. The connection is counted
+/// when this is called, so that the caps apply in the order of arrival.
+pub fn serve_client<I, O>(
+    arena: &Arc<Arena>,
+    input: I,
+    output: O,
     from: IpAddr,
-    ticket: Ticket,
+) -> impl Future<Output = ()> + Send + use<I, O>
+where
+    I: AsyncRead + Send,
+    O: AsyncWrite + Send + 'static,
+{
+    let handler = ClientHandler::new(arena.clone(), from.to_canonical());
+    // Polling a token takes its lock, so each connection has a token of its own.
+    let stopping = arena.tasks.stopping.child_token();
+    let serving = async move {
+        let outbox = Outbox::new(output);
+        let eviction = handler.overflow.as_ref().map(OverflowSlot::evicted);
+        let evicted = async {
+            match eviction {
+                Some(eviction) => outbox.send_error(eviction.await),
+                None => pending().await,
+            }
+        };
+        let shutdown = async {
+            stopping.cancelled().await;
+            outbox.send_error(WireError::new(ErrorCode::Shutdown, "the server is stopping"));
+            pending().await
+        };
+        tokio::select! {
+            biased;
+            () = shutdown => {}
+            () = serve_connection(input, outbox.clone(), handler) => tracing::debug!("closed"),
+            () = evicted => {}
+        }
+    };
+    arena.tasks.tracker.track_future(serving).instrument(tracing::info_span!("connection", %from))
 }
 
-impl Visit {
-    pub fn new(arena: Arc<Arena>, from: IpAddr) -> Self {
-        let from = from.to_canonical();
-        Self { ticket: arena.turnstile.enter(from), arena, from }
-    }
+/// An entrant has neither a permit nor an overflow slot: the size of its contest is its limit.
+struct ClientHandler {
+    arena: Arc<Arena>,
+    from: IpAddr,
+    permit: Option<Permit>,
+    overflow: Option<OverflowSlot>,
+}
 
-    /// Resolves if this visit is turned out of the porch, and is still there a moment later.
-    pub fn turned_out(&self) -> impl Future<Output = WireError> + use<> {
-        let waiting = self.ticket.waiting.clone();
-        async move {
-            if let Some(waiting) = waiting {
-                waiting.turned_out.notified().await;
-                Box::pin(tokio::time::sleep(LAST_CHANCE)).await;
-                // The ticket holds the only other reference, and lets go when it comes in.
-                if Arc::strong_count(&waiting) > 1 {
-                    return waiting.refusal.clone();
+impl ClientHandler {
+    fn new(arena: Arc<Arena>, from: IpAddr) -> Self {
+        let Limits { connections: total, connections_per_address: each, .. } =
+            arena.settings().limits;
+        let caps = Caps { total, per_address: (!from.is_loopback()).then_some(each) };
+        let permit = arena.guests.acquire(from, caps);
+        let overflow = permit.as_ref().err().map(|cap| {
+            let reason = match cap {
+                CapReached::PerAddress => {
+                    format!("this address has {each} connections, the limit (--max-per-address)")
                 }
-            }
-            std::future::pending().await
-        }
+                CapReached::Total => {
+                    format!(
+                        "the server is full at {total} connections (--max-connections): try later"
+                    )
+                }
+            };
+            arena.overflow.push(from, WireError::new(ErrorCode::Full, reason))
+        });
+        arena.open_connections.inc();
+        Self { arena, from, permit: permit.ok(), overflow }
     }
 
-    fn over_a_cap(&self) -> Option<WireError> {
-        self.ticket.waiting.as_ref().map(|waiting| waiting.refusal.clone())
-    }
-
-    async fn entrant(&self, token: &str, human: bool) -> Result<Arc<Session>, WireError> {
-        let Some(gate) = self.arena.gate.get() else {
+    async fn find_entrant(&self, token: &str, human: bool) -> Result<Arc<Session>, WireError> {
+        let Some(auth) = self.arena.auth.0.get() else {
             return Err(denied("this server runs no fest or ladder, so it takes no token"));
         };
-        let entrant = self.arena.check_secret(self.from, || gate.admit(token, human)).await;
+        let entrant = self.arena.check_secret(self.from, || auth.admit(token, human)).await;
         entrant.ok_or_else(|| denied("that token is not an entrant's, or the host runs that entrant's bot: check it against the slip"))
     }
 }
 
-impl ConnectionHandler for Visit {
-    fn patience(&self) -> (Duration, WireError) {
-        let message = format!(
-            "no hello came in {} s: end each message with a newline, and flush",
-            HELLO_WITHIN.as_secs()
-        );
-        match self.over_a_cap() {
-            Some(full) => (HELLO_IN_THE_PORCH, full),
-            None => (HELLO_WITHIN, WireError::new(ErrorCode::Timeout, message)),
+impl ConnectionHandler for ClientHandler {
+    fn hello_timeout(&self) -> (Duration, WireError) {
+        if let Some(slot) = &self.overflow {
+            return (HELLO_OVER_A_CAP, WireError::clone(&slot.error));
         }
+        let seconds = HELLO_WITHIN.as_secs();
+        let reason =
+            format!("no hello came in {seconds} s: end each message with a newline, and flush");
+        (HELLO_WITHIN, WireError::new(ErrorCode::Timeout, reason))
     }
 
     async fn admit(&mut self, hello: Hello) -> Result<Arc<Session>, WireError> {
         let session = match (hello.token, hello.resume) {
-            (Some(token), _) => self.entrant(&token, hello.human == Some(true)).await?,
+            (Some(token), _) => self.find_entrant(&token, hello.human == Some(true)).await?,
             (None, Some(key)) => {
                 let found = self.arena.sessions.lock().find(&key);
                 found.ok_or_else(|| denied("there is nothing to resume: it has expired, or the server has started again"))?
             }
-            (None, None) => Session::new(
-                self.arena.guest_name(hello.name.as_deref().unwrap_or("guest")),
-                Role::Guest,
-            ),
+            (None, None) => {
+                let name = self.arena.auth.guest_name(hello.name.as_deref().unwrap_or("guest"));
+                Session::new(name, Role::Guest)
+            }
         };
-        match self.over_a_cap() {
-            _ if session.role() != Role::Guest => self.ticket.exempt(),
-            Some(_) if session.status().playing.is_some() => self.ticket.readmit(),
-            Some(full) => return Err(full),
+        match &self.overflow {
+            _ if session.role() != Role::Guest => self.permit = None,
+            // A player may take its seat back, although that goes over the cap.
+            Some(_) if session.status().playing.is_some() => {
+                let no_caps = Caps { total: usize::MAX, per_address: None };
+                self.permit = self.arena.guests.acquire(self.from, no_caps).ok();
+            }
+            Some(slot) => return Err(WireError::clone(&slot.error)),
             None => {}
         }
-        self.arena.sessions.lock().remember(&session);
+        self.overflow = None;
+        self.arena.sessions.lock().insert(&session);
         Ok(session)
     }
 
@@ -94,43 +141,50 @@ impl ConnectionHandler for Visit {
         session: &Arc<Session>,
         outbox: &Arc<Outbox>,
         request: Request,
-    ) -> Result<Option<BoxFuture<'static, ()>>, WireError> {
-        let (arena, spectator) =
-            (self.arena.clone(), Spectator { session: session.clone(), outbox: outbox.clone() });
+    ) -> Result<Option<Watching>, WireError> {
+        let arena = self.arena.clone();
+        let spectator = Spectator { session: session.clone(), outbox: outbox.clone() };
         let watching = match request {
             Request::Rename(name) => {
-                session.rename(arena.guest_name(&name));
+                session.rename(arena.auth.guest_name(&name));
                 return Ok(None);
             }
             Request::Ready(None) if session.role() != Role::Guest => {
-                arena.queue(session, None);
+                arena.casual_games.set_queue(session, None);
                 session.mark_ready();
                 return Ok(None);
             }
             Request::Ready(pit) => {
-                arena.queue(session, Some(pit.as_deref().unwrap_or(DEFAULT_PIT)));
+                arena.casual_games.set_queue(session, Some(pit.as_deref().unwrap_or(DEFAULT_PIT)));
                 return Ok(None);
             }
-            Request::WatchPit(pit) => async move {
-                spectator.follow(arena, pit.as_deref().unwrap_or(DEFAULT_PIT).into()).await
+            Request::WatchPit(pit) => {
+                let pit = pit.as_deref().unwrap_or(DEFAULT_PIT).into();
+                async move { spectator.watch_pit(&arena, pit).await }.boxed()
             }
-            .boxed(),
             Request::WatchGame(id) => {
-                let missing =
-                    || WireError::new(ErrorCode::NotFound, format!("game {id} is not running"));
-                let game = arena.game(id).ok_or_else(missing)?.game;
-                async move { _ = spectator.watch(game).await }.boxed()
+                let Some(running) = arena.running_games().get(id) else {
+                    let reason = format!("game {id} is not running");
+                    return Err(WireError::new(ErrorCode::NotFound, reason));
+                };
+                async move { _ = spectator.watch_game(running.game).await }.boxed()
             }
         };
-        self.arena.queue(session, None);
+        self.arena.casual_games.set_queue(session, None);
         Ok(Some(watching))
     }
 
-    fn forget(&mut self, session: &Arc<Session>) {
-        self.arena.queue(session, None);
+    fn connection_changed(&mut self, session: &Arc<Session>) {
+        self.arena.casual_games.set_queue(session, None);
     }
 }
 
-fn denied(message: &str) -> WireError {
-    WireError::new(ErrorCode::Denied, message)
+impl Drop for ClientHandler {
+    fn drop(&mut self) {
+        self.arena.open_connections.dec();
+    }
+}
+
+fn denied(reason: &str) -> WireError {
+    WireError::new(ErrorCode::Denied, reason)
 }

@@ -1,3 +1,5 @@
+//! How an arena's casual games are played, and how much it takes on.
+
 use std::time::Duration;
 
 use snake_bot::Strategy;
@@ -5,15 +7,14 @@ use snake_shared::{Rules, Seed, wire::Pace};
 
 use crate::game::{Clock, Timing};
 
-/// How an arena's casual games are played, and how much it takes on.
 #[derive(Clone, Debug)]
 pub struct Settings {
     /// They must have been checked for `players` snakes.
     pub rules: Rules,
     pub timing: Timing,
-    /// A pit starts when this many are ready…
+    /// A pit starts when this many are ready.
     pub players: usize,
-    /// …or this long after the first.
+    /// A pit that is not full starts this long after its first player joined.
     pub wait: Duration,
     /// What fills the empty seats. `None` leaves them out.
     pub house: Option<Strategy>,

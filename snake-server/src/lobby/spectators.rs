@@ -1,4 +1,4 @@
-//! Spectating. Each spectator's own task does its sending, so a crowd costs a tick nothing.
+//! Sends games to a spectator. Its own task does the sending, so spectators cost a tick nothing.
 
 use std::{sync::Arc, time::Duration};
 
@@ -7,12 +7,12 @@ use tokio::time::{sleep, timeout};
 
 use super::{Arena, EXHIBITION};
 use crate::{
-    game::{LiveGame, Showing},
+    game::{LiveGame, SpectatorView},
     session::{Outbox, Session},
 };
 
-/// How long an exhibition's result stays up, and how often one is tried for on a full server.
-const INTERVAL: Duration = Duration::from_secs(3);
+/// How long an exhibition's result stays up, and how often a full server is asked for another.
+const EXHIBITION_INTERVAL: Duration = Duration::from_secs(3);
 
 pub(super) struct Spectator {
     pub session: Arc<Session>,
@@ -21,46 +21,46 @@ pub(super) struct Spectator {
 
 impl Spectator {
     /// Shows one game. Returns false if the session was given a seat of its own meanwhile.
-    pub async fn watch(&self, game: Arc<LiveGame>) -> bool {
-        // An older scene may be left from when someone last watched.
-        let (mut oldest, mut showing) = (game.tick(), game.spectate());
+    pub async fn watch_game(&self, game: Arc<LiveGame>) -> bool {
+        // The view may still hold an older snapshot, from when someone last watched.
+        let mut first_wanted = game.tick();
+        let mut view = game.spectate();
         let start = ServerMessage::Start(game.start().clone());
         drop(game);
-        let mut watching = self.session.unless_seated(|| self.outbox.send(&start));
-        while watching {
-            let Showing { scene, end } = showing.borrow_and_update().clone();
-            watching = self.session.unless_seated(|| {
-                if let Some(scene) = scene.filter(|scene| scene.pit().tick() >= oldest) {
+        let mut is_watching = self.session.unless_seated(|| self.outbox.send(&start));
+        while is_watching {
+            let SpectatorView { snapshot, end } = view.borrow_and_update().clone();
+            is_watching = self.session.unless_seated(|| {
+                if let Some(snapshot) = snapshot.filter(|it| it.pit().tick() >= first_wanted) {
                     // A tick is shown again after a pause, but the last one never is.
-                    oldest = scene.pit().tick() + u32::from(scene.pit().is_over());
-                    self.outbox.show(&scene);
+                    first_wanted = snapshot.pit().tick() + u32::from(snapshot.pit().is_over());
+                    self.outbox.send_snapshot(&snapshot);
                 }
                 if let Some(outcome) = &end {
                     self.outbox.send(&ServerMessage::End((**outcome).clone()));
                 }
             });
-            if end.is_some() || showing.changed().await.is_err() {
+            if end.is_some() || view.changed().await.is_err() {
                 break;
             }
         }
-        watching
+        is_watching
     }
 
     /// Shows a pit's games, one after another.
-    pub async fn follow(&self, arena: Arc<Arena>, pit: Arc<str>) {
-        let exhibition = *pit == *EXHIBITION;
+    pub async fn watch_pit(&self, arena: &Arena, pit: Arc<str>) {
+        let is_exhibition = *pit == *EXHIBITION;
         loop {
-            if exhibition {
-                arena.exhibit();
+            if is_exhibition {
+                arena.casual_games.start_exhibition();
             }
-            let Ok(game) = timeout(INTERVAL, arena.listings.newest_in(pit.clone())).await else {
-                continue;
-            };
-            if !self.watch(game).await {
+            let next_game = arena.running_games().newest_in(pit.clone());
+            let Ok(game) = timeout(EXHIBITION_INTERVAL, next_game).await else { continue };
+            if !self.watch_game(game).await {
                 return;
             }
-            if exhibition {
-                sleep(INTERVAL).await;
+            if is_exhibition {
+                sleep(EXHIBITION_INTERVAL).await;
             }
         }
     }

@@ -1,8 +1,7 @@
-//! The one conversation with a client, over TCP, a WebSocket or a child process's pipes.
+//! Reads one connection's messages, and passes each to its session or its handler.
 
 use std::{future::pending, pin::pin, sync::Arc, time::Duration};
 
-use futures_util::future::BoxFuture;
 use snake_shared::{
     names,
     wire::{BadMessage, ClientMessage, ErrorCode, Hello, PROTOCOL, Reader, WireError},
@@ -13,56 +12,60 @@ use tokio::{
 };
 
 use super::{
-    ConnectionHandler, Outbox, Request, Session, rate_limit::Allowance, stdout_filter::sift,
+    ConnectionHandler, Outbox, Request, Session, Watching, rate_limit::RateLimit,
+    stdout_filter::decode_or_log,
 };
+use crate::game::now;
 
-/// After this many reads in a row that finish no message, a client is read only now and then, so
-/// that trickled bytes cost no more than messages do.
-const MOST_PIECES: u32 = 16;
-const BETWEEN_PIECES: Duration = Duration::from_millis(250);
+/// After this many reads in a row that finish no message, a client is read only at intervals, so
+/// that trickled bytes cost no more than whole messages do.
+const MAX_PARTIAL_READS: u32 = 16;
+const SLOW_READ_INTERVAL: Duration = Duration::from_millis(250);
 /// How long a closing connection gets to read its last messages.
 const LINGER: Duration = Duration::from_secs(2);
-/// How long a program is listened to once its input has ended.
-const LAST_WORDS: Duration = Duration::from_millis(500);
-/// How much is read from a closing connection, in the hope of seeing it hang up first.
+/// How much is read from a closing connection while waiting for it to hang up first.
 const LINGER_BYTES: u64 = 256 << 10;
+/// How long a host-run program's output is still read after its input has been closed.
+const READ_AFTER_CLOSE: Duration = Duration::from_millis(500);
 
-/// Talks to one client until either side closes `outbox` or the stream ends.
-pub async fn serve_connection<R: ConnectionHandler>(
+/// A message, `None` for a frame to skip, or the error to send back.
+type Decoded = Result<Option<ClientMessage>, WireError>;
+
+/// Serves one client until either side closes `outbox` or `input` ends.
+pub async fn serve_connection<H: ConnectionHandler>(
     input: impl AsyncRead + Send,
     outbox: Arc<Outbox>,
-    reception: R,
+    handler: H,
 ) {
     let mut input = pin!(input);
-    let (patience, impatience) = reception.patience();
-    let mut talk = Conversation {
+    let mut connection = Connection {
         outbox: outbox.clone(),
-        reception,
+        handler,
         session: None,
         watching: None,
-        allowance: Allowance::new(),
+        rate_limit: RateLimit::new(now()),
     };
     let writing = async {
         outbox.run().await;
-        if R::HOST_RUN {
-            let end_its_input = async {
+        if H::HOST_RUN {
+            let close_its_input = async {
                 outbox.finish().await;
                 outbox.release();
                 pending::<()>().await;
             };
-            _ = Box::pin(timeout(LAST_WORDS, end_its_input)).await;
+            _ = Box::pin(timeout(READ_AFTER_CLOSE, close_its_input)).await;
         }
     };
     tokio::select! {
         biased;
-        () = talk.listen(&mut input, patience, impatience) => {}
+        () = connection.read(&mut input) => {}
         () = writing => {}
     }
-    talk.part();
+    connection.leave_session();
     // Closing a socket that has unread input resets it, which can destroy the error just sent.
     let linger = async {
         outbox.finish().await;
-        if !R::HOST_RUN
+        if !H::HOST_RUN
             && tokio::io::copy(&mut input.take(LINGER_BYTES), &mut tokio::io::sink())
                 .await
                 .is_ok_and(|read| read == LINGER_BYTES)
@@ -73,30 +76,27 @@ pub async fn serve_connection<R: ConnectionHandler>(
     _ = timeout(LINGER, Box::pin(linger)).await;
 }
 
-struct Conversation<R: ConnectionHandler> {
+struct Connection<H: ConnectionHandler> {
     outbox: Arc<Outbox>,
-    reception: R,
-    /// `None` until its hello.
+    handler: H,
+    /// `None` until the client's hello.
     session: Option<Arc<Session>>,
-    watching: Option<BoxFuture<'static, ()>>,
-    allowance: Allowance,
+    watching: Option<Watching>,
+    rate_limit: RateLimit,
 }
 
-impl<R: ConnectionHandler> Conversation<R> {
-    async fn listen(
-        &mut self,
-        input: &mut (impl AsyncRead + Unpin),
-        patience: Duration,
-        impatience: WireError,
-    ) {
-        let mut reader = if R::HOST_RUN { Reader::of_lines() } else { Reader::of_client() };
+impl<H: ConnectionHandler> Connection<H> {
+    async fn read(&mut self, input: &mut (impl AsyncRead + Unpin)) {
+        let mut reader = if H::HOST_RUN { Reader::of_lines() } else { Reader::of_client() };
         let mut chunk = [0; 1024];
-        let (mut impatient, mut pieces) = (pin!(sleep(patience)), 0);
+        let (hello_within, no_hello) = self.handler.hello_timeout();
+        let mut hello_timer = pin!(sleep(hello_within));
+        let mut partial_reads = 0;
         loop {
-            if !R::HOST_RUN && pieces >= MOST_PIECES {
-                Box::pin(sleep(BETWEEN_PIECES)).await;
+            if !H::HOST_RUN && partial_reads >= MAX_PARTIAL_READS {
+                Box::pin(sleep(SLOW_READ_INTERVAL)).await;
             }
-            pieces += 1;
+            partial_reads += 1;
             let watching = async {
                 match &mut self.watching {
                     Some(watching) => watching.await,
@@ -105,27 +105,29 @@ impl<R: ConnectionHandler> Conversation<R> {
             };
             tokio::select! {
                 biased;
-                () = &mut impatient, if self.session.is_none() => return self.refuse(impatience),
+                () = &mut hello_timer, if self.session.is_none() => return self.refuse(no_hello),
                 () = watching => self.watching = None,
                 read = input.read(&mut chunk) => match read {
                     Ok(count @ 1..) => reader.push(&chunk[..count]),
-                    _ if R::HOST_RUN => {
-                        return self.reception.note(&String::from_utf8_lossy(reader.unfinished()));
+                    _ if H::HOST_RUN => {
+                        return self.handler.log(&String::from_utf8_lossy(reader.unfinished()));
                     }
                     _ => return,
                 },
             }
-            while let Some(heard) = self.next_message(&mut reader) {
-                pieces = 0;
-                // A displaced connection must not steer, even with turns that had already arrived.
-                if !R::HOST_RUN && self.outbox.is_closed() {
+            while let Some(decoded) = self.decode_next(&mut reader) {
+                partial_reads = 0;
+                // A connection that has been replaced must not steer, even with turns already read.
+                if !H::HOST_RUN && self.outbox.is_closed() {
                     return;
                 }
-                self.outbox.set_encoding(reader.encoding());
-                if let Err(refusal) = self.hear(heard).await {
-                    let closes = refusal.code.closes()
-                        || (self.session.is_none() && refusal.code == ErrorCode::BadMessage);
-                    self.refuse(refusal);
+                if self.session.is_none() {
+                    self.outbox.set_encoding(reader.encoding());
+                }
+                if let Err(error) = self.handle(decoded).await {
+                    let closes = error.code.closes()
+                        || (self.session.is_none() && error.code == ErrorCode::BadMessage);
+                    self.refuse(error);
                     if closes {
                         return;
                     }
@@ -134,101 +136,101 @@ impl<R: ConnectionHandler> Conversation<R> {
         }
     }
 
-    /// `None` until more bytes arrive. `Ok(None)` is a frame to skip.
-    fn next_message(
-        &mut self,
-        reader: &mut Reader,
-    ) -> Option<Result<Option<ClientMessage>, WireError>> {
-        let bad = |BadMessage(message)| WireError::new(ErrorCode::BadMessage, message);
-        Some(match reader.next_frame().transpose()? {
-            Ok(frame) if R::HOST_RUN => sift(frame, |line| self.reception.note(line)).map_err(bad),
-            Ok(frame) => ClientMessage::decode(frame).map_err(bad),
-            Err(too_large) if R::HOST_RUN => {
-                self.reception.note(&format!("[a line was left out: {too_large}]"));
+    /// `None` until more bytes arrive.
+    fn decode_next(&mut self, reader: &mut Reader) -> Option<Decoded> {
+        let decoded = match reader.next_frame().transpose()? {
+            Ok(frame) if H::HOST_RUN => decode_or_log(frame, |line| self.handler.log(line)),
+            Ok(frame) => ClientMessage::decode(frame),
+            Err(too_large) if H::HOST_RUN => {
+                self.handler.log(&format!("[a line was left out: {too_large}]"));
                 Ok(None)
             }
-            Err(too_large) => Err(WireError::new(ErrorCode::TooLarge, too_large.to_string())),
-        })
+            Err(too_large) => {
+                return Some(Err(WireError::new(ErrorCode::TooLarge, too_large.to_string())));
+            }
+        };
+        Some(decoded.map_err(|BadMessage(reason)| WireError::new(ErrorCode::BadMessage, reason)))
     }
 
-    async fn hear(
-        &mut self,
-        heard: Result<Option<ClientMessage>, WireError>,
-    ) -> Result<(), WireError> {
-        if !R::HOST_RUN {
-            let message = heard.as_ref().ok().and_then(Option::as_ref);
-            self.allowance.spend(message, self.session.as_deref())?;
+    async fn handle(&mut self, decoded: Decoded) -> Result<(), WireError> {
+        if !H::HOST_RUN {
+            let message = decoded.as_ref().ok().and_then(Option::as_ref);
+            let free = self.session.as_ref().map(|session| &session.free_messages);
+            self.rate_limit.check(message, free, now)?;
         }
-        let bad = |message| Err(WireError::new(ErrorCode::BadMessage, message));
-        let Some(message) = heard? else { return Ok(()) };
+        let bad_message = |reason| Err(WireError::new(ErrorCode::BadMessage, reason));
+        let Some(message) = decoded? else { return Ok(()) };
         let Some(session) = &self.session else {
             return match message {
-                ClientMessage::Hello(hello) => Box::pin(self.greet(hello)).await,
-                _ => bad(r#"the first message must be {"type":"hello","protocol":1}"#),
+                ClientMessage::Hello(hello) => Box::pin(self.handle_hello(hello)).await,
+                _ => bad_message(r#"the first message must be {"type":"hello","protocol":1}"#),
             };
         };
         let (kind, request) = match message {
             ClientMessage::Turn { to, answering } => return session.turn(to, answering),
-            ClientMessage::Hello(_) => return bad("hello comes only once"),
+            ClientMessage::Hello(_) => return bad_message("hello comes only once"),
             ClientMessage::Name { name } => {
-                return self
-                    .reception
-                    .request(session, &self.outbox, Request::Rename(checked(name)?))
-                    .map(drop);
+                let rename = Request::Rename(checked_name(name)?);
+                return self.handler.request(session, &self.outbox, rename).map(drop);
             }
             ClientMessage::Ready { pit } => {
-                ("ready", Request::Ready(pit.map(checked).transpose()?))
+                ("ready", Request::Ready(pit.map(checked_name).transpose()?))
             }
             ClientMessage::Watch { game: Some(game), .. } => ("watch", Request::WatchGame(game)),
             ClientMessage::Watch { pit, .. } => {
-                ("watch", Request::WatchPit(pit.map(checked).transpose()?))
+                ("watch", Request::WatchPit(pit.map(checked_name).transpose()?))
             }
         };
-        if session.stand_up(kind)? {
-            self.watching = self.reception.request(session, &self.outbox, request)?;
+        if session.update(|inner| inner.state.give_up_game(kind))? {
+            self.watching = self.handler.request(session, &self.outbox, request)?;
         }
         Ok(())
     }
 
-    async fn greet(&mut self, mut hello: Hello) -> Result<(), WireError> {
+    async fn handle_hello(&mut self, mut hello: Hello) -> Result<(), WireError> {
         if hello.protocol != PROTOCOL {
-            let message = format!("this server speaks protocol {PROTOCOL}, not {}", hello.protocol);
-            return Err(WireError::new(ErrorCode::BadProtocol, message));
+            let reason = format!("this server speaks protocol {PROTOCOL}, not {}", hello.protocol);
+            return Err(WireError::new(ErrorCode::BadProtocol, reason));
         }
-        hello.name = hello.name.filter(|_| !R::HOST_RUN).map(checked).transpose()?;
-        let (human, resuming) = (hello.human, hello.resume.is_some());
-        let session = self.reception.admit(hello).await?;
-        session.attach(&self.outbox, human, resuming)?;
-        self.reception.forget(&session);
+        hello.name = hello.name.filter(|_| !H::HOST_RUN).map(checked_name).transpose()?;
+        let human = hello.human;
+        let is_resuming = hello.resume.is_some();
+        let session = self.handler.admit(hello).await?;
+        session.connect(&self.outbox, human, is_resuming)?;
+        self.handler.connection_changed(&session);
         tracing::debug!(name = session.name(), "welcomed");
         self.session = Some(session);
         Ok(())
     }
 
-    fn refuse(&mut self, refusal: WireError) {
-        self.reception.note(&format!("[refused: {refusal}]"));
-        if let Some(session) = &self.session {
-            session.note_refusal();
+    fn refuse(&mut self, error: WireError) {
+        self.handler.log(&format!("[refused: {error}]"));
+        if let Some(session) = &self.session
+            && let Some(seat) = &mut session.lock().state.seat
+        {
+            seat.was_refused = true;
         }
-        self.outbox.refuse(refusal);
+        self.outbox.send_error(error);
     }
 
-    fn part(&mut self) {
+    fn leave_session(&mut self) {
         self.watching = None;
-        if let Some(session) = self.session.take().filter(|session| session.detach(&self.outbox)) {
-            self.reception.forget(&session);
+        if let Some(session) = self.session.take()
+            && session.disconnect(&self.outbox)
+        {
+            self.handler.connection_changed(&session);
         }
     }
 }
 
-impl<R: ConnectionHandler> Drop for Conversation<R> {
+impl<H: ConnectionHandler> Drop for Connection<H> {
     fn drop(&mut self) {
-        self.part();
+        self.leave_session();
         self.outbox.release();
     }
 }
 
-fn checked(name: String) -> Result<String, WireError> {
-    let refuse = |error: names::NameError| WireError::new(ErrorCode::BadName, error.to_string());
-    names::check(&name).map(String::from).map_err(refuse)
+fn checked_name(name: String) -> Result<String, WireError> {
+    let checked = names::check(&name).map(String::from);
+    checked.map_err(|error| WireError::new(ErrorCode::BadName, error.to_string()))
 }

@@ -1,4 +1,4 @@
-//! What a conversation needs of the place that its client has come to.
+//! What a connection needs from whoever accepted it: the arena, or a child process's supervisor.
 
 use std::{sync::Arc, time::Duration};
 
@@ -10,7 +10,7 @@ use snake_shared::{
 
 use super::{Outbox, Session};
 
-/// What a client can ask of the place that it has come to. Names have been checked.
+/// A client's message that its session cannot answer alone. Names have been checked.
 #[derive(Debug)]
 pub enum Request {
     Rename(String),
@@ -19,32 +19,33 @@ pub enum Request {
     WatchGame(GameId),
 }
 
-/// The place that a client has come to: the arena, or the supervisor of a child process.
+/// Sends a spectator its games. The connection runs it until the next `ready` or `watch`.
+pub type Watching = BoxFuture<'static, ()>;
+
 pub trait ConnectionHandler: Send {
     /// Whether the client is a program that the host runs. Such a program has no rate limit, and
-    /// nothing that it prints by mistake costs it anything.
+    /// whatever else it prints is logged and not refused.
     const HOST_RUN: bool = false;
 
-    /// How long the client has to say hello, and what it is told if it does not.
-    fn patience(&self) -> (Duration, WireError);
+    /// How long the client has to say hello, and the error that it gets if it does not.
+    fn hello_timeout(&self) -> (Duration, WireError);
 
-    /// Finds out who the client is.
+    /// Finds or creates the client's session.
     fn admit(
         &mut self,
         hello: Hello,
     ) -> impl Future<Output = Result<Arc<Session>, WireError>> + Send;
 
-    /// Does what the client asks. A future that it returns is run until the next such request.
     fn request(
         &mut self,
         session: &Arc<Session>,
         outbox: &Arc<Outbox>,
         request: Request,
-    ) -> Result<Option<BoxFuture<'static, ()>>, WireError>;
+    ) -> Result<Option<Watching>, WireError>;
 
-    /// The session has a new connection or none, so whatever it was waiting for is forgotten.
-    fn forget(&mut self, _peer: &Arc<Session>) {}
+    /// The session has a new connection or none, so it no longer waits in any queue.
+    fn connection_changed(&mut self, _session: &Arc<Session>) {}
 
-    /// A host-run program printed something that is not a message, or was refused.
-    fn note(&mut self, _line: &str) {}
+    /// Logs a host-run program's stray output, or an error that it was sent.
+    fn log(&mut self, _line: &str) {}
 }

@@ -1,18 +1,19 @@
-//! One client's session, and the connections that carry it.
+//! One client's session, and the connections that carry it: TCP, a WebSocket or a process's pipes.
 
 mod connection;
+mod handle;
 mod handler;
 mod outbox;
 mod rate_limit;
 mod seat;
-mod shared;
+mod state;
 mod status;
 mod stdout_filter;
 
 pub use connection::serve_connection;
-pub use handler::{ConnectionHandler, Request};
+pub use handle::Session;
+pub use handler::{ConnectionHandler, Request, Watching};
 pub use outbox::Outbox;
-pub(crate) use seat::SessionSeat;
-pub(crate) use shared::RESUME_WINDOW;
-pub use shared::Session;
-pub use status::{Client, Punctuality, Role, Status};
+pub use seat::SessionSeat;
+pub(crate) use state::RESUME_WINDOW;
+pub use status::{ClientInfo, Role, SessionStatus};

@@ -17,8 +17,8 @@ use tokio::{io::AsyncWrite, sync::Notify, time::timeout};
 
 use crate::game::SharedSnapshot;
 
-const MOST_WAITING: usize = 256;
-const STUCK: Duration = Duration::from_secs(30);
+const MAX_WAITING: usize = 256;
+const WRITE_TIMEOUT: Duration = Duration::from_secs(30);
 
 /// A sender writes straight to the stream if that can be done without waiting, which is nearly
 /// always, and saves waking a task for each snapshot. Otherwise the message waits here, where a
@@ -35,7 +35,7 @@ struct State {
     writing: Bytes,
     /// Messages, each with whether it may be skipped.
     waiting: VecDeque<(Bytes, bool)>,
-    /// The stream is full, so only the connection's task polls it, lest its waker be replaced.
+    /// The stream is full. Only the connection's task may then poll it, or its waker would be lost.
     backed_up: bool,
     /// Nothing more is accepted.
     closed: bool,
@@ -65,19 +65,19 @@ impl Outbox {
     }
 
     /// Sends a snapshot, which a newer one may replace unless it is a game's last.
-    pub fn show(&self, scene: &SharedSnapshot<'_>) {
+    pub fn send_snapshot(&self, snapshot: &SharedSnapshot<'_>) {
         let mut state = self.state.lock();
-        let bytes = scene.snapshot(state.encoding);
+        let bytes = snapshot.encode(state.encoding);
         state.waiting.retain(|&(_, skippable)| !skippable);
-        self.push(&mut state, bytes, !scene.pit().is_over());
+        self.push(&mut state, bytes, !snapshot.pit().is_over());
     }
 
     /// Sends an error, and closes the connection if it is of that kind.
-    pub fn refuse(&self, refusal: WireError) {
-        tracing::debug!(code = refusal.code.name(), "refused a client");
-        let closes = refusal.code.closes();
+    pub fn send_error(&self, error: WireError) {
+        tracing::debug!(code = error.code.name(), "refused a client");
+        let closes = error.code.closes();
         let mut state = self.state.lock();
-        let bytes = state.encode(&ServerMessage::Error(refusal));
+        let bytes = state.encode(&ServerMessage::Error(error));
         self.push(&mut state, bytes, false);
         if closes {
             state.closed = true;
@@ -110,10 +110,10 @@ impl Outbox {
             tokio::select! {
                 biased;
                 () = self.changed.notified() => {}
-                wrote = timeout(STUCK, poll_fn(|context| self.state.lock().poll_some(context))) => {
+                wrote = timeout(WRITE_TIMEOUT, poll_fn(|context| self.state.lock().poll_write(context))) => {
                     if wrote.is_err() {
-                        let message = format!("this client has read nothing for {} s", STUCK.as_secs());
-                        self.refuse(WireError::new(ErrorCode::Timeout, message));
+                        let message = format!("this client has read nothing for {} s", WRITE_TIMEOUT.as_secs());
+                        self.send_error(WireError::new(ErrorCode::Timeout, message));
                     }
                 }
             }
@@ -124,7 +124,7 @@ impl Outbox {
     pub async fn finish(&self) {
         self.close();
         while self.state.lock().backed_up {
-            poll_fn(|context| self.state.lock().poll_some(context)).await;
+            poll_fn(|context| self.state.lock().poll_write(context)).await;
         }
         _ = poll_fn(|context| self.state.lock().stream.as_mut().poll_shutdown(context)).await;
     }
@@ -132,7 +132,7 @@ impl Outbox {
     /// Closes the stream now, even if a game still holds this outbox.
     pub fn release(&self) {
         let mut state = self.state.lock();
-        state.give_up();
+        state.discard();
         state.stream = Box::pin(tokio::io::sink());
     }
 
@@ -143,16 +143,16 @@ impl Outbox {
         if !state.backed_up {
             state.writing = bytes;
             let mut context = Context::from_waker(Waker::noop());
-            while !state.writing.is_empty() && state.poll_some(&mut context).is_ready() {}
+            while !state.writing.is_empty() && state.poll_write(&mut context).is_ready() {}
             state.backed_up = !state.writing.is_empty();
             if state.backed_up || state.closed {
                 self.changed.notify_one();
             }
-        } else if state.waiting.len() < MOST_WAITING {
+        } else if state.waiting.len() < MAX_WAITING {
             state.waiting.push_back((bytes, skippable));
         } else {
             let message =
-                format!("{MOST_WAITING} messages are waiting for this client to read them");
+                format!("{MAX_WAITING} messages are waiting for this client to read them");
             let error =
                 state.encode(&ServerMessage::Error(WireError::new(ErrorCode::Timeout, message)));
             state.waiting.push_back((error, false));
@@ -170,10 +170,10 @@ impl State {
     }
 
     /// Ready once some bytes are written, or the stream has failed.
-    fn poll_some(&mut self, context: &mut Context<'_>) -> Poll<()> {
+    fn poll_write(&mut self, context: &mut Context<'_>) -> Poll<()> {
         match ready!(self.stream.as_mut().poll_write(context, &self.writing)) {
             Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
-            Ok(0) | Err(_) => self.give_up(),
+            Ok(0) | Err(_) => self.discard(),
             Ok(count) if count < self.writing.len() => self.writing.advance(count),
             Ok(_) => {
                 self.writing = self.waiting.pop_front().unwrap_or_default().0;
@@ -183,8 +183,10 @@ impl State {
         Poll::Ready(())
     }
 
-    fn give_up(&mut self) {
-        (self.writing, self.waiting) = Default::default();
-        (self.backed_up, self.closed) = (false, true);
+    fn discard(&mut self) {
+        self.writing = Bytes::new();
+        self.waiting.clear();
+        self.backed_up = false;
+        self.closed = true;
     }
 }

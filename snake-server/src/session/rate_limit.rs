@@ -1,50 +1,69 @@
-//! The limit on how fast a connection may talk.
+//! The limit on how fast a connection may send messages.
 
-use std::time::{Duration, Instant};
+use std::{
+    sync::atomic::{AtomicU32, Ordering::Relaxed},
+    time::{Duration, Instant},
+};
 
 use snake_shared::wire::{Answering, ClientMessage, ErrorCode, WireError};
 
-use super::Session;
-use crate::game::now;
+const MESSAGES_PER_SECOND: u32 = 200;
+/// How many snapshots a client may leave unanswered, and still answer later without their counting.
+const MAX_FREE_MESSAGES: u32 = 1024;
 
-const MESSAGES_A_SECOND: u32 = 200;
+/// The answers and `ready`s that a session may send outside the limit. Each snapshot and each game
+/// earns one, so a bot is never too fast for a fast game.
+#[derive(Default)]
+pub(super) struct FreeMessages(AtomicU32);
 
-pub(crate) struct Allowance {
-    /// When the current second began, and the messages counted in it.
-    since: Instant,
-    counted: u32,
+impl FreeMessages {
+    pub fn grant(&self) {
+        _ = self.0.fetch_update(Relaxed, Relaxed, |n| (n < MAX_FREE_MESSAGES).then_some(n + 1));
+    }
+
+    fn spend(&self) -> bool {
+        self.0.fetch_update(Relaxed, Relaxed, |n| n.checked_sub(1)).is_ok()
+    }
+}
+
+pub(super) struct RateLimit {
+    second_began: Instant,
+    messages_this_second: u32,
     last_answered: Option<Answering>,
 }
 
-impl Allowance {
-    pub fn new() -> Self {
-        Self { since: now(), counted: 0, last_answered: None }
+impl RateLimit {
+    pub fn new(now: Instant) -> Self {
+        Self { second_began: now, messages_this_second: 0, last_answered: None }
     }
 
-    /// Blank lines and nonsense, which are `None`, count too, or they would be a free flood.
-    pub fn spend(
+    /// Counts a message. Blank and malformed ones, which are `None`, count too.
+    pub fn check(
         &mut self,
         message: Option<&ClientMessage>,
-        session: Option<&Session>,
+        free: Option<&FreeMessages>,
+        now: impl FnOnce() -> Instant,
     ) -> Result<(), WireError> {
-        let owed = match message {
+        let may_be_free = match message {
             Some(&ClientMessage::Turn { answering: Some(answering), .. }) => {
                 self.last_answered.replace(answering) != Some(answering)
             }
             Some(ClientMessage::Ready { .. }) => true,
             _ => false,
         };
-        if owed && session.is_some_and(Session::spend_free_message) {
+        if may_be_free && free.is_some_and(FreeMessages::spend) {
             return Ok(());
         }
-        if now() - self.since >= Duration::from_secs(1) {
-            (self.since, self.counted) = (now(), 0);
+        let now = now();
+        if now - self.second_began >= Duration::from_secs(1) {
+            self.second_began = now;
+            self.messages_this_second = 0;
         }
-        self.counted += 1;
-        if self.counted > MESSAGES_A_SECOND {
-            let message =
-                format!("over {MESSAGES_A_SECOND} messages a second: answer each snapshot once");
-            return Err(WireError::new(ErrorCode::TooFast, message));
+        self.messages_this_second += 1;
+        if self.messages_this_second > MESSAGES_PER_SECOND {
+            let reason =
+                format!("over {MESSAGES_PER_SECOND} messages a second: answer each snapshot once");
+            return Err(WireError::new(ErrorCode::TooFast, reason));
         }
         Ok(())
     }

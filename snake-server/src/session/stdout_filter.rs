@@ -2,11 +2,11 @@
 
 use snake_shared::wire::{BadMessage, ClientMessage, Frame};
 
-/// Gives `note` what is no message, even where that runs into one. Only a line that was meant as a
-/// message is an error.
-pub(crate) fn sift(
+/// Passes whatever is not a message to `log`, even text that has a message after it on the same
+/// line. Only a line that was meant as a message is an error.
+pub(super) fn decode_or_log(
     frame: Frame<'_>,
-    mut note: impl FnMut(&str),
+    mut log: impl FnMut(&str),
 ) -> Result<Option<ClientMessage>, BadMessage> {
     let error = match ClientMessage::decode(frame) {
         Err(error) => error,
@@ -16,10 +16,10 @@ pub(crate) fn sift(
     if let Some((stray, rest)) = line.rfind('{').map(|brace| line.split_at(brace))
         && let Ok(Some(message)) = ClientMessage::decode(Frame::json(rest.as_bytes()))
     {
-        note(stray);
+        log(stray);
         return Ok(Some(message));
     }
-    note(&line);
+    log(&line);
     let is_of = |kind| line.replace(' ', "").contains(&format!(r#""type":"{kind}""#));
     let meant_as_one = line.starts_with('{') && ["turn", "hello", "ready"].into_iter().any(is_of);
     if meant_as_one { Err(error) } else { Ok(None) }

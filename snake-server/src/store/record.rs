@@ -67,6 +67,10 @@ impl Filing {
         Self { pit: None, contest, slot, detail: json(detail), players: Vec::new() }
     }
 
+    pub fn is_casual(&self) -> bool {
+        self.contest.is_none()
+    }
+
     /// The contest's own number for whoever had each seat, by which their losses can be found.
     #[must_use]
     pub fn with_players(self, players: Vec<u32>) -> Self {

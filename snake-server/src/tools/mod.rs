@@ -1,8 +1,8 @@
-//! The bot author's commands: `match`, `check` and `replay`.
+//! The bot author's commands `match` and `replay`.
 
-mod entry;
 pub mod matches;
+mod named_spec;
 pub mod replay;
 mod stats;
 
-pub use self::{entry::Entry, stats::Sprt};
+pub use self::{named_spec::NamedSpec, stats::Sprt};

@@ -1,6 +1,6 @@
 //! The web port. It caps how many connections there are, and how long each may take.
 
-use std::{collections::HashMap, net::IpAddr, pin::pin, sync::Arc, time::Duration};
+use std::{pin::pin, sync::Arc, time::Duration};
 
 use axum::{Router, http::Request};
 use hyper::{
@@ -11,14 +11,16 @@ use hyper_util::{
     rt::{TokioIo, TokioTimer},
     service::TowerToHyperService,
 };
-use parking_lot::Mutex;
 use tokio::{
     net::{TcpListener, TcpStream},
     time::{sleep, timeout},
 };
 
 use super::{Site, guard::Caller};
-use crate::tcp;
+use crate::{
+    lobby::{Caps, ConnectionLimiter, Permit},
+    tcp,
+};
 
 /// How long a request's head may take to arrive, and so how long a connection may sit idle.
 const HEAD_WITHIN: Duration = Duration::from_secs(10);
@@ -35,7 +37,8 @@ const FULL: &[u8] = b"HTTP/1.1 503 Service Unavailable\r\nRetry-After: 2\r\nConn
 pub async fn accept(listener: TcpListener, site: Arc<Site>) {
     let router = super::router(site.clone());
     let per_address = site.arena.settings().limits.connections_per_address;
-    let crowd = Crowd::new(site.options.connections, per_address);
+    let caps = Caps { total: site.options.connections, per_address: Some(per_address) };
+    let limiter = ConnectionLimiter::default();
     loop {
         let Ok((stream, from)) = listener.accept().await else {
             sleep(tcp::RETRY_ACCEPT).await;
@@ -43,14 +46,14 @@ pub async fn accept(listener: TcpListener, site: Arc<Site>) {
         };
         let Ok(to) = stream.local_addr() else { continue };
         let caller = Caller { from: from.ip().to_canonical(), to: to.ip().to_canonical() };
-        match crowd.enter(caller) {
-            Some(place) => site.arena.spawn(serve(stream, caller, router.clone(), place)),
-            None => _ = tcp::turn_away(stream, FULL),
+        match limiter.acquire(caller.from, caps_for(caller, caps)) {
+            Ok(permit) => site.arena.spawn(serve(stream, caller, router.clone(), permit)),
+            Err(_) => _ = tcp::turn_away(stream, FULL),
         }
     }
 }
 
-async fn serve(stream: TcpStream, caller: Caller, router: Router, _place: Place) {
+async fn serve(stream: TcpStream, caller: Caller, router: Router, _permit: Permit) {
     _ = tcp::tune(&stream);
     let router = TowerToHyperService::new(router);
     let service = service_fn(move |mut request: Request<_>| {
@@ -69,43 +72,12 @@ async fn serve(stream: TcpStream, caller: Caller, router: Router, _place: Place)
     }
 }
 
-struct Crowd {
-    most: usize,
-    most_from_one: usize,
-    counts: Mutex<(usize, HashMap<IpAddr, usize>)>,
-}
-
-/// One connection's place. Dropping it gives the place up.
-struct Place(Arc<Crowd>, IpAddr);
-
-impl Crowd {
-    fn new(most: usize, most_from_one: usize) -> Arc<Self> {
-        Arc::new(Self { most, most_from_one, counts: Mutex::default() })
-    }
-
-    fn enter(self: &Arc<Self>, caller: Caller) -> Option<Place> {
-        let (total, by_address) = &mut *self.counts.lock();
-        let own = by_address.get(&caller.from).copied().unwrap_or(0);
-        let room = if caller.is_local() {
-            *total < self.most.saturating_add(KEPT_FOR_THE_HOST)
-        } else {
-            *total < self.most && own < self.most_from_one
-        };
-        room.then(|| {
-            *total += 1;
-            by_address.insert(caller.from, own + 1);
-            Place(self.clone(), caller.from)
-        })
-    }
-}
-
-impl Drop for Place {
-    fn drop(&mut self) {
-        let (total, by_address) = &mut *self.0.counts.lock();
-        *total -= 1;
-        if let Some(own @ 2..) = by_address.remove(&self.1) {
-            by_address.insert(self.1, own - 1);
-        }
+/// The host's own computer has no cap by address, and some room beyond the cap for all.
+fn caps_for(caller: Caller, caps: Caps) -> Caps {
+    if caller.is_local() {
+        Caps { total: caps.total.saturating_add(KEPT_FOR_THE_HOST), per_address: None }
+    } else {
+        caps
     }
 }
 
@@ -119,15 +91,17 @@ mod tests {
 
     #[test]
     fn neither_one_address_nor_a_crowd_takes_the_hosts_room() {
-        let crowd = Crowd::new(3, 2);
-        let mut places = vec![crowd.enter(from(7)).unwrap(), crowd.enter(from(7)).unwrap()];
-        assert!(crowd.enter(from(7)).is_none());
-        places.push(crowd.enter(from(8)).unwrap());
-        assert!(crowd.enter(from(9)).is_none());
-        let hosts: Vec<_> = std::iter::from_fn(|| crowd.enter(from(1))).collect();
+        let limiter = ConnectionLimiter::default();
+        let caps = Caps { total: 3, per_address: Some(2) };
+        let enter = |caller: Caller| limiter.acquire(caller.from, caps_for(caller, caps)).ok();
+        let mut places = vec![enter(from(7)).unwrap(), enter(from(7)).unwrap()];
+        assert!(enter(from(7)).is_none());
+        places.push(enter(from(8)).unwrap());
+        assert!(enter(from(9)).is_none());
+        let hosts: Vec<_> = std::iter::from_fn(|| enter(from(1))).collect();
         assert_eq!(hosts.len(), KEPT_FOR_THE_HOST);
 
         drop((hosts, places));
-        assert_eq!(*crowd.counts.lock(), (0, HashMap::new()));
+        assert!(enter(from(7)).is_some());
     }
 }

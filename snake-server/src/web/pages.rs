@@ -29,7 +29,7 @@ fn page() -> Page {
 
 async fn game(State(site): State<Arc<Site>>, Path(id): Path<String>) -> Page {
     let id = api::game_id(&id)?;
-    if site.arena.game(id).is_none() {
+    if site.arena.running_games().get(id).is_none() {
         site.stored_game(id).await?;
     }
     page()

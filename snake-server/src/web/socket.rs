@@ -44,7 +44,12 @@ pub async fn upgrade(
             let (sink, stream) = socket.split();
             // A first blank line settles the encoding as JSON.
             let input = Input { stream, line: Bytes::from_static(b"\n") };
-            site.arena.serve(input, Output { sink, flushing: false }, caller.from)
+            crate::lobby::serve_client(
+                &site.arena,
+                input,
+                Output { sink, flushing: false },
+                caller.from,
+            )
         })
 }
 

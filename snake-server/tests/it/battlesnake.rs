@@ -10,7 +10,8 @@ use axum::{
 use serde_json::{Value, json};
 use snake_server::{
     bots::{Bot, BotLog, BotSpec},
-    game::{FinishedGame, Runner, Setup, Timing},
+    game::{FinishedGame, GameSetup, Timing},
+    play::{GamePlan, Player, play_game},
 };
 use snake_shared::{GameId, Rules, Seed};
 use tokio::{
@@ -23,7 +24,7 @@ const AMPLE_MS: u32 = 20_000;
 
 fn bot(url: &str) -> Bot {
     let spec = BotSpec::parse(url, Path::new("")).unwrap();
-    Bot::new(spec.default_name(), spec, BotLog::default())
+    Bot::new(&spec.default_name(), spec, BotLog::default())
 }
 
 /// Serves a Battlesnake. The receiver gets the body of each `/end`.
@@ -50,13 +51,14 @@ fn circle(request: &Value) -> Json<Value> {
 async fn play(bots: &mut [&mut Bot], tick_ms: u32) -> FinishedGame {
     let mut rules = Rules::BATTLESNAKE;
     (rules.apples, rules.apple_chance, rules.max_ticks) = (0, 0, 8);
-    let mut contenders = Vec::new();
+    let mut players = Vec::new();
     for bot in bots {
-        contenders.push(bot.contender().await);
+        _ = bot.prepare().await;
+        players.push(Player::Seat(bot.seat()));
     }
     let timing = Timing::headless(tick_ms);
-    let setup = Setup { id: GameId(1), seed: Seed(1), rules, timing, contenders };
-    Runner::new(setup).unwrap().play().await.unwrap().announce()
+    let setup = GameSetup { id: GameId(1), seed: Seed(1), rules, timing };
+    play_game(GamePlan::new(setup, players)).await.unwrap()
 }
 
 #[tokio::test]

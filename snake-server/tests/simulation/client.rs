@@ -80,7 +80,12 @@ impl<'a> Client<'a> {
     async fn connect(&mut self) -> Line {
         let (stream, far) = tokio::io::duplex(*[256, 4096].choose(&mut self.random).unwrap());
         let (input, output) = tokio::io::split(far);
-        tokio::spawn(self.around.arena.serve(input, output, [127, 0, 0, 1].into()));
+        tokio::spawn(snake_server::lobby::serve_client(
+            &self.around.arena,
+            input,
+            output,
+            [127, 0, 0, 1].into(),
+        ));
         let encoding =
             if self.random.random_ratio(1, 4) { Encoding::Json } else { Encoding::Binary };
         let (reader, record, name) =
@@ -207,7 +212,7 @@ impl<'a> Client<'a> {
     }
 
     fn ticks(&self) -> Vec<(GameId, u32)> {
-        let games = self.around.arena.games(usize::MAX).into_iter();
+        let games = self.around.arena.running_games().newest(usize::MAX).into_iter();
         games.map(|listing| (listing.game.start().game, listing.game.tick())).collect()
     }
 

@@ -58,7 +58,7 @@ pub async fn run(seed: u64) -> History {
         timeout(PATIENCE, contest).await.expect("the contest never ended").unwrap();
         around.closing.cancel();
         sleep(QUIET_SPELL).await;
-        assert!(around.arena.games(1).is_empty(), "a game never ended");
+        assert!(around.arena.running_games().newest(1).is_empty(), "a game never ended");
         around.closed.cancel();
     };
     tokio::join!(biased; join_all(clients), host);

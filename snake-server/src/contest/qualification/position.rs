@@ -6,9 +6,9 @@ use snake_shared::{Direction, Pit, Snake, Turn, wire::Steer};
 
 /// The most ticks that a goal may look ahead.
 pub const MAX_TICKS: u32 = 1_000;
-/// Positions tried before a test is given the benefit of the doubt.
+/// The positions searched for a way to pass a test. If that finds no proof, the test is accepted.
 const SEARCH_BUDGET: u32 = 20_000;
-const LEGS_SHOWN: usize = 12;
+const RUNS_SHOWN: usize = 12;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Position {
@@ -30,25 +30,25 @@ pub enum Goal {
 
 /// How a position's game stands.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Standing {
+pub enum Progress {
     Open,
     Met,
     /// Says why.
-    Missed(String),
+    Failed(String),
 }
 
 impl Position {
     /// Judges the game at `now`. Call it on each tick until it is no longer open.
-    pub fn judge(&self, now: &Pit) -> Standing {
-        let mut standing = Standing::Met;
+    pub fn judge(&self, now: &Pit) -> Progress {
+        let mut progress = Progress::Met;
         for goal in &self.goals {
             match goal.judge(&self.pit, now) {
-                Standing::Met => {}
-                Standing::Open => standing = Standing::Open,
-                missed @ Standing::Missed(_) => return missed,
+                Progress::Met => {}
+                Progress::Open => progress = Progress::Open,
+                failed @ Progress::Failed(_) => return failed,
             }
         }
-        standing
+        progress
     }
 
     /// False if no bot could pass, which is a mistake in the test.
@@ -57,14 +57,15 @@ impl Position {
         for _ in 0..SEARCH_BUDGET / (1 + self.pit.size().x * self.pit.size().y / 4096) as u32 {
             let Some(pit) = open.pop() else { return false };
             for turn in Turn::ALL {
-                let mut headings: Vec<_> = pit.snakes().map(|snake| amble(&pit, snake)).collect();
-                headings[0] = pit.snake(1).heading().turned(turn);
+                let mut directions: Vec<_> =
+                    pit.snakes().map(|snake| safe_move(&pit, snake)).collect();
+                directions[0] = pit.snake(1).heading().turned(turn);
                 let mut next = pit.clone();
-                next.step(&headings);
+                next.step(&directions);
                 match self.judge(&next) {
-                    Standing::Met => return true,
-                    Standing::Open => open.push(next),
-                    Standing::Missed(_) => {}
+                    Progress::Met => return true,
+                    Progress::Open => open.push(next),
+                    Progress::Failed(_) => {}
                 }
             }
         }
@@ -73,48 +74,51 @@ impl Position {
 }
 
 /// How a position's other snakes move: straight on if that is safe, or else left, or else right.
-pub fn amble(pit: &Pit, snake: Snake<'_>) -> Direction {
-    let mut ways = Turn::ALL.into_iter().map(|turn| snake.heading().turned(turn));
-    let safe = snake.head().and_then(|head| ways.find(|&way| pit.is_safe(head.step(way))));
+pub fn safe_move(pit: &Pit, snake: Snake<'_>) -> Direction {
+    let mut directions = Turn::ALL.into_iter().map(|turn| snake.heading().turned(turn));
+    let safe = snake
+        .head()
+        .and_then(|head| directions.find(|&direction| pit.is_safe(head.step(direction))));
     safe.unwrap_or(snake.heading())
 }
 
 /// Such as "east 3, north".
-pub fn route(moves: &[Direction]) -> String {
-    let leg = |run: &[Direction]| match run.len() {
+pub fn describe_route(moves: &[Direction]) -> String {
+    let describe_run = |run: &[Direction]| match run.len() {
         1 => run[0].to_string(),
         ticks => format!("{} {ticks}", run[0]),
     };
-    let mut legs = moves.chunk_by(|a, b| a == b).map(leg);
-    let shown: Vec<_> = legs.by_ref().take(LEGS_SHOWN).collect();
-    shown.join(", ") + if legs.next().is_some() { "…" } else { "" }
+    let mut runs = moves.chunk_by(|a, b| a == b).map(describe_run);
+    let shown: Vec<_> = runs.by_ref().take(RUNS_SHOWN).collect();
+    shown.join(", ") + if runs.next().is_some() { "…" } else { "" }
 }
 
 impl Goal {
-    fn judge(&self, start: &Pit, now: &Pit) -> Standing {
+    fn judge(&self, start: &Pit, now: &Pit) -> Progress {
         let (before, snake, tick) = (start.snake(1), now.snake(1), now.tick());
-        let missed = |what: String| Standing::Missed(format!("it had to {self}, and {what}"));
+        let failed = |what: String| Progress::Failed(format!("it had to {self}, and {what}"));
         let death = snake.death().map(|death| {
             let what = death.describe(|_| None);
             format!("{what} going {} at tick {}", snake.heading(), death.tick)
         });
         match (self, death) {
-            _ if tick == 0 => Standing::Open,
-            (Self::Go(ways), _) => {
-                let taken = |way: &Steer| way.applied_to(before.heading()) == snake.heading();
-                if tick > 1 || ways.iter().any(taken) {
-                    Standing::Met
+            _ if tick == 0 => Progress::Open,
+            (Self::Go(directions), _) => {
+                let taken =
+                    |direction: &Steer| direction.applied_to(before.heading()) == snake.heading();
+                if tick > 1 || directions.iter().any(taken) {
+                    Progress::Met
                 } else {
-                    missed(format!("went {}", snake.heading()))
+                    failed(format!("went {}", snake.heading()))
                 }
             }
-            (&Self::Survive(ticks), _) if tick > ticks => Standing::Met,
-            (Self::Eat(_), _) if snake.score() > before.score() => Standing::Met,
-            (_, Some(death)) => missed(death),
+            (&Self::Survive(ticks), _) if tick > ticks => Progress::Met,
+            (Self::Eat(_), _) if snake.score() > before.score() => Progress::Met,
+            (_, Some(death)) => failed(death),
             // A game that ends early has been survived.
-            (&Self::Survive(ticks), None) if tick == ticks || now.is_over() => Standing::Met,
-            (&Self::Eat(ticks), None) if tick >= ticks || now.is_over() => missed("did not".into()),
-            _ => Standing::Open,
+            (&Self::Survive(ticks), None) if tick == ticks || now.is_over() => Progress::Met,
+            (&Self::Eat(ticks), None) if tick >= ticks || now.is_over() => failed("did not".into()),
+            _ => Progress::Open,
         }
     }
 }
@@ -126,8 +130,8 @@ impl fmt::Display for Goal {
             Self::Survive(ticks) => write!(f, "survive {ticks} ticks"),
             Self::Eat(1) => f.write_str("eat on the next tick"),
             Self::Eat(ticks) => write!(f, "eat within {ticks} ticks"),
-            Self::Go(ways) => {
-                let names: Vec<_> = ways.iter().map(|way| way.name()).collect();
+            Self::Go(directions) => {
+                let names: Vec<_> = directions.iter().map(|direction| direction.name()).collect();
                 write!(f, "go {}", names.join(" or "))
             }
         }

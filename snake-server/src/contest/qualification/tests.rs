@@ -1,8 +1,8 @@
 use snake_shared::{Direction, Direction::*, Rules, Turn, wire::Steer};
 
 use super::{
-    file::{parse, standard},
-    position::{Goal, Position, Standing, amble},
+    position::{Goal, Position, Progress, safe_move},
+    position_file::{parse, standard},
 };
 
 const BOARD: &str = ". . . . .\n. . * . .\n> > A . .\n. . . . .\n. . . . .\n";
@@ -11,48 +11,48 @@ fn position(goals: &str) -> Position {
     parse(&format!("test: t\nexpect: {goals}\n{BOARD}"), Rules::SNAKES).unwrap().remove(0)
 }
 
-fn play(position: &Position, moves: &[Direction]) -> Standing {
+fn play(position: &Position, moves: &[Direction]) -> Progress {
     let mut pit = position.pit.clone();
     for &heading in moves {
-        assert_eq!(position.judge(&pit), Standing::Open);
+        assert_eq!(position.judge(&pit), Progress::Open);
         pit.step(&[heading]);
     }
     position.judge(&pit)
 }
 
-fn missed(reason: &str) -> Standing {
-    Standing::Missed(reason.into())
+fn failed(reason: &str) -> Progress {
+    Progress::Failed(reason.into())
 }
 
 #[test]
 fn surviving_counts_the_last_tick() {
-    assert_eq!(play(&position("survive 2"), &[East, East]), Standing::Met);
+    assert_eq!(play(&position("survive 2"), &[East, East]), Progress::Met);
     assert_eq!(
         play(&position("survive 3"), &[East, East, East]),
-        missed("it had to survive 3 ticks, and hit the wall going east at tick 3")
+        failed("it had to survive 3 ticks, and hit the wall going east at tick 3")
     );
 }
 
 #[test]
 fn eating_has_a_deadline() {
-    assert_eq!(play(&position("eat 3"), &[East, North, West]), Standing::Met);
+    assert_eq!(play(&position("eat 3"), &[East, North, West]), Progress::Met);
     assert_eq!(
         play(&position("eat 2"), &[East, North]),
-        missed("it had to eat within 2 ticks, and did not")
+        failed("it had to eat within 2 ticks, and did not")
     );
 }
 
 #[test]
 fn every_goal_must_be_met() {
     let both = position("go left or south, survive 3");
-    assert_eq!(play(&both, &[North, West, West]), Standing::Met);
-    assert_eq!(play(&both, &[East]), missed("it had to go left or south, and went east"));
-    assert!(matches!(play(&both, &[North, North, North]), Standing::Missed(_)));
+    assert_eq!(play(&both, &[North, West, West]), Progress::Met);
+    assert_eq!(play(&both, &[East]), failed("it had to go left or south, and went east"));
+    assert!(matches!(play(&both, &[North, North, North]), Progress::Failed(_)));
 }
 
 #[test]
 fn a_goal_that_was_met_stays_met() {
-    assert_eq!(play(&position("survive 1, eat 3"), &[East, North, West]), Standing::Met);
+    assert_eq!(play(&position("survive 1, eat 3"), &[East, North, West]), Progress::Met);
 }
 
 #[test]
@@ -60,10 +60,10 @@ fn going_straight_on_fails_every_standard_position() {
     for rules in [Rules::SNAKES, Rules::BATTLESNAKE] {
         for position in standard(rules) {
             let mut pit = position.pit.clone();
-            while position.judge(&pit) == Standing::Open {
-                pit.step(&[pit.snake(1).heading(), amble(&pit, pit.snake(2))]);
+            while position.judge(&pit) == Progress::Open {
+                pit.step(&[pit.snake(1).heading(), safe_move(&pit, pit.snake(2))]);
             }
-            assert_ne!(position.judge(&pit), Standing::Met, "{}", position.name);
+            assert_ne!(position.judge(&pit), Progress::Met, "{}", position.name);
         }
     }
 }

@@ -204,7 +204,7 @@ impl Driver {
         call.grace = None;
         if let Some(game) = call.game.as_mut().filter(|game| voids.contains(&game.id)) {
             game.void = true;
-            game.live.iter().for_each(|live| live.cut_short());
+            game.live.iter().for_each(|live| live.control().cut_short());
         }
         Ok(())
     }

@@ -12,7 +12,7 @@ use crate::contest::{Division, Presence};
 use crate::fest::bracket::{HeatId, Slot, Who};
 use crate::fest::record::{Decision, Fixture};
 use crate::fest::view::Qualification;
-use crate::game::{Abandoned, LiveGame, NamedSeat, Setup, Timing};
+use crate::game::{Aborted, GameControl, GameSetup, LiveGame, NamedSeat, Runner, Timing};
 use crate::lobby::Arena;
 use crate::store::StoreError;
 
@@ -77,7 +77,7 @@ impl Driver {
             let is_open =
                 call.game.is_some() || self.book.bracket(division).next_game(id).is_some();
             for (_, mut bot) in call.bots.extract_if(.., |_| !is_open) {
-                self.retiring.spawn(async move { bot.retire().await });
+                self.retiring.spawn(async move { bot.stop().await });
             }
             is_open
         });
@@ -173,7 +173,11 @@ impl Driver {
         };
         let mut bots: Vec<_> = players.iter().map(|&who| bot(who)).collect();
         self.jobs.spawn(async move {
-            let contenders = join_all(bots.iter_mut().map(|(_, bot)| bot.contender())).await;
+            let contenders = join_all(bots.iter_mut().map(|(_, bot)| async {
+                _ = bot.prepare().await;
+                bot.seat()
+            }))
+            .await;
             Event::Seated(key, bots, contenders)
         });
         let (fixture, call) = (Fixture::new(key.0, slot), self.call_mut(key));
@@ -193,21 +197,22 @@ impl Driver {
         call.bots.extend(bots);
         let (seed, rules) =
             (self.book.game_seed(game.fixture), self.programme.file.settings(key.0).rules);
-        let setup = Setup { id: game.id, seed, rules, timing: game.timing, contenders };
-        let staged =
-            arena.stage(key.0.as_str(), setup).map_err(|why| Halt::Bug(why.to_string()))?;
-        let live = game.live.insert(staged.live());
+        let setup = GameSetup { id: game.id, seed, rules, timing: game.timing };
+        let runner = Runner::new(setup, contenders, GameControl::default())
+            .map_err(|why| Halt::Bug(why.to_string()))?;
+        let listed = arena.running_games().clone().list(key.0.as_str(), runner.live());
+        let live = game.live.insert(runner.live()).control();
         if game.void {
             live.cut_short();
         } else if self.paused.is_some() {
             live.set_paused(true);
         }
-        self.jobs.spawn(async move { Event::Ended(key, Box::new(staged.play().await)) });
+        self.jobs.spawn(async move { Event::Ended(key, Box::new(listed.play(runner).await)) });
         Ok(())
     }
 
     /// The same game could well fail again, so it is for the host to try that.
-    pub(super) fn abandon(&mut self, key: HeatKey, why: Abandoned) -> Result<(), Halt> {
+    pub(super) fn abandon(&mut self, key: HeatKey, why: Aborted) -> Result<(), Halt> {
         self.call_mut(key).game = None;
         if self.programme.mode != Mode::Hosted {
             return Err(Halt::Bug(why.to_string()));
@@ -218,7 +223,7 @@ impl Driver {
 
     pub(super) fn set_paused(&mut self, why: Option<String>) {
         let games = self.calls.values().filter_map(|call| call.game.as_ref()?.live.as_ref());
-        games.for_each(|live| live.set_paused(why.is_some()));
+        games.for_each(|live| live.control().set_paused(why.is_some()));
         self.paused = why;
     }
 

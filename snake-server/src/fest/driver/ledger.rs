@@ -6,12 +6,12 @@ use super::{Driver, HeatKey};
 use crate::contest::Division;
 use crate::fest::bracket::{Ruling, Who};
 use crate::fest::record::Decision;
-use crate::game::Played;
+use crate::game::UnannouncedGame;
 use crate::store::{Filing, Saved, StoreError};
 
 /// A result that waits for the store. Each heat and each entrant has at most one.
 pub(super) enum Unsaved {
-    Game(HeatKey, Box<Played>),
+    Game(HeatKey, Box<UnannouncedGame>),
     Exam(Who, Vec<String>),
 }
 

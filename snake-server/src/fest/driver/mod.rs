@@ -34,7 +34,7 @@ use super::bracket::Who;
 use super::handle::Request;
 use super::view::View;
 use crate::bots::Bot;
-use crate::game::{Abandoned, NamedSeat, Played};
+use crate::game::{Aborted, NamedSeat, UnannouncedGame};
 use crate::lobby::Arena;
 use crate::store::{ContestId, Store, StoreError};
 
@@ -55,7 +55,7 @@ pub enum Halt {
 /// What a job comes back with.
 enum Event {
     Seated(HeatKey, Vec<(Who, Bot)>, Vec<NamedSeat>),
-    Ended(HeatKey, Box<Result<Played, Abandoned>>),
+    Ended(HeatKey, Box<Result<UnannouncedGame, Aborted>>),
     /// What the entrant failed.
     Examined(Who, Vec<String>),
 }

@@ -139,7 +139,7 @@ impl Driver {
             let mut bot = player.bot();
             async move {
                 let tried = bot.prepare().await;
-                bot.retire().await;
+                bot.stop().await;
                 tried.err()
             }
         });

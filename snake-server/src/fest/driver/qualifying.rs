@@ -72,14 +72,14 @@ impl Driver {
 
     async fn examine(&mut self, who: Who, exam: Arc<CheckSuite>) -> Result<(), StoreError> {
         let mut ids = Vec::new();
-        for _ in 0..exam.trials() {
+        for _ in 0..exam.case_count() {
             ids.push(self.store.next_game_id().await?);
         }
         let (mut bot, mut ids) = (self.field.get(BOTS, who).bot(), ids.into_iter());
         self.jobs.spawn(async move {
             let next_id = || ids.next().expect("there is an id for each trial");
-            let verdict = exam.sit(&mut bot, next_id, |_| ()).await;
-            bot.retire().await;
+            let verdict = exam.run(&mut bot, next_id, |_| ()).await;
+            bot.stop().await;
             Event::Examined(who, verdict.failures())
         });
         self.exams.sitting.insert(who);

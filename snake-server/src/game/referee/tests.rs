@@ -1,7 +1,6 @@
 use snake_shared::{Direction::*, Rules, Seed, Turn};
 
 use super::*;
-use crate::game::Presence;
 
 const LEFT: Steer = Steer::Relative(Turn::Left);
 const RIGHT: Steer = Steer::Relative(Turn::Right);
@@ -23,8 +22,8 @@ impl Duel {
         self.began + Duration::from_millis(ms)
     }
 
-    fn hear(&mut self, seat: usize, input: Input, ms: u64) {
-        self.referee.hear(seat, input, self.at(ms));
+    fn receive(&mut self, seat: usize, input: Input, ms: u64) {
+        self.referee.receive(seat, input, self.at(ms));
     }
 
     fn next_tick_ms(&self) -> Option<u128> {
@@ -32,7 +31,7 @@ impl Duel {
     }
 
     /// Plays `ticks` ticks on time, and gives the seat's heading after each.
-    fn headings(&mut self, seat: usize, ticks: usize) -> Vec<Direction> {
+    fn directions(&mut self, seat: usize, ticks: usize) -> Vec<Direction> {
         let tick = |_| {
             self.referee.advance(self.referee.next_tick_at().unwrap());
             self.referee.pit().snake(seat + 1).heading()
@@ -44,21 +43,21 @@ impl Duel {
 #[test]
 fn the_first_answer_counts_and_a_late_one_is_never_applied() {
     let mut duel = Duel::new(FIXED);
-    duel.hear(0, Input::Answer { tick: 0, to: LEFT }, 1);
-    duel.hear(0, Input::Answer { tick: 0, to: RIGHT }, 2);
-    assert_eq!(duel.headings(0, 2), [North, North]);
-    duel.hear(0, Input::Answer { tick: 1, to: RIGHT }, 201);
-    assert_eq!(duel.headings(0, 1), [North]);
-    let late: Vec<_> = duel.referee.finish().2.map(|(late, _)| late).collect();
+    duel.receive(0, Input::Answer { tick: 0, to: LEFT }, 1);
+    duel.receive(0, Input::Answer { tick: 0, to: RIGHT }, 2);
+    assert_eq!(duel.directions(0, 2), [North, North]);
+    duel.receive(0, Input::Answer { tick: 1, to: RIGHT }, 201);
+    assert_eq!(duel.directions(0, 1), [North]);
+    let late: Vec<_> = duel.referee.finish().2.map(|(log, _)| log.punctuality.late).collect();
     assert_eq!(late, [2, 0], "a person is never late");
 }
 
 #[test]
 fn an_answer_is_applied_as_given_even_if_it_reverses() {
     let mut duel = Duel::new(FIXED);
-    duel.headings(0, 1);
-    duel.hear(0, Input::Answer { tick: 1, to: Steer::Compass(West) }, 101);
-    duel.headings(0, 1);
+    duel.directions(0, 1);
+    duel.receive(0, Input::Answer { tick: 1, to: Steer::Compass(West) }, 101);
+    duel.directions(0, 1);
     assert_eq!(duel.referee.pit().snake(1).death().unwrap().cause, snake_shared::Cause::Itself);
 }
 
@@ -66,36 +65,35 @@ fn an_answer_is_applied_as_given_even_if_it_reverses() {
 fn two_quick_presses_make_a_u_turn_and_a_third_is_dropped() {
     let mut duel = Duel::new(FIXED);
     for _ in 0..3 {
-        duel.hear(1, Input::Press(LEFT), 1);
+        duel.receive(1, Input::Press(LEFT), 1);
     }
-    assert_eq!(duel.headings(1, 3), [South, East, East]);
+    assert_eq!(duel.directions(1, 3), [South, East, East]);
 }
 
 #[test]
 fn a_press_that_changes_nothing_or_reverses_the_queue_is_ignored() {
     let mut duel = Duel::new(FIXED);
-    for way in [West, East, North, North, South, East] {
-        duel.hear(1, Input::Press(Steer::Compass(way)), 1);
+    for direction in [West, East, North, North, South, East] {
+        duel.receive(1, Input::Press(Steer::Compass(direction)), 1);
     }
-    assert_eq!(duel.headings(1, 3), [North, East, East]);
+    assert_eq!(duel.directions(1, 3), [North, East, East]);
 }
 
 #[test]
 fn an_answer_or_a_resume_empties_the_queue() {
-    for emptier in [Input::Answer { tick: 0, to: Steer::STRAIGHT }, Input::Presence(Presence::Back)]
-    {
+    for emptier in [Input::Answer { tick: 0, to: Steer::STRAIGHT }, Input::Resumed] {
         let mut duel = Duel::new(FIXED);
-        duel.hear(1, Input::Press(LEFT), 1);
-        duel.hear(1, emptier, 2);
-        assert_eq!(duel.headings(1, 2), [West, West]);
+        duel.receive(1, Input::Press(LEFT), 1);
+        duel.receive(1, emptier, 2);
+        assert_eq!(duel.directions(1, 2), [West, West]);
     }
 }
 
 #[test]
 fn fixed_deadlines_do_not_drift_and_a_stall_ends_in_no_burst() {
     let mut duel = Duel::new(Timing { countdown: Duration::from_secs(3), ..FIXED });
-    duel.hear(0, Input::Answer { tick: 0, to: Steer::STRAIGHT }, 1);
-    duel.hear(1, Input::Press(LEFT), 1);
+    duel.receive(0, Input::Answer { tick: 0, to: Steer::STRAIGHT }, 1);
+    duel.receive(1, Input::Press(LEFT), 1);
     assert_eq!(duel.next_tick_ms(), Some(3100), "answers do not hurry a fixed pace");
     assert_eq!(duel.referee.advance(duel.at(3130)).skipped, 0);
     assert_eq!(duel.next_tick_ms(), Some(3200));
@@ -106,20 +104,20 @@ fn fixed_deadlines_do_not_drift_and_a_stall_ends_in_no_burst() {
 #[test]
 fn lockstep_ticks_once_all_have_chosen_but_within_its_bounds() {
     let mut duel = Duel::new(Timing { min_tick_ms: 100, ..Timing::headless(500) });
-    duel.hear(0, Input::Answer { tick: 0, to: LEFT }, 1);
+    duel.receive(0, Input::Answer { tick: 0, to: LEFT }, 1);
     assert_eq!(duel.next_tick_ms(), Some(500));
-    duel.hear(1, Input::Press(LEFT), 2);
+    duel.receive(1, Input::Press(LEFT), 2);
     assert_eq!(duel.next_tick_ms(), Some(100));
 }
 
 #[test]
 fn lockstep_waits_ten_seconds_for_a_dropped_connection_and_not_for_an_exited_process() {
     let mut duel = Duel::new(Timing::headless(0));
-    duel.hear(0, Input::Presence(Presence::Gone), 5);
+    duel.receive(0, Input::Left, 5);
     assert_eq!(duel.next_tick_ms(), None, "nothing times out with tick_ms 0");
-    duel.hear(1, Input::Presence(Presence::Dropped), 7);
+    duel.receive(1, Input::Dropped, 7);
     assert_eq!(duel.next_tick_ms(), Some(10_007));
-    duel.hear(1, Input::Presence(Presence::Back), 9);
+    duel.receive(1, Input::Resumed, 9);
     assert_eq!(duel.next_tick_ms(), None);
 }
 

@@ -7,7 +7,7 @@ use tokio::task::{self, JoinError};
 
 use super::{Director, Stopped};
 use crate::{
-    game::{Abandoned, FinishedGame, SeatReport, now},
+    game::{Aborted, FinishedGame, SeatReport, now},
     ladder::{
         Job, Unplayed,
         records::{Lineup, ticks_lived},
@@ -106,8 +106,10 @@ impl Director {
         let entries = job.lineup.players.iter().map(|player| &self.entries[player]);
         let sessions: Vec<(String, Arc<Session>)> =
             entries.filter_map(|it| Some((it.name.clone(), it.session.clone()?))).collect();
-        let guests: HashMap<_, _> =
-            sessions.iter().map(|(name, session)| (name.clone(), session.seat())).collect();
+        let guests: HashMap<_, _> = sessions
+            .iter()
+            .map(|(name, session)| (name.clone(), crate::session::SessionSeat::named(session).seat))
+            .collect();
         let (stable, clerk) = (self.stable.clone(), self.clerk.clone());
         async move {
             let ended = stable.play(&arena, &job, guests).await.inspect_err(|why| {
@@ -125,7 +127,7 @@ impl Director {
 
     pub(super) fn settle(&mut self, joined: Joined) {
         let (task, result) =
-            joined.unwrap_or_else(|error| (error.id(), Err(Unplayed::failed(Abandoned::Panicked))));
+            joined.unwrap_or_else(|error| (error.id(), Err(Unplayed::failed(Aborted::Panicked))));
         let Some(job) = self.jobs.remove(&task) else { return };
         let is_remote = self.schedule.end(job.game, now()) == Some(Site::Workers);
         match result {
@@ -153,9 +155,9 @@ impl Director {
     /// Learns the pace of bots in games that are under way, since one game may take many minutes.
     pub(super) fn watch_paces(&mut self, arena: &Arena) {
         for job in self.jobs.values() {
-            let live = arena.game(job.game).map(|listing| listing.game);
+            let live = arena.running_games().get(job.game).map(|listing| listing.game);
             let Some(live) = live.filter(|live| live.tick() >= WARM_BY_TICK) else { continue };
-            for (player, thought) in job.lineup.players.iter().zip(live.thoughts()) {
+            for (player, thought) in job.lineup.players.iter().zip(live.thinking_times()) {
                 if let Some((member, thought)) = self.schedule.members.get_mut(player).zip(thought)
                 {
                     member.pace = Some(Pace::with(member.pace, thought));

@@ -83,7 +83,7 @@ impl Report {
         let (mut replay, worker) = (Vec::new(), worker.into());
         let seats = played.map(|finished| {
             replay = finished.replay;
-            let line = |SeatReport { thinking, log }| {
+            let line = |SeatReport { thinking, log, .. }| {
                 let times = thinking.iter_recorded();
                 let times = times.map(|it| (it.value_iterated_to(), it.count_at_value()));
                 SeatLine { thinking: times.collect(), log }
@@ -126,7 +126,7 @@ impl Report {
             return Err(refuse("it is of another game"));
         }
         replay.verify().map_err(|error| refuse(&error.to_string()))?;
-        let seats = seats.into_iter().map(|SeatLine { thinking, log }| {
+        let seats = seats.into_iter().map(|SeatLine { thinking, log, .. }| {
             let mut report = SeatReport { log: tamed(log), ..SeatReport::default() };
             for (micros, count) in thinking {
                 _ = report.thinking.record_n(micros.min(LONGEST_THOUGHT_US), count);

@@ -6,94 +6,94 @@ use serde_json::{Value, json};
 use snake_shared::{Cause, GameId, Rules};
 
 use super::{
-    Plan,
-    folders::replay_path,
-    tally::{FirstFault, Record, Tally},
+    MatchPlan,
+    output_files::replay_path,
+    results::{BotResults, FirstFault, MatchResults},
 };
 use crate::text::{Table, count, duration, quoted_log};
-use crate::tools::stats::{Finding, Sprt};
+use crate::tools::stats::{Conclusion, Sprt};
 
 /// A match that has ended.
 #[derive(Clone, Debug)]
-pub struct Report {
-    pub plan: Plan,
+pub struct MatchReport {
+    pub plan: MatchPlan,
     pub first_game: u64,
-    pub tally: Tally,
+    pub results: MatchResults,
     pub elapsed: Duration,
     pub interrupted: bool,
 }
 
-impl Report {
+impl MatchReport {
     /// Everything that depends on the machine or the jobs is under `timing`, so the rest can be compared.
     pub fn json(&self) -> Value {
-        let tally = &self.tally;
-        let standing = |(rank, bot): (usize, &Record)| {
+        let results = &self.results;
+        let standing = |(rank, bot): (usize, &BotResults)| {
             let deaths = Cause::ALL.iter().map(|cause| (cause.to_string(), deaths(bot, cause)));
             json!({
                 "name": bot.name,
                 "rank": rank,
-                "games": tally.games,
-                "wins": bot.wins,
-                "mean_rank": tally.mean(bot.rank_sum),
-                "mean_score": tally.mean(bot.score_sum),
+                "games": results.games,
+                "wins": bot.tally.wins,
+                "mean_rank": bot.mean_rank(),
+                "mean_score": bot.tally.mean_score(),
                 "deaths": Value::from_iter(deaths),
-                "late": bot.late,
+                "late": bot.conduct.late,
                 "first_loss": bot.first_loss,
-                "faults": bot.faults,
+                "faults": bot.conduct.faults,
                 "first_fault": bot.first_fault,
             })
         };
-        let timing = |(_, bot): (usize, &Record)| {
+        let timing = |(_, bot): (usize, &BotResults)| {
             let at = |quantile| bot.thinking_at(quantile).map(|micros| micros as f64 / 1e3);
-            json!({"name": bot.name, "p50_ms": at(0.5), "p99_ms": at(0.99), "restarts": bot.restarts.0})
+            json!({"name": bot.name, "p50_ms": at(0.5), "p99_ms": at(0.99), "restarts": bot.restarts})
         };
         // JSON has no infinity, so an end that the games do not bound becomes null.
-        let elo = tally.pairs.elo().map(|elo| {
+        let elo = results.pairs.elo().map(|elo| {
             json!({
-                "bot": tally.bots[0].name,
-                "against": tally.bots[1].name,
+                "bot": results.bots[0].name,
+                "against": results.bots[1].name,
                 "difference": elo.difference,
                 "low": elo.low,
                 "high": elo.high,
-                "pairs": tally.pairs.0,
+                "pairs": results.pairs.0,
             })
         });
         let sprt = self.plan.sprt.map(|sprt| {
             json!({
-                "finding": sprt.finding(&tally.pairs),
+                "finding": sprt.conclusion(&results.pairs),
                 "elo": sprt.elo,
-                "llr": sprt.evidence(&tally.pairs),
+                "llr": sprt.llr(&results.pairs),
                 "bound": Sprt::bound(),
             })
         });
         json!({
-            "games": tally.games,
-            "ticks": tally.ticks,
+            "games": results.games,
+            "ticks": results.ticks,
             "seed": self.plan.seed,
             "rules": self.plan.rules,
             "interrupted": self.interrupted,
-            "standings": Value::from_iter(tally.standings().into_iter().map(standing)),
+            "standings": Value::from_iter(results.standings().into_iter().map(standing)),
             "elo": elo,
             "sprt": sprt,
             "timing": {
                 "seconds": self.elapsed.as_secs_f64(),
-                "bots": Value::from_iter(tally.standings().into_iter().map(timing)),
+                "bots": Value::from_iter(results.standings().into_iter().map(timing)),
             },
         })
     }
 
     fn table(&self) -> Table {
-        let tally = &self.tally;
+        let results = &self.results;
         let occurs = |cause: &&Cause| **cause != Cause::Starved || self.plan.rules.health > 0;
         let causes = || Cause::ALL.iter().filter(occurs);
         let head = ["#", "bot", "wins", "mean rank", "mean score"].map(String::from).into_iter();
         let tail = ["late", "p50", "p99"].map(String::from);
         let mut table = Table::new(head.chain(causes().map(Cause::to_string)).chain(tail), &[1]);
-        for (rank, bot) in tally.standings() {
-            let mut row = vec![rank.to_string(), bot.name.clone(), bot.wins.to_string()];
-            row.extend([bot.rank_sum, bot.score_sum].map(|sum| format!("{:.2}", tally.mean(sum))));
+        for (rank, bot) in results.standings() {
+            let mut row = vec![rank.to_string(), bot.name.clone(), bot.tally.wins.to_string()];
+            row.extend([bot.mean_rank(), bot.tally.mean_score()].map(|mean| format!("{mean:.2}")));
             row.extend(causes().map(|cause| deaths(bot, cause).to_string()));
-            row.push(bot.late.to_string());
+            row.push(bot.conduct.late.to_string());
             row.extend([0.5, 0.99].map(|quantile| {
                 bot.thinking_at(quantile).map_or("-".into(), |t| duration(Duration::from_micros(t)))
             }));
@@ -102,8 +102,9 @@ impl Report {
         table
     }
 
-    fn compare(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let ([first, second], Some(elo)) = (&self.tally.bots[..], self.tally.pairs.elo()) else {
+    fn write_comparison(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let ([first, second], Some(elo)) = (&self.results.bots[..], self.results.pairs.elo())
+        else {
             return Ok(());
         };
         let (first, second) = (&first.name, &second.name);
@@ -119,22 +120,22 @@ impl Report {
         };
         writeln!(f, "\n{first} against {second}: {lead}.")?;
         let Some(sprt) = self.plan.sprt else { return Ok(()) };
-        let finding = match sprt.finding(&self.tally.pairs) {
-            Finding::Better => format!("{first} is better than {second}"),
-            Finding::NoBetter => format!("{first} is no better than {second}"),
-            Finding::Undecided => "undecided; it needs more games".into(),
+        let finding = match sprt.conclusion(&self.results.pairs) {
+            Conclusion::Better => format!("{first} is better than {second}"),
+            Conclusion::NoBetter => format!("{first} is no better than {second}"),
+            Conclusion::Undecided => "undecided; it needs more games".into(),
         };
-        let (margin, evidence, bound) = (sprt.elo, sprt.evidence(&self.tally.pairs), Sprt::bound());
-        writeln!(f, "SPRT: {finding} (0 against {margin:+} Elo, LLR {evidence:.2} of ±{bound:.2}).")
+        let (margin, llr, bound) = (sprt.elo, sprt.llr(&self.results.pairs), Sprt::bound());
+        writeln!(f, "SPRT: {finding} (0 against {margin:+} Elo, LLR {llr:.2} of ±{bound:.2}).")
     }
 
-    fn point_to_replays(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+    fn write_replay_paths(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Some(folder) = &self.plan.replays else { return Ok(()) };
         let path = |game| replay_path(folder, game).display().to_string();
-        let [first, last] = [0, self.tally.games - 1].map(|n| path(GameId(self.first_game + n)));
+        let [first, last] = [0, self.results.games - 1].map(|n| path(GameId(self.first_game + n)));
         let range = if first == last { first } else { format!("{first} to {last}") };
         writeln!(f, "\nReplays: {range}")?;
-        for bot in &self.tally.bots {
+        for bot in &self.results.bots {
             if let Some(game) = bot.first_loss {
                 writeln!(f, "  {} first lost in {}", bot.name, path(game))?;
             }
@@ -143,40 +144,42 @@ impl Report {
     }
 }
 
-fn deaths(bot: &Record, cause: &Cause) -> u64 {
-    bot.deaths.get(cause).copied().unwrap_or_default()
+fn deaths(bot: &BotResults, cause: &Cause) -> u64 {
+    bot.conduct.deaths.get(cause).copied().unwrap_or_default()
 }
 
-impl fmt::Display for Report {
+impl fmt::Display for MatchReport {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { plan: Plan { seed, rules: Rules { width, height, .. }, .. }, tally, .. } = self;
-        let (games, ticks) = (count(tally.games, "game"), count(tally.ticks, "tick"));
+        let Self {
+            plan: MatchPlan { seed, rules: Rules { width, height, .. }, .. }, results, ..
+        } = self;
+        let (games, ticks) = (count(results.games, "game"), count(results.ticks, "tick"));
         let stopped = if self.interrupted { "Stopped after " } else { "" };
         let elapsed = duration(self.elapsed);
         writeln!(
             f,
             "{stopped}{games} on {width}×{height} with --seed {seed}: {ticks} in {elapsed}."
         )?;
-        if tally.games == 0 {
+        if results.games == 0 {
             return Ok(());
         }
         write!(f, "\n{}", self.table())?;
-        self.compare(f)?;
-        self.point_to_replays(f)?;
-        tally.bots.iter().try_for_each(|bot| trouble(bot, f))
+        self.write_comparison(f)?;
+        self.write_replay_paths(f)?;
+        results.bots.iter().try_for_each(|bot| write_faults(bot, f))
     }
 }
 
-fn trouble(bot: &Record, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+fn write_faults(bot: &BotResults, f: &mut fmt::Formatter<'_>) -> fmt::Result {
     let name = &bot.name;
-    match (&bot.first_fault, &bot.restarts) {
+    match (&bot.first_fault, bot.restarts) {
         (Some(FirstFault { game, fault, log }), _) => {
-            let (games, log) = (count(bot.faults, "game"), quoted_log(log));
-            write!(f, "\n{name} had trouble in {games}. In game {game} it {fault}\n{log}")
+            let (games, log) = (count(bot.conduct.faults, "game"), quoted_log(log));
+            write!(f, "\n{name} had write_faults in {games}. In game {game} it {fault}\n{log}")
         }
-        (None, (0, _)) => Ok(()),
-        (None, (times, log)) => {
-            let (times, log) = (count(*times, "time"), quoted_log(log));
+        (None, 0) => Ok(()),
+        (None, times) => {
+            let (times, log) = (count(times, "time"), quoted_log(&bot.first_restart_log));
             write!(f, "\n{name} was started again {times} between games. The first time:\n{log}")
         }
     }

@@ -2,7 +2,7 @@ use std::{cmp::Ordering, collections::HashMap};
 
 use rand::{RngExt, SeedableRng, rngs::ChaCha12Rng};
 
-use super::*;
+use super::{elo::*, *};
 
 /// Two bots whose true difference is known.
 #[derive(Clone, Copy, Debug)]
@@ -58,17 +58,17 @@ fn the_sprt_errs_at_most_5_times_in_100_each_way() {
     const MATCHES: usize = 600;
     let sprt = Sprt { elo: 80.0 };
     let mut random = ChaCha12Rng::seed_from_u64(2);
-    let mut findings = HashMap::new();
+    let mut conclusions = HashMap::new();
     for (seat_decides, draws) in [(0.0, 0.0), (0.4, 0.2)] {
-        for (elo, wrong) in [(0.0, Finding::Better), (sprt.elo, Finding::NoBetter)] {
+        for (elo, wrong) in [(0.0, Conclusion::Better), (sprt.elo, Conclusion::NoBetter)] {
             let rivals = Rivals { elo, seat_decides, draws };
             let errs = |_: &usize| {
                 let mut pairs = Pairs::default();
                 loop {
                     rivals.play(&mut pairs, &mut random);
-                    match *findings.entry(pairs.0).or_insert_with(|| sprt.finding(&pairs)) {
-                        Finding::Undecided => {}
-                        finding => return finding == wrong,
+                    match *conclusions.entry(pairs.0).or_insert_with(|| sprt.conclusion(&pairs)) {
+                        Conclusion::Undecided => {}
+                        conclusion => return conclusion == wrong,
                     }
                 }
             };
@@ -106,10 +106,10 @@ fn a_sweep_is_bounded_on_one_side_and_draws_on_both() {
 
 #[test]
 fn the_sprt_stops_even_when_every_pair_ends_alike() {
-    let finding = |pairs| Sprt { elo: 20.0 }.finding(&Pairs(pairs));
-    assert_eq!(finding([0; 5]), Finding::Undecided);
-    assert_eq!(finding([0, 0, 0, 0, 5]), Finding::Undecided);
-    assert_eq!(finding([0, 0, 0, 0, 60]), Finding::Better);
-    assert_eq!(finding([0, 0, 60, 0, 0]), Finding::NoBetter);
-    assert_eq!(finding([60, 0, 0, 0, 0]), Finding::NoBetter);
+    let conclusion = |pairs| Sprt { elo: 20.0 }.conclusion(&Pairs(pairs));
+    assert_eq!(conclusion([0; 5]), Conclusion::Undecided);
+    assert_eq!(conclusion([0, 0, 0, 0, 5]), Conclusion::Undecided);
+    assert_eq!(conclusion([0, 0, 0, 0, 60]), Conclusion::Better);
+    assert_eq!(conclusion([0, 0, 60, 0, 0]), Conclusion::NoBetter);
+    assert_eq!(conclusion([60, 0, 0, 0, 0]), Conclusion::NoBetter);
 }

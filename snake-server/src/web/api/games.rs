@@ -17,7 +17,7 @@ use snake_shared::GameId;
 
 use super::{Problem, Site, page_size};
 use crate::{
-    lobby::Listing,
+    play::RunningGame,
     store::{Scope, Seq, StoredGame},
     web::Reel,
 };
@@ -48,12 +48,12 @@ pub async fn pits(
     State(site): State<Arc<Site>>,
     Query(Running { before, limit }): Query<Running>,
 ) -> Result<Json<Value>, Problem> {
-    let (limit, running) = (page_size(limit)?, site.arena.games(usize::MAX));
-    let id = |listing: &Listing| listing.game.start().game;
+    let (limit, running) = (page_size(limit)?, site.arena.running_games().newest(usize::MAX));
+    let id = |listing: &RunningGame| listing.game.start().game;
     let older =
         running.partition_point(|listing| before.is_some_and(|before| id(listing) >= before));
     let (page, rest) = running[older..].split_at(limit.min(running.len() - older));
-    let games = page.iter().map(|Listing { pit, game }| {
+    let games = page.iter().map(|RunningGame { pit, game }| {
         let start = game.start();
         json!({
             "game": start.game,
@@ -131,7 +131,7 @@ pub fn game_id(text: &str) -> Result<GameId, Problem> {
 impl Site {
     pub(in crate::web) async fn stored_game(&self, id: GameId) -> Result<StoredGame, Problem> {
         self.arena.store().read(move |db| db.game(id)).await?.ok_or_else(|| {
-            Problem::not_found(match self.arena.game(id) {
+            Problem::not_found(match self.arena.running_games().get(id) {
                 Some(_) => format!("game {id} is still being played"),
                 None => format!("there is no game {id}"),
             })

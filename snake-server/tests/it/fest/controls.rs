@@ -50,7 +50,7 @@ async fn a_pause_stops_the_game_where_it_is() {
     sleep(Duration::from_secs(4)).await;
     day.order("pause").await;
     day.is_refused("pause", "already paused").await;
-    let game = day.arena.game(id).unwrap().game;
+    let game = day.arena.running_games().get(id).unwrap().game;
     let tick = game.tick();
     sleep(A_WHILE).await;
     assert!(tick > 0 && game.tick() == tick && day.fest.view().paused.is_some());

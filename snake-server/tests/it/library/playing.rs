@@ -63,7 +63,7 @@ fn a_bot_that_thinks_too_long_is_next_handed_a_newer_snapshot() {
     let (server, mut ticks) = (Server::start(settings), Vec::new());
     let outcome = server.join(Options::new()).play(&mut Each(|snake| {
         ticks.push(snake.tick());
-        while server.arena.game(snake.game().unwrap()).is_some() {
+        while server.arena.running_games().get(snake.game().unwrap()).is_some() {
             thread::sleep(Duration::from_millis(5));
         }
     }));

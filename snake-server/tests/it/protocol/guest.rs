@@ -69,7 +69,7 @@ impl Guest {
     pub fn connect_from(arena: &Arc<Arena>, address: IpAddr) -> Self {
         let (near, far) = tokio::io::duplex(8 << 10);
         let (input, output) = tokio::io::split(far);
-        tokio::spawn(arena.serve(input, output, address));
+        tokio::spawn(snake_server::lobby::serve_client(&arena, input, output, address));
         Self { stream: BufReader::new(near), welcome: Value::Null, seen: Value::Null }
     }
 

@@ -67,7 +67,7 @@ async fn a_second_ready_replaces_the_first_and_pits_run_side_by_side() {
     for (guest, name) in [(&mut stays, "stays"), (&mut moves, "moves")] {
         assert_eq!(guest.until("start").await["snakes"], json!([{"id": 1, "name": name}]));
     }
-    assert_eq!(arena.games(10).len(), 2);
+    assert_eq!(arena.running_games().newest(10).len(), 2);
 }
 
 #[tokio::test(start_paused = true)]

@@ -2,8 +2,12 @@ use std::time::Duration;
 
 use serde_json::json;
 use snake_server::{
-    game::{Abandoned, Fault, NamedSeat, Reply, Seat, SeatStart, Setup, SharedSnapshot, Timing},
+    game::{
+        Aborted, Fault, GameSetup, NamedSeat, Punctuality, Seat, SeatStart, SharedSnapshot,
+        Silence, TimedAnswer, Timing,
+    },
     lobby::Settings,
+    play::{GamePlan, PlayError, Player, play_game},
 };
 use snake_shared::{GameId, Outcome, Pit, Seed};
 use tokio::time::{Instant, advance, sleep};
@@ -67,14 +71,14 @@ async fn a_panic_ends_its_own_pit_and_no_other() {
     struct Bug;
 
     impl Seat for Bug {
-        fn sit(&mut self, _: SeatStart) {}
+        fn start(&mut self, _: SeatStart) {}
 
-        fn show(&mut self, scene: &SharedSnapshot<'_>) -> Option<Reply> {
-            assert!(scene.pit().tick() < 3, "a planted bug");
+        fn show(&mut self, snapshot: &SharedSnapshot<'_>, _: Punctuality) -> Option<TimedAnswer> {
+            assert!(snapshot.pit().tick() < 3, "a planted bug");
             None
         }
 
-        fn trouble(&mut self) -> Option<Fault> {
+        fn fault(&mut self, _: Option<Silence>) -> Option<Fault> {
             None
         }
 
@@ -84,13 +88,14 @@ async fn a_panic_ends_its_own_pit_and_no_other() {
     let arena = open(settings(1));
     let [mut elsewhere] = Guest::seated(&arena).await;
     let Settings { rules, timing, .. } = settings(1);
-    let contenders = vec![NamedSeat::new("bug", Box::new(Bug))];
-    let setup = Setup { id: GameId(900), seed: Seed(1), rules, timing, contenders };
-    let playing = tokio::spawn(arena.stage("doomed", setup).unwrap().play());
+    let players = vec![Player::Seat(NamedSeat::new("bug", Bug))];
+    let setup = GameSetup { id: GameId(900), seed: Seed(1), rules, timing };
+    let listing = Some((arena.running_games().clone(), "doomed".into()));
+    let playing = tokio::spawn(play_game(GamePlan { listing, ..GamePlan::new(setup, players) }));
     let mut spectator = Guest::enter(&arena, json!({})).await;
     spectator.send(json!({"type": "watch", "game": 900})).await;
     let fault = spectator.until("end").await["results"][0]["fault"].clone();
     assert_eq!(fault, "the game hit a bug in the server, and does not count");
-    assert_eq!(playing.await.unwrap().err(), Some(Abandoned::Panicked));
+    assert!(matches!(playing.await.unwrap(), Err(PlayError::Aborted(Aborted::Panicked))));
     assert_eq!(elsewhere.until("end").await["results"][0]["death"]["cause"], "wall");
 }

@@ -2,9 +2,9 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 use snake_server::{
-    game::{NamedSeat, Setup},
+    game::{Clock, GameControl, GameSetup, Runner, TickMetrics},
     lobby::Settings,
-    session::{Role, Session},
+    session::{Role, Session, SessionSeat},
 };
 use snake_shared::{GameId, Seed};
 use tokio::time::{Instant, sleep};
@@ -65,9 +65,11 @@ async fn one_who_comes_back_while_the_game_is_being_stored_gets_its_last_snapsho
     let (Settings { rules, timing, .. }, robo) =
         (settings(1), Session::new("Robo", Role::Automated));
     let arena = open_with(settings(1), robo.clone());
-    let contenders = vec![NamedSeat::new("Robo", robo.seat())];
-    let setup = Setup { id: GameId(7), seed: Seed(1), rules, timing, contenders };
-    let played = arena.stage("heat", setup).unwrap().play().await.unwrap();
+    let seats = vec![SessionSeat::named(&robo)];
+    let setup = GameSetup { id: GameId(7), seed: Seed(1), rules, timing };
+    let metrics = TickMetrics::new(&mut Default::default());
+    let runner = Runner::new(setup, seats, GameControl::default()).unwrap();
+    let played = runner.timed(Clock::Runtime, metrics).play().await.unwrap();
     let mut back = Guest::enter(&arena, json!({"token": TOKEN})).await;
     back.expect("start").await;
     let ticks = played.announce().outcome.ticks;

@@ -118,7 +118,7 @@ async fn a_connected_entrant_takes_the_same_test_and_sees_only_whole_games() {
 
     let (exam, mut ids) =
         (CheckSuite::new(Rules::SNAKES, 20_000, None).unwrap(), (1..).map(GameId));
-    let verdict = exam.sit(&mut Bot::connected(session), || ids.next().unwrap(), |_| ()).await;
+    let verdict = exam.run(&mut Bot::connected(session), || ids.next().unwrap(), |_| ()).await;
     let dead_end =
         "a dead end: it had to survive 6 ticks, and ran into itself going east at tick 4";
     assert!(matches!(&verdict.failures()[..], [only] if only.starts_with(dead_end)), "{verdict:?}");

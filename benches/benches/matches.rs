@@ -14,8 +14,8 @@ use indicatif::ProgressBar;
 use snake_server::{
     bots::BotSpec,
     tools::{
-        Entry,
-        matches::{self, Plan, Report},
+        NamedSpec,
+        matches::{self, MatchPlan, MatchReport},
     },
 };
 use snake_shared::{
@@ -48,7 +48,7 @@ fn over_pipes() -> Result<()> {
     let mut rounds = Vec::new();
     for _ in 0..ROUNDS {
         let report = play(&bot, Rules::BATTLESNAKE, 150)?;
-        let (ours, bare) = (ticks_a_second(&report), bare_round_trips(report.tally.ticks)?);
+        let (ours, bare) = (ticks_a_second(&report), bare_round_trips(report.results.ticks)?);
         rounds.push([ours, bare, 100.0 * ours / bare]);
     }
     let [ours, bare, share] = [0, 1, 2].map(|at| median(rounds.iter().map(|round| round[at])));
@@ -88,10 +88,10 @@ fn print_peak_memory(games: u64) -> Result<()> {
 }
 
 /// A whole match on one job, as the command plays it.
-fn play(bot: &BotSpec, rules: Rules, games: u64) -> Result<Report> {
-    let entry = |seat| Entry { name: format!("bot {seat}"), spec: bot.clone(), is_named: true };
-    let plan = Plan {
-        bots: (1..=BOTS).map(entry).collect(),
+fn play(bot: &BotSpec, rules: Rules, games: u64) -> Result<MatchReport> {
+    let named = |seat| NamedSpec { name: format!("bot {seat}"), spec: bot.clone(), is_named: true };
+    let plan = MatchPlan {
+        bots: (1..=BOTS).map(named).collect(),
         rules,
         seed: Seed(1),
         tick_ms: 500,
@@ -102,8 +102,8 @@ fn play(bot: &BotSpec, rules: Rules, games: u64) -> Result<Report> {
         logs: None,
     };
     let report = matches::play(&plan, &ProgressBar::hidden(), &CancellationToken::new())?;
-    let sound = report.tally.bots.iter().all(|bot| bot.late + bot.faults == 0);
-    ensure!(sound && report.tally.games == games, "the match went wrong:\n{report}");
+    let sound = report.results.bots.iter().all(|bot| bot.conduct.late + bot.conduct.faults == 0);
+    ensure!(sound && report.results.games == games, "the match went wrong:\n{report}");
     Ok(report)
 }
 
@@ -157,7 +157,7 @@ fn circle() -> Result<()> {
 }
 
 fn random() -> Result<BotSpec> {
-    Ok(Entry::parse("random")?.spec)
+    Ok(NamedSpec::parse("random")?.spec)
 }
 
 fn small_board() -> Rules {
@@ -166,8 +166,8 @@ fn small_board() -> Rules {
     rules
 }
 
-fn ticks_a_second(report: &Report) -> f64 {
-    report.tally.ticks as f64 / report.elapsed.as_secs_f64()
+fn ticks_a_second(report: &MatchReport) -> f64 {
+    report.results.ticks as f64 / report.elapsed.as_secs_f64()
 }
 
 fn median(figures: impl IntoIterator<Item = f64>) -> f64 {

@@ -6,16 +6,16 @@ use snake_shared::names;
 
 use crate::bots::{Bot, BotError, BotLog, BotSpec};
 
-/// `[NAME=]BOT`, read.
+/// A parsed `[NAME=]BOT`.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Entry {
+pub struct NamedSpec {
     pub name: String,
     pub spec: BotSpec,
     /// Whether the name was written, and not made up from the bot.
     pub is_named: bool,
 }
 
-impl Entry {
+impl NamedSpec {
     /// A command runs in the current folder.
     pub fn parse(text: &str) -> Result<Self, BotError> {
         // An `=` after the colon of `cmd:` or `http:` is part of the command or the URL.
@@ -32,15 +32,14 @@ impl Entry {
 
     /// Reads several, and gives a suffix to each name that repeats. Written names go first.
     pub fn parse_all(texts: &[String]) -> Result<Vec<Self>, BotError> {
-        let mut entries =
-            texts.iter().map(|text| Self::parse(text)).collect::<Result<Vec<_>, _>>()?;
-        let (written, made_up): (Vec<_>, Vec<_>) = entries.iter_mut().partition(|e| e.is_named);
+        let mut bots = texts.iter().map(|text| Self::parse(text)).collect::<Result<Vec<_>, _>>()?;
+        let (written, made_up): (Vec<_>, Vec<_>) = bots.iter_mut().partition(|e| e.is_named);
         let mut given = Vec::new();
-        for entry in written.into_iter().chain(made_up) {
-            entry.name = names::unique(&entry.name, |name| given.iter().any(|n| n == name));
-            given.push(entry.name.clone());
+        for bot in written.into_iter().chain(made_up) {
+            bot.name = names::unique(&bot.name, |name| given.iter().any(|n| n == name));
+            given.push(bot.name.clone());
         }
-        Ok(entries)
+        Ok(bots)
     }
 
     pub fn bot(&self, log: BotLog) -> Bot {
@@ -60,16 +59,17 @@ mod tests {
             ("cmd:mine --depth=3", "mine", "cmd:mine --depth=3"),
             ("new=cmd:mine --depth=3", "new", "cmd:mine --depth=3"),
         ] {
-            let entry = Entry::parse(text).unwrap();
-            assert_eq!((entry.name.as_str(), entry.spec.to_string().as_str()), (name, bot));
+            let parsed = NamedSpec::parse(text).unwrap();
+            assert_eq!((parsed.name.as_str(), parsed.spec.to_string().as_str()), (name, bot));
         }
-        assert!(Entry::parse("=greedy").unwrap_err().0.contains("at least one character"));
+        assert!(NamedSpec::parse("=greedy").unwrap_err().0.contains("at least one character"));
     }
 
     #[test]
     fn a_made_up_name_gives_way_to_a_written_one() {
         let texts = ["greedy", "greedy=random", "greedy"].map(String::from);
-        let names: Vec<_> = Entry::parse_all(&texts).unwrap().into_iter().map(|e| e.name).collect();
+        let names: Vec<_> =
+            NamedSpec::parse_all(&texts).unwrap().into_iter().map(|e| e.name).collect();
         assert_eq!(names, ["greedy 2", "greedy", "greedy 3"]);
     }
 }

@@ -1,4 +1,4 @@
-//! The folders that `--replays` and `--logs` name.
+//! The output_files that `--replays` and `--logs` name.
 
 use std::{
     fs,
@@ -11,7 +11,7 @@ use snake_shared::GameId;
 use crate::{
     bots::{BotLog, BotSpec},
     game::FinishedGame,
-    tools::Entry,
+    tools::NamedSpec,
 };
 
 /// Makes the folder, and numbers a match's games on from those in it, so that none is overwritten.
@@ -34,8 +34,8 @@ pub fn save_replay(folder: &Path, finished: &FinishedGame) -> Result<()> {
 }
 
 /// A log for each bot. Unless the bot is built in, it goes to a file in `folder` as well.
-pub fn open_logs(folder: Option<&Path>, bots: &[Entry]) -> Result<Vec<BotLog>> {
-    let open = |(bot, file): (&Entry, String)| match (folder, &bot.spec) {
+pub fn open_logs(folder: Option<&Path>, bots: &[NamedSpec]) -> Result<Vec<BotLog>> {
+    let open = |(bot, file): (&NamedSpec, String)| match (folder, &bot.spec) {
         (Some(folder), BotSpec::Command { .. } | BotSpec::Url(_)) => fs::create_dir_all(folder)
             .and_then(|()| BotLog::with_file(&folder.join(file)))
             .with_context(|| format!("cannot keep logs in {}", folder.display())),

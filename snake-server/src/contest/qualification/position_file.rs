@@ -11,7 +11,7 @@ const MAX_POSITIONS: usize = 200;
 const GOALS: &str = "\"survive 5\", \"eat 3\" or \"go left or north\"";
 
 /// What is wrong, and on which line.
-type Problem = (usize, String);
+type LineError = (usize, String);
 
 /// The positions that every check tries.
 pub fn standard(rules: Rules) -> Vec<Position> {
@@ -29,7 +29,7 @@ pub fn read_tests(path: &Path, rules: Rules) -> Result<Vec<Position>, FileError>
     parse(&text, rules).map_err(|(line, problem)| file.at(line).error(problem))
 }
 
-pub(super) fn parse(text: &str, mut rules: Rules) -> Result<Vec<Position>, Problem> {
+pub(super) fn parse(text: &str, mut rules: Rules) -> Result<Vec<Position>, LineError> {
     // Only the apples that are drawn, so that a position has one right answer.
     (rules.apples, rules.apple_chance) = (0, 0);
     let mut drafts: Vec<Draft> = Vec::new();
@@ -116,7 +116,7 @@ impl Draft {
         Ok(())
     }
 
-    fn finish(self) -> Result<Position, Problem> {
+    fn finish(self) -> Result<Position, LineError> {
         let Self { name, line, rules, goals, board } = self;
         if name.is_empty() {
             return Err((line, "give this position a name, after \"test:\"".into()));
@@ -151,8 +151,9 @@ fn read_goal(text: &str) -> Result<Goal, String> {
         let ticks = word.parse().ok().filter(|ticks| (1..=MAX_TICKS).contains(ticks));
         ticks.ok_or_else(|| format!("{word:?} is not a number of ticks from 1 to {MAX_TICKS}"))
     };
-    let way = |word: &&str| {
-        let known = Steer::ALL.iter().find(|(_, name)| name == word).map(|&(way, _)| way);
+    let direction = |word: &&str| {
+        let known =
+            Steer::ALL.iter().find(|(_, name)| name == word).map(|&(direction, _)| direction);
         known.ok_or_else(|| {
             format!("{word:?} is not left, right, straight, north, east, south or west")
         })
@@ -161,7 +162,7 @@ fn read_goal(text: &str) -> Result<Goal, String> {
         ["survive", count] => ticks(count).map(Goal::Survive),
         ["eat", count] => ticks(count).map(Goal::Eat),
         ["go" | "turn", _, ..] => {
-            words[1..].iter().map(way).collect::<Result<_, _>>().map(Goal::Go)
+            words[1..].iter().map(direction).collect::<Result<_, _>>().map(Goal::Go)
         }
         _ => Err(format!("{text:?} is not a goal such as {GOALS}")),
     }

@@ -1,23 +1,24 @@
 //! A match's results so far. Its size does not depend on how many games there have been.
 
-use std::{
-    cmp::{Ordering, Reverse},
-    collections::BTreeMap,
-};
+use std::cmp::{Ordering, Reverse};
 
 use hdrhistogram::Histogram;
-use snake_shared::{Cause, GameId};
+use snake_shared::{GameId, Outcome, Placing};
 
-use super::Schedule;
-use crate::{game::FinishedGame, tools::stats::Pairs};
+use super::schedule::Schedule;
+use crate::{
+    contest::{ConductTally, Tally},
+    game::{FinishedGame, SeatReport},
+    tools::stats::Pairs,
+};
 
 #[derive(Clone, Debug)]
-pub struct Tally {
+pub struct MatchResults {
     schedule: Schedule,
     pub games: u64,
     pub ticks: u64,
     /// In the order in which the bots were given.
-    pub bots: Vec<Record>,
+    pub bots: Vec<BotResults>,
     /// Stays empty unless there are two bots.
     pub pairs: Pairs,
     /// The first game of a pair whose second is still to come.
@@ -26,21 +27,19 @@ pub struct Tally {
 
 /// How one bot has done.
 #[derive(Clone, Debug)]
-pub struct Record {
+pub struct BotResults {
     pub name: String,
-    pub wins: u64,
+    pub tally: Tally,
+    pub conduct: ConductTally,
     pub rank_sum: u64,
-    pub score_sum: u64,
-    pub deaths: BTreeMap<Cause, u64>,
-    pub late: u64,
     /// In microseconds.
     pub thinking: Histogram<u64>,
     pub first_loss: Option<GameId>,
-    /// The games in which it was at fault.
-    pub faults: u64,
     pub first_fault: Option<FirstFault>,
-    /// How often its process had to be started again, and its last output the first time.
-    pub restarts: (u64, Vec<String>),
+    /// How often its process had to be started again. A bot that crashes once its snake is dead is
+    /// at fault in no game, and its author still wants to know.
+    pub restarts: u64,
+    pub first_restart_log: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
@@ -50,9 +49,9 @@ pub struct FirstFault {
     pub log: Vec<String>,
 }
 
-impl Tally {
+impl MatchResults {
     pub fn new(schedule: Schedule, names: impl IntoIterator<Item = String>) -> Self {
-        let bots = names.into_iter().map(Record::new).collect();
+        let bots = names.into_iter().map(BotResults::new).collect();
         Self { schedule, games: 0, ticks: 0, bots, pairs: Pairs::default(), unpaired: None }
     }
 
@@ -63,32 +62,9 @@ impl Tally {
         let seating = self.schedule.seating(self.games);
         let mut first_bot = Ordering::Equal;
         for ((bot, placing), seat) in seating.zip(&outcome.results).zip(&finished.seats) {
-            let record = &mut self.bots[bot];
+            self.bots[bot].add(placing, seat, outcome);
             if winner == Some(placing.id) {
-                record.wins += 1;
                 first_bot = if bot == 0 { Ordering::Greater } else { Ordering::Less };
-            }
-            if placing.rank > 1 {
-                record.first_loss.get_or_insert(outcome.game);
-            }
-            record.rank_sum += placing.rank as u64;
-            record.score_sum += u64::from(placing.score);
-            record.late += u64::from(placing.late);
-            if let Some(death) = placing.death {
-                *record.deaths.entry(death.cause).or_default() += 1;
-            }
-            for times in seat.thinking.iter_recorded() {
-                _ = record
-                    .thinking
-                    .record_n(times.value_iterated_to(), times.count_at_value().into());
-            }
-            if let Some(fault) = &placing.fault {
-                record.faults += 1;
-                record.first_fault.get_or_insert_with(|| FirstFault {
-                    game: outcome.game,
-                    fault: fault.clone(),
-                    log: seat.log.clone(),
-                });
             }
         }
         self.games += 1;
@@ -97,17 +73,13 @@ impl Tally {
     }
 
     /// The bots with their ranks, best first: by mean rank, then wins, then mean score.
-    pub fn standings(&self) -> Vec<(usize, &Record)> {
-        let merit = |bot: &Record| (Reverse(bot.rank_sum), bot.wins, bot.score_sum);
-        let rank = |bot| 1 + self.bots.iter().filter(|rival| merit(rival) > merit(bot)).count();
+    pub fn standings(&self) -> Vec<(usize, &BotResults)> {
+        let sort_key = |bot: &BotResults| (Reverse(bot.rank_sum), bot.tally.wins, bot.tally.score);
+        let rank =
+            |bot| 1 + self.bots.iter().filter(|rival| sort_key(rival) > sort_key(bot)).count();
         let mut standings: Vec<_> = self.bots.iter().map(|bot| (rank(bot), bot)).collect();
         standings.sort_by_key(|&(rank, _)| rank);
         standings
-    }
-
-    /// `sum` for each game played.
-    pub fn mean(&self, sum: u64) -> f64 {
-        sum as f64 / self.games.max(1) as f64
     }
 
     fn pair(&mut self, result: Ordering) -> bool {
@@ -119,21 +91,46 @@ impl Tally {
     }
 }
 
-impl Record {
+impl BotResults {
     fn new(name: String) -> Self {
         Self {
             name,
-            wins: 0,
+            tally: Tally::default(),
+            conduct: ConductTally::default(),
             rank_sum: 0,
-            score_sum: 0,
-            deaths: BTreeMap::new(),
-            late: 0,
             thinking: Histogram::new(2).expect("two significant figures are in range"),
             first_loss: None,
-            faults: 0,
             first_fault: None,
-            restarts: (0, Vec::new()),
+            restarts: 0,
+            first_restart_log: Vec::new(),
         }
+    }
+
+    fn add(&mut self, placing: &Placing, seat: &SeatReport, outcome: &Outcome) {
+        let game = outcome.game;
+        self.tally += Tally::of_placing(placing, outcome);
+        self.conduct.add(placing, outcome);
+        self.rank_sum += placing.rank as u64;
+        if placing.rank > 1 {
+            self.first_loss.get_or_insert(game);
+        }
+        for times in seat.thinking.iter_recorded() {
+            _ = self.thinking.record_n(times.value_iterated_to(), times.count_at_value().into());
+        }
+        if let (Some(fault), None) = (&placing.fault, &self.first_fault) {
+            self.first_fault =
+                Some(FirstFault { game, fault: fault.clone(), log: seat.log.clone() });
+        }
+        if let Some(log) = &seat.restart_log {
+            self.restarts += 1;
+            if self.restarts == 1 {
+                self.first_restart_log = log.clone();
+            }
+        }
+    }
+
+    pub fn mean_rank(&self) -> f64 {
+        self.rank_sum as f64 / self.tally.games.max(1) as f64
     }
 
     /// The microseconds within which this share of its answers came, if any did.

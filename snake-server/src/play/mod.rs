@@ -1,0 +1,11 @@
+//! What every mode needs to play a game: the lobby, a fest, a ladder, a worker, `match` and `check`.
+
+mod cpu_budget;
+mod play_game;
+mod result_writer;
+mod running_games;
+
+pub use cpu_budget::{CpuBudget, SeatLoad, ThinkTime};
+pub use play_game::{GamePlan, PlayError, Player, play_game};
+pub use result_writer::ResultWriter;
+pub use running_games::{RunningGame, RunningGames};
