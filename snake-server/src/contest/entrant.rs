@@ -6,13 +6,13 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 use snake_shared::names;
 
-use super::problem::{FileError, Place, Problems, suggest};
-use super::text::tidy;
+use super::file_error::{ErrorList, FileError, Location};
+use super::names::{is_printable, name_key, suggest};
 use crate::bots::BotSpec;
 
-const LONGEST_MEMBER: usize = 100;
+const MAX_MEMBER_CHARS: usize = 100;
 
-/// Who steers. Each division has its own champion.
+/// Whether people or bots play. Each division has its own champion.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Division {
@@ -31,7 +31,7 @@ impl Division {
     }
 
     /// The divisions that a `division` cell or key enters.
-    pub(super) fn entered(text: &str) -> Result<&'static [Self], String> {
+    pub(super) fn parse_list(text: &str) -> Result<&'static [Self], String> {
         match name_key(text).as_str() {
             "human" | "humans" => Ok(&[Self::Human]),
             "automated" => Ok(&[Self::Automated]),
@@ -58,60 +58,50 @@ pub struct Entrant {
     /// The people in a team.
     pub members: Vec<String>,
     /// What the host runs. Without it, the entrant connects with its token.
-    pub bot: Option<BotLine>,
-    /// A ladder's: a new one starts a new rating.
+    pub bot: Option<ConfiguredBot>,
+    /// Only on a ladder, where a new version starts a new rating.
     pub version: Option<String>,
-    /// A ladder's: it plays no more.
+    /// Only on a ladder. A retired entrant plays no more games.
     pub retired: bool,
-    pub place: Place,
+    pub location: Location,
 }
 
-/// A `bot` as the host wrote it. A command runs in the folder of its `place`.
+/// A `bot` as the host wrote it. A command runs in the folder of its `location`.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct BotLine {
+pub struct ConfiguredBot {
     pub text: String,
-    pub place: Place,
+    pub location: Location,
 }
 
-impl BotLine {
-    /// Never fails for a line of a file that has loaded.
+impl ConfiguredBot {
+    /// Never fails once the file has loaded, because loading checks every bot.
     pub fn spec(&self) -> Result<BotSpec, FileError> {
-        BotSpec::parse(&self.text, self.place.folder()).map_err(|error| self.place.error(error))
+        BotSpec::parse(&self.text, self.location.folder())
+            .map_err(|error| self.location.error(error))
     }
 
-    /// The line as it may be stored and shown, which is without a URL's password and query.
-    pub fn shown(&self) -> String {
+    /// The text without a URL's password and query, so that it can be stored and shown.
+    pub fn redacted(&self) -> String {
         self.spec().map(|spec| spec.to_string()).unwrap_or_default()
     }
 }
 
-/// Two names are the same name when their keys are equal. A spreadsheet curls apostrophes, and a
-/// terminal does not.
-pub fn name_key(name: &str) -> String {
-    tidy(name).to_lowercase().replace(['’', '‘'], "'")
-}
-
-/// Whether `text` is as safe to show as a snake's name, though it may be longer.
-pub(super) fn is_printable(text: &str, longest: usize) -> bool {
-    text.chars().count() <= longest && names::printable(text) == text
-}
-
 /// An `[[entrant]]` or a row of the roster.
 #[derive(Debug)]
-pub(super) struct Row {
+pub(super) struct EntrantRow {
     pub name: String,
     pub team: String,
     /// Empty where the row names none.
     pub divisions: &'static [Division],
-    pub bot: Option<BotLine>,
+    pub bot: Option<ConfiguredBot>,
     pub version: Option<String>,
     pub retired: bool,
-    pub place: Place,
+    pub location: Location,
 }
 
 /// Joins each team's rows, and checks that names are unique within a division.
-pub(super) fn gather(rows: &[Row], problems: &mut Problems) -> Vec<Entrant> {
-    let mut groups: Vec<Vec<&Row>> = Vec::new();
+pub(super) fn from_rows(rows: &[EntrantRow], errors: &mut ErrorList) -> Vec<Entrant> {
+    let mut groups: Vec<Vec<&EntrantRow>> = Vec::new();
     let mut teams = HashMap::new();
     for row in rows {
         let mut index = groups.len();
@@ -124,18 +114,18 @@ pub(super) fn gather(rows: &[Row], problems: &mut Problems) -> Vec<Entrant> {
         }
     }
 
-    let mut taken: HashMap<(Division, String), Place> = HashMap::new();
+    let mut taken: HashMap<(Division, String), Location> = HashMap::new();
     let mut entrants = Vec::new();
-    for entrant in groups.iter().flat_map(|group| enter(group, problems)).collect::<Vec<_>>() {
+    for entrant in groups.iter().flat_map(|group| from_group(group, errors)).collect::<Vec<_>>() {
         let key = (entrant.division, name_key(&entrant.name));
         if let Some(first) = taken.get(&key) {
-            let (name, division) = (&entrant.name, entrant.division);
-            problems.add(
-                &entrant.place,
+            let Entrant { name, division, .. } = &entrant;
+            errors.add(
+                &entrant.location,
                 format!("duplicate name {name:?}: {first} has it in the {division} division too. Rename one, such as \"{name} 2\""),
             );
         } else {
-            taken.insert(key, entrant.place.clone());
+            taken.insert(key, entrant.location.clone());
             entrants.push(entrant);
         }
     }
@@ -143,12 +133,12 @@ pub(super) fn gather(rows: &[Row], problems: &mut Problems) -> Vec<Entrant> {
 }
 
 /// The entrants that one team, or one row without a team, makes.
-fn enter(rows: &[&Row], problems: &mut Problems) -> Vec<Entrant> {
+fn from_group(rows: &[&EntrantRow], errors: &mut ErrorList) -> Vec<Entrant> {
     let first = rows[0];
     let is_team = !first.team.is_empty();
     let name = if is_team { &first.team } else { &first.name };
     if let Err(error) = names::check(name) {
-        problems.add(&first.place, format!("{name:?} cannot be an entrant's name: {error}"));
+        errors.add(&first.location, format!("{name:?} cannot be an entrant's name: {error}"));
         return Vec::new();
     }
 
@@ -158,14 +148,14 @@ fn enter(rows: &[&Row], problems: &mut Problems) -> Vec<Entrant> {
     if divisions.is_empty() {
         divisions.push(Division::Automated);
     }
-    let bot = bot_of(name, rows, problems);
+    let bot = bot_of(name, rows, errors);
     if let Some(bot) = bot.as_ref().filter(|_| divisions == [Division::Human]) {
-        problems.add(
-            &bot.place,
+        errors.add(
+            &bot.location,
             format!("{name:?} is in the human division but has a bot: take the bot out, or make the division \"both\""),
         );
     }
-    let members = if is_team { members_of(rows, problems) } else { Vec::new() };
+    let members = if is_team { members_of(rows, errors) } else { Vec::new() };
     divisions
         .into_iter()
         .map(|division| Entrant {
@@ -175,37 +165,37 @@ fn enter(rows: &[&Row], problems: &mut Problems) -> Vec<Entrant> {
             bot: bot.clone().filter(|_| division == Division::Automated),
             version: first.version.clone(),
             retired: first.retired,
-            place: first.place.clone(),
+            location: first.location.clone(),
         })
         .collect()
 }
 
-fn bot_of(name: &str, rows: &[&Row], problems: &mut Problems) -> Option<BotLine> {
-    let mut lines = rows.iter().filter_map(|row| row.bot.clone());
-    let bot = lines.next()?;
+fn bot_of(name: &str, rows: &[&EntrantRow], errors: &mut ErrorList) -> Option<ConfiguredBot> {
+    let mut bots = rows.iter().filter_map(|row| row.bot.clone());
+    let bot = bots.next()?;
     if let Err(error) = bot.spec() {
-        problems.take(error);
+        errors.extend(error);
     }
-    for other in lines.filter(|other| other.text != bot.text) {
-        problems.add(
-            &other.place,
+    for other in bots.filter(|other| other.text != bot.text) {
+        errors.add(
+            &other.location,
             format!(
                 "team {name:?} already has the bot {:?}, at {}: give a team one bot",
-                bot.shown(),
-                bot.place
+                bot.redacted(),
+                bot.location
             ),
         );
     }
     Some(bot)
 }
 
-fn members_of(rows: &[&Row], problems: &mut Problems) -> Vec<String> {
+fn members_of(rows: &[&EntrantRow], errors: &mut ErrorList) -> Vec<String> {
     let mut members = Vec::new();
     for row in rows.iter().filter(|row| !row.name.is_empty()) {
-        if !is_printable(&row.name, LONGEST_MEMBER) {
-            problems.add(
-                &row.place,
-                format!("{:?} cannot be a team member's name: use up to {LONGEST_MEMBER} printable characters", row.name),
+        if !is_printable(&row.name, MAX_MEMBER_CHARS) {
+            errors.add(
+                &row.location,
+                format!("{:?} cannot be a team member's name: use up to {MAX_MEMBER_CHARS} printable characters", row.name),
             );
         } else if !members.contains(&row.name) {
             members.push(row.name.clone());

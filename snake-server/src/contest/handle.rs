@@ -2,82 +2,58 @@
 
 use std::sync::Arc;
 
-use serde::Serialize;
 use tokio::sync::{mpsc, oneshot, watch};
 
-use super::Token;
+use super::token::Token;
 
 /// Requests that may wait for a contest at once. Further callers wait for room.
-const QUEUE: usize = 64;
+const MAX_QUEUED_REQUESTS: usize = 64;
 
-/// Why nothing was done, in a sentence for the host.
+/// Why a command changed nothing, in a sentence for the host.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
-pub struct Refusal(pub String);
+pub struct CommandError(pub String);
 
-impl From<String> for Refusal {
+impl From<String> for CommandError {
     fn from(message: String) -> Self {
         Self(message)
     }
 }
 
-impl From<&str> for Refusal {
+impl From<&str> for CommandError {
     fn from(message: &str) -> Self {
         Self(message.to_owned())
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Presence {
-    /// The host runs its bot.
-    HostRun,
-    Away,
-    /// Connected, but has not sent `ready`.
-    Connected,
-    Ready,
-    Playing,
-}
-
-/// One entrant as the host sees it. `E` is what the entrant sees of itself.
-#[derive(Clone, Serialize)]
-pub struct HostEntrantView<E> {
-    #[serde(flatten)]
-    pub entrant: E,
-    /// For its slip. If the host runs its bot, this signs in to its page and takes no seat.
-    pub token: String,
-    /// The `bot` of the host's file, without a URL's secrets.
-    pub bot: Option<String>,
-}
-
-/// The public view of a kind of contest. It names what else that kind shows and takes.
+/// The public view of a kind of contest. Its associated types are that kind's other views and requests.
 pub trait ContestView {
     type Command;
     type HostView;
     type EntrantView;
     /// A request that only this kind takes.
-    type Special;
+    type OtherRequest;
 }
 
 pub enum Request<V: ContestView> {
-    Command(V::Command, oneshot::Sender<Result<String, Refusal>>),
+    Command(V::Command, oneshot::Sender<Result<String, CommandError>>),
     Host(oneshot::Sender<V::HostView>),
     Entrant(Token, oneshot::Sender<Option<V::EntrantView>>),
-    Special(V::Special),
+    Other(V::OtherRequest),
 }
 
 /// A running contest, which shows a view `V`. Clones are cheap.
-pub struct Handle<V: ContestView> {
+pub struct ContestHandle<V: ContestView> {
     requests: mpsc::Sender<Request<V>>,
     view: watch::Receiver<Arc<V>>,
 }
 
-impl<V: ContestView> Handle<V> {
-    /// A handle, and the two ends that the contest itself holds.
+impl<V: ContestView> ContestHandle<V> {
+    /// Returns the handle, and the driver's ends of its two channels.
     pub fn new(view: V) -> (Self, mpsc::Receiver<Request<V>>, watch::Sender<Arc<V>>) {
-        let (requests, inbox) = mpsc::channel(QUEUE);
+        let (requests, receiver) = mpsc::channel(MAX_QUEUED_REQUESTS);
         let (publisher, view) = watch::channel(Arc::new(view));
-        (Self { requests, view }, inbox, publisher)
+        (Self { requests, view }, receiver, publisher)
     }
 
     /// What anyone may see. It holds no secret.
@@ -90,13 +66,13 @@ impl<V: ContestView> Handle<V> {
         self.view.clone()
     }
 
-    /// Says what was done. By then it is stored, and the view shows it.
-    pub async fn command(&self, command: V::Command) -> Result<String, Refusal> {
+    /// Runs a command and says what was done. By then the change is stored and in the view.
+    pub async fn command(&self, command: V::Command) -> Result<String, CommandError> {
         self.ask(|reply| Request::Command(command, reply)).await?
     }
 
     /// What only the host may see, tokens included.
-    pub async fn host_view(&self) -> Result<V::HostView, Refusal> {
+    pub async fn host_view(&self) -> Result<V::HostView, CommandError> {
         self.ask(Request::Host).await
     }
 
@@ -109,15 +85,15 @@ impl<V: ContestView> Handle<V> {
     pub(crate) async fn ask<T>(
         &self,
         request: impl FnOnce(oneshot::Sender<T>) -> Request<V>,
-    ) -> Result<T, Refusal> {
-        let (reply, answer) = oneshot::channel();
+    ) -> Result<T, CommandError> {
+        let (reply, response) = oneshot::channel();
         // A request that cannot be sent drops `reply`, which ends the wait.
         let _ = self.requests.send(request(reply)).await;
-        answer.await.map_err(|_| "the contest has stopped".into())
+        response.await.map_err(|_| "the contest has stopped".into())
     }
 }
 
-impl<V: ContestView> Clone for Handle<V> {
+impl<V: ContestView> Clone for ContestHandle<V> {
     fn clone(&self) -> Self {
         Self { requests: self.requests.clone(), view: self.view.clone() }
     }

@@ -1,28 +1,28 @@
 //! What a fest and a ladder share: the host's file, the roster, the entrants and their tokens.
 
+mod config;
 mod entrant;
-mod fest_file;
-mod file;
+mod file_error;
 mod handle;
-mod keys;
-mod ladder_file;
-mod problem;
+mod names;
 pub mod qualification;
 mod registry;
 mod roster;
 mod tally;
-mod text;
+mod text_file;
 mod token;
+mod views;
 
-pub use entrant::{BotLine, Division, Entrant, name_key};
-pub use fest_file::{FestFile, Format, MOST_ENTRANTS, Settings};
-pub use handle::{ContestView, Handle, HostEntrantView, Presence, Refusal, Request};
-pub use ladder_file::LadderFile;
-pub use problem::{FileError, Place, nearest};
+pub use config::{DivisionSettings, FestFile, Format, LadderFile, MAX_ENTRANTS};
+pub use entrant::{ConfiguredBot, Division, Entrant};
+pub use file_error::{FileError, Location};
+pub use handle::{CommandError, ContestHandle, ContestView, Request};
+pub use names::{closest_match, find_by_name, name_key};
 pub use registry::EntrantRegistry;
 pub use tally::{ConductTally, Tally, ticks_lived};
-pub use text::read as read_text;
+pub use text_file::read as read_text;
 pub use token::{Token, TokenKey, TokenKeyError};
+pub use views::{ConnectionState, EntrantView, HostEntrantView};
 
 #[cfg(test)]
 mod tests;

@@ -1,4 +1,4 @@
-//! Who a contest's entrants are, to the arena and to whoever signs in with a token.
+//! A contest's entrants with their tokens and sessions, for clients and pages to sign in against.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -7,7 +7,9 @@ use parking_lot::Mutex;
 use tokio::sync::Notify;
 use tokio_util::task::AbortOnDropHandle;
 
-use super::{Division, Presence, Token, TokenKey, name_key};
+use super::entrant::Division;
+use super::names::name_key;
+use super::token::{Token, TokenKey};
 use crate::lobby::EntrantAuth;
 use crate::session::{Role, Session};
 
@@ -15,136 +17,147 @@ use crate::session::{Role, Session};
 pub struct EntrantRegistry {
     contest: String,
     key: TokenKey,
-    list: Mutex<List>,
-    stirred: Arc<Notify>,
+    registrations: Mutex<Registrations>,
+    status_changed: Arc<Notify>,
 }
 
 /// A division, and the key of a name.
-type Id = (Division, String);
+type EntrantKey = (Division, String);
 
 #[derive(Default)]
-struct List {
-    passes: HashMap<Id, Pass>,
-    holders: HashMap<Token, Id>,
+struct Registrations {
+    by_entrant: HashMap<EntrantKey, Registration>,
+    by_token: HashMap<Token, EntrantKey>,
 }
 
-struct Pass {
+struct Registration {
     name: String,
     token: Token,
     /// `None` if the host runs its bot. Its token then only signs in to its page.
-    line: Option<Line>,
+    watched: Option<WatchedSession>,
 }
 
-struct Line {
+/// A session, and the task that reports changes of its status.
+struct WatchedSession {
     session: Arc<Session>,
     _watcher: AbortOnDropHandle<()>,
 }
 
 impl EntrantRegistry {
     pub fn new(contest: &str, key: TokenKey) -> Arc<Self> {
-        let (list, stirred) = Default::default();
-        Arc::new(Self { contest: contest.to_owned(), key, list, stirred })
+        Arc::new(Self {
+            contest: contest.to_owned(),
+            key,
+            registrations: Mutex::default(),
+            status_changed: Arc::default(),
+        })
     }
 
-    /// Lists an entrant or brings it up to date, and gives its session if it `connects`.
+    /// Adds or updates an entrant, and returns its session if it `connects`.
     ///
-    /// `issue` is how often its token has been reissued. A connection lasts as long as its token
-    /// does, and the session stays the same one for as long as the entrant connects.
-    pub fn enrol(
+    /// `issue` is how often its token has been reissued. A new token closes the entrant's
+    /// connection, but the entrant keeps the same session for as long as it `connects`.
+    pub fn register(
         &self,
         division: Division,
         name: &str,
         issue: u32,
         connects: bool,
     ) -> Option<Arc<Session>> {
-        let (id, token) =
-            (id(division, name), self.key.token(&self.contest, division, name, issue));
-        let list = &mut *self.list.lock();
-        let old = list.take(&id);
+        let key = entrant_key(division, name);
+        let token = self.key.token(&self.contest, division, name, issue);
+        let registrations = &mut *self.registrations.lock();
+        let old = registrations.remove(&key);
         let reissued = old.as_ref().is_some_and(|old| old.token != token);
-        let line = old.and_then(|old| old.line).inspect(|line| match connects {
-            false => line.session.revoke("the host now runs this entrant's bot"),
-            true if reissued => line.session.revoke("the host has given this entrant a new token"),
-            true => {}
-        });
-        let line = connects.then(|| line.unwrap_or_else(|| self.line(division, name)));
-        let session = line.as_ref().map(|line| line.session.clone());
-        list.holders.insert(token, id.clone());
-        list.passes.insert(id, Pass { name: name.to_owned(), token, line });
+        let old = old.and_then(|old| old.watched);
+        match &old {
+            Some(old) if !connects => old.session.revoke("the host now runs this entrant's bot"),
+            Some(old) if reissued => {
+                old.session.revoke("the host has given this entrant a new token")
+            }
+            _ => {}
+        }
+        let watched = connects.then(|| old.unwrap_or_else(|| self.new_session(division, name)));
+        let session = watched.as_ref().map(|watched| watched.session.clone());
+        registrations.by_token.insert(token, key.clone());
+        registrations
+            .by_entrant
+            .insert(key, Registration { name: name.to_owned(), token, watched });
         session
     }
 
-    /// Takes an entrant off the list, and tells its connection `why`.
-    pub fn remove(&self, division: Division, name: &str, why: &str) {
-        let pass = self.list.lock().take(&id(division, name));
-        pass.and_then(|pass| pass.line).inspect(|line| line.session.revoke(why));
+    /// Gives a registered entrant its token number `issue`, and disconnects whoever has the old one.
+    /// The caller stores `issue` first, so that a restart derives the same token.
+    pub fn reissue(&self, division: Division, name: &str, issue: u32) {
+        let key = entrant_key(division, name);
+        let connects =
+            self.registrations.lock().by_entrant.get(&key).map(|it| it.watched.is_some());
+        if let Some(connects) = connects {
+            self.register(division, name, issue, connects);
+        }
+    }
+
+    /// Removes an entrant, and closes its connection with `reason`.
+    pub fn remove(&self, division: Division, name: &str, reason: &str) {
+        let removed = self.registrations.lock().remove(&entrant_key(division, name));
+        if let Some(watched) = removed.and_then(|removed| removed.watched) {
+            watched.session.revoke(reason);
+        }
     }
 
     pub fn token(&self, division: Division, name: &str) -> Option<Token> {
-        self.list.lock().passes.get(&id(division, name)).map(|pass| pass.token)
+        self.registrations.lock().by_entrant.get(&entrant_key(division, name)).map(|it| it.token)
     }
 
-    /// Whose token this is.
-    pub fn holder(&self, token: Token) -> Option<(Division, String)> {
-        let list = self.list.lock();
-        let id = list.holders.get(&token)?;
-        Some((id.0, list.passes[id].name.clone()))
+    pub fn owner_of(&self, token: Token) -> Option<(Division, String)> {
+        let registrations = self.registrations.lock();
+        let key = registrations.by_token.get(&token)?;
+        Some((key.0, registrations.by_entrant[key].name.clone()))
     }
 
-    /// Resolves once any entrant's presence has changed since the last call. It has one listener.
-    pub async fn stirred(&self) {
-        self.stirred.notified().await;
+    /// Resolves once any session's status has changed since the last call. Only one task may wait.
+    pub async fn status_changed(&self) {
+        self.status_changed.notified().await;
     }
 
-    fn line(&self, division: Division, name: &str) -> Line {
+    fn new_session(&self, division: Division, name: &str) -> WatchedSession {
         let role = match division {
             Division::Human => Role::Human,
             Division::Automated => Role::Automated,
         };
         let session = Session::new(name, role);
-        let (mut status, stirred) = (session.watch_status(), self.stirred.clone());
+        let mut status = session.watch_status();
+        let status_changed = self.status_changed.clone();
         let watcher = tokio::spawn(async move {
             while status.changed().await.is_ok() {
-                stirred.notify_one();
+                status_changed.notify_one();
             }
         });
-        Line { session, _watcher: AbortOnDropHandle::new(watcher) }
+        WatchedSession { session, _watcher: AbortOnDropHandle::new(watcher) }
     }
 }
 
-impl List {
-    fn take(&mut self, id: &Id) -> Option<Pass> {
-        self.passes.remove(id).inspect(|pass| drop(self.holders.remove(&pass.token)))
+impl Registrations {
+    fn remove(&mut self, key: &EntrantKey) -> Option<Registration> {
+        let removed = self.by_entrant.remove(key)?;
+        self.by_token.remove(&removed.token);
+        Some(removed)
     }
 }
 
 impl EntrantAuth for EntrantRegistry {
     fn admit(&self, token: &str, _human: bool) -> Option<Arc<Session>> {
-        let list = self.list.lock();
-        let id = list.holders.get(&Token::parse(token)?)?;
-        list.passes[id].line.as_ref().map(|line| line.session.clone())
+        let registrations = self.registrations.lock();
+        let key = registrations.by_token.get(&Token::parse(token)?)?;
+        registrations.by_entrant[key].watched.as_ref().map(|watched| watched.session.clone())
     }
 
     fn is_entrant(&self, name: &str) -> bool {
-        let list = self.list.lock();
-        Division::ALL.into_iter().any(|division| list.passes.contains_key(&id(division, name)))
+        Division::ALL.into_iter().any(|division| self.token(division, name).is_some())
     }
 }
 
-impl Presence {
-    /// An entrant without a session is one that the host runs.
-    pub fn of(session: Option<&Arc<Session>>) -> Self {
-        match session.map(|session| session.status()) {
-            None => Self::HostRun,
-            Some(status) if !status.connected => Self::Away,
-            Some(status) if status.playing.is_some() => Self::Playing,
-            Some(status) if status.ready => Self::Ready,
-            Some(_) => Self::Connected,
-        }
-    }
-}
-
-fn id(division: Division, name: &str) -> Id {
+fn entrant_key(division: Division, name: &str) -> EntrantKey {
     (division, name_key(name))
 }
 
@@ -161,9 +174,9 @@ mod tests {
     #[tokio::test]
     async fn a_reissued_token_replaces_the_old_one_for_the_same_seat() {
         let registry = EntrantRegistry::new("Fest", TokenKey::random());
-        let session = registry.enrol(BOTS, "Ada", 0, true).unwrap();
+        let session = registry.register(BOTS, "Ada", 0, true).unwrap();
         let old = token(&registry, "ada");
-        registry.enrol(BOTS, "Ada", 1, true);
+        registry.reissue(BOTS, "Ada", 1);
         assert!(registry.admit(&old, false).is_none());
         assert!(Arc::ptr_eq(&registry.admit(&token(&registry, "Ada"), false).unwrap(), &session));
     }
@@ -171,14 +184,14 @@ mod tests {
     #[tokio::test]
     async fn a_host_run_entrants_token_signs_in_and_takes_no_seat() {
         let registry = EntrantRegistry::new("Fest", TokenKey::random());
-        assert!(registry.enrol(BOTS, "Ada", 0, false).is_none());
+        assert!(registry.register(BOTS, "Ada", 0, false).is_none());
         let token = registry.token(BOTS, "Ada").unwrap();
-        assert_eq!(registry.holder(token), Some((BOTS, "Ada".into())));
+        assert_eq!(registry.owner_of(token), Some((BOTS, "Ada".into())));
         assert!(registry.admit(&token.reveal(), false).is_none());
         assert!(registry.is_entrant("ADA"));
 
         registry.remove(BOTS, "Ada", "gone");
-        assert_eq!(registry.holder(token), None);
+        assert_eq!(registry.owner_of(token), None);
         assert!(!registry.is_entrant("Ada"));
     }
 }

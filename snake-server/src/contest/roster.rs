@@ -1,14 +1,14 @@
 //! The roster: a class list, as any spreadsheet saves it.
 
-use super::entrant::{BotLine, Division, Row, name_key};
-use super::problem::{FileError, Place, Problems};
-use super::text::tidy;
+use super::entrant::{ConfiguredBot, Division, EntrantRow};
+use super::file_error::{ErrorList, FileError, Location};
+use super::names::{name_key, normalize_spaces};
 
 const SEPARATORS: [char; 4] = [',', ';', '\t', '|'];
 /// Stands in for the separator of a roster with one column, where a comma is part of a name.
 const NO_SEPARATOR: char = '\u{1f}';
 /// How far down the header may be.
-const TITLE_ROWS: usize = 50;
+const MAX_HEADER_ROW: usize = 50;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Column {
@@ -19,7 +19,7 @@ enum Column {
 }
 
 impl Column {
-    fn headed(cell: &str) -> Option<Self> {
+    fn from_heading(cell: &str) -> Option<Self> {
         let words = name_key(&cell.replace(['_', '-'], " "));
         match words.trim_end_matches([':', '*', ' ']) {
             "name" | "names" => Some(Self::Name),
@@ -40,26 +40,26 @@ struct Record {
 
 impl Record {
     fn columns(&self) -> Vec<Option<Column>> {
-        self.cells.iter().map(|cell| Column::headed(cell)).collect()
+        self.cells.iter().map(|cell| Column::from_heading(cell)).collect()
     }
 }
 
-/// The text, cut by one separator.
+/// The text, split into cells at one separator.
 struct Sheet {
     records: Vec<Record>,
-    /// The line of a quote that is never closed, which swallows the rest.
+    /// The line of a quote that is never closed, so that the rest of the text is one cell.
     open_quote: Option<usize>,
 }
 
 impl Sheet {
-    fn cut(text: &str, separator: char) -> Self {
-        let (text, open_quote) = close_up_quotes(text, separator);
+    fn split(text: &str, separator: char) -> Self {
+        let (text, open_quote) = trim_before_quotes(text, separator);
         let mut reader = csv::ReaderBuilder::new()
             .delimiter(separator as u8)
             .has_headers(false)
             .flexible(true)
             .from_reader(text.as_bytes());
-        // Text in memory, cut at ASCII characters, gives no reading errors.
+        // Text in memory, split at ASCII characters, gives no reading errors.
         let records = reader.records().flatten().filter_map(|record| {
             // A record's position is before the empty lines that the reader skipped.
             let position = record.position()?;
@@ -72,31 +72,33 @@ impl Sheet {
         Self { records: records.collect(), open_quote }
     }
 
-    /// The row that is most like a header: how like, and its index.
+    /// The score and index of the likeliest header. A row scores by its known columns, then its length.
     fn header(&self) -> Option<((usize, usize), usize)> {
-        let candidates = self.records.iter().take(TITLE_ROWS).enumerate().rev();
+        let candidates = self.records.iter().take(MAX_HEADER_ROW).enumerate().rev();
         candidates
             .filter_map(|(index, record)| {
                 let columns = record.columns();
                 let known = columns.iter().flatten().count();
                 columns.contains(&Some(Column::Name)).then_some(((known, columns.len()), index))
             })
-            .max_by_key(|&(likeness, _)| likeness)
+            .max_by_key(|&(score, _)| score)
     }
 }
 
 /// Empty, or only a ruled line such as `---`, which a list pasted from a page or a chat has.
 fn is_blank(cell: &str) -> bool {
-    let cell = tidy(cell);
+    let cell = normalize_spaces(cell);
     let is_rule = cell.len() >= 3 && cell.chars().all(|c| "-=_:+".contains(c));
     cell.is_empty() || is_rule || cell.starts_with("```")
 }
 
 /// Drops the spaces before an opening quote, which would make it an ordinary character.
 /// Also gives the line of a quote that is left open.
-fn close_up_quotes(text: &str, separator: char) -> (String, Option<usize>) {
+fn trim_before_quotes(text: &str, separator: char) -> (String, Option<usize>) {
     let mut out = String::with_capacity(text.len());
-    let (mut line, mut opened, mut at_start) = (1, None, true);
+    let mut line = 1;
+    let mut opened = None;
+    let mut at_start = true;
     let mut chars = text.chars().peekable();
     while let Some(c) = chars.next() {
         line += usize::from(c == '\n');
@@ -106,7 +108,10 @@ fn close_up_quotes(text: &str, separator: char) -> (String, Option<usize>) {
             (Some(_), _) => {}
             (None, _) if c == separator || c == '\n' => at_start = true,
             (None, _) if at_start && c.is_whitespace() => continue,
-            (None, '"') if at_start => (opened, at_start) = (Some(line), false),
+            (None, '"') if at_start => {
+                opened = Some(line);
+                at_start = false;
+            }
             (None, _) => at_start = false,
         }
         out.push(c);
@@ -116,15 +121,15 @@ fn close_up_quotes(text: &str, separator: char) -> (String, Option<usize>) {
 
 pub(super) fn parse(
     text: &str,
-    file: &Place,
-    problems: &mut Problems,
-) -> Result<Vec<Row>, FileError> {
+    file: &Location,
+    errors: &mut ErrorList,
+) -> Result<Vec<EntrantRow>, FileError> {
     let sheets =
-        SEPARATORS.into_iter().chain([NO_SEPARATOR]).map(|separator| Sheet::cut(text, separator));
-    // The last of equals wins, so a lone `name` column is read without a separator.
+        SEPARATORS.into_iter().chain([NO_SEPARATOR]).map(|separator| Sheet::split(text, separator));
+    // A tie goes to the last separator, so a lone `name` column is read without a separator.
     let best = sheets
-        .filter_map(|sheet| sheet.header().map(|(likeness, index)| (likeness, index, sheet)))
-        .max_by_key(|(likeness, ..)| *likeness);
+        .filter_map(|sheet| sheet.header().map(|(score, index)| (score, index, sheet)))
+        .max_by_key(|(score, ..)| *score);
     let Some((_, index, sheet)) = best else {
         return Err(file.at(1).error(
             "no column is headed \"name\": the roster needs a header row with name, and optionally team, division and bot",
@@ -142,10 +147,10 @@ pub(super) fn parse(
     let mut rows = Vec::new();
     // A list that was printed in pages, or pasted together, repeats its header.
     for record in sheet.records[index + 1..].iter().filter(|record| record.columns() != columns) {
-        let place = file.at(record.line);
-        match row(record, &columns, &place) {
+        let location = file.at(record.line);
+        match parse_row(record, &columns, &location) {
             Ok(row) => rows.extend(row),
-            Err(message) => problems.add(&place, message),
+            Err(message) => errors.add(&location, message),
         }
     }
     Ok(rows)
@@ -176,7 +181,11 @@ fn check_header(header: &Record, columns: &[Option<Column>]) -> Result<(), Strin
     Ok(())
 }
 
-fn row(record: &Record, columns: &[Option<Column>], place: &Place) -> Result<Option<Row>, String> {
+fn parse_row(
+    record: &Record,
+    columns: &[Option<Column>],
+    location: &Location,
+) -> Result<Option<EntrantRow>, String> {
     if let Some(extra) = record.cells.iter().skip(columns.len()).find(|cell| !cell.is_empty()) {
         return Err(format!(
             "{extra:?} is past the header's last column: put quotes around a cell that holds the separator, or give the column a heading"
@@ -186,21 +195,24 @@ fn row(record: &Record, columns: &[Option<Column>], place: &Place) -> Result<Opt
         let index = columns.iter().position(|&other| other == Some(column));
         index.and_then(|index| record.cells.get(index)).map_or("", String::as_str)
     };
-    let (name, team) = (tidy(cell(Column::Name)), tidy(cell(Column::Team)));
-    let (division, bot) = (tidy(cell(Column::Division)), cell(Column::Bot));
+    let name = normalize_spaces(cell(Column::Name));
+    let team = normalize_spaces(cell(Column::Team));
+    let division = normalize_spaces(cell(Column::Division));
+    let bot = cell(Column::Bot);
     if name.is_empty() && team.is_empty() {
         return match division.is_empty() && bot.is_empty() {
             true => Ok(None),
             false => Err("this row has no name: give it one, or clear the row".into()),
         };
     }
-    Ok(Some(Row {
+    Ok(Some(EntrantRow {
         name,
         team,
-        divisions: if division.is_empty() { &[] } else { Division::entered(&division)? },
-        bot: (!bot.is_empty()).then(|| BotLine { text: bot.to_owned(), place: place.clone() }),
+        divisions: if division.is_empty() { &[] } else { Division::parse_list(&division)? },
+        bot: (!bot.is_empty())
+            .then(|| ConfiguredBot { text: bot.to_owned(), location: location.clone() }),
         version: None,
         retired: false,
-        place: place.clone(),
+        location: location.clone(),
     }))
 }

@@ -8,7 +8,7 @@ use super::*;
 const CLASS: &str = "name,team,division,bot\nZoë,Vipers,both,pathfinder\nBo,Vipers,,\n\"Lee, Cy\",,human,\nDi,,automated,\n";
 const TWO: &str = "[[entrant]]\nname = \"A\"\n[[entrant]]\nname = \"B\"\n";
 
-fn saved(toml: &str, roster: &[u8]) -> (TempDir, PathBuf) {
+fn write_files(toml: &str, roster: &[u8]) -> (TempDir, PathBuf) {
     let folder = TempDir::new().unwrap();
     let path = folder.path().join("fest.toml");
     fs::write(&path, toml).unwrap();
@@ -21,7 +21,7 @@ fn load<T>(
     toml: &str,
     roster: &[u8],
 ) -> Result<T, String> {
-    let (folder, path) = saved(toml, roster);
+    let (folder, path) = write_files(toml, roster);
     let prefix = folder.path().join("").display().to_string();
     read(&path).map_err(|error| error.to_string().replace(&prefix, ""))
 }
@@ -44,9 +44,9 @@ fn roster(bytes: impl AsRef<[u8]>) -> Result<Vec<String>, String> {
 }
 
 #[track_caller]
-fn assert_says<T: std::fmt::Debug>(result: Result<T, String>, place: &str, words: &str) {
+fn assert_error_at<T: std::fmt::Debug>(result: Result<T, String>, location: &str, words: &str) {
     let error = result.unwrap_err();
-    assert!(error.starts_with(&format!("{place}: ")) && error.contains(words), "{error}");
+    assert!(error.starts_with(&format!("{location}: ")) && error.contains(words), "{error}");
 }
 
 #[test]
@@ -121,15 +121,15 @@ fn a_mistake_in_the_roster_gets_its_line_and_a_way_out() {
         ("name,team\nA\u{1b}[2J,T", 2, "printable"),
         ("name,division\nA,human\nB,\nC,", 2, "alone in the human division"),
     ] {
-        assert_says(roster(text), &format!("class.csv:{line}"), words);
+        assert_error_at(roster(text), &format!("class.csv:{line}"), words);
     }
-    assert_says(roster(b"PK\x03\x04"), "fest.toml:2", "save a roster as CSV");
+    assert_error_at(roster(b"PK\x03\x04"), "fest.toml:2", "save a roster as CSV");
 }
 
 #[test]
 fn a_division_overrides_the_file_which_overrides_the_defaults() {
     let file = fest("format = \"Round Robin\"\nrounds = 2\ngrace = 5\n[rules]\nwidth = 20\n[human]\nformat = \"knockout\"\ntick_ms = 150\n[automated.rules]\npreset = \"battlesnake\"\nheight = 19").unwrap();
-    let brief = |it: &Settings| {
+    let summary = |it: &DivisionSettings| {
         (
             it.format,
             it.rounds,
@@ -140,9 +140,12 @@ fn a_division_overrides_the_file_which_overrides_the_defaults() {
             it.rules.growth,
         )
     };
-    assert_eq!(brief(file.settings(Division::Human)), (Format::Knockout, None, 150, 5, 20, 30, 3));
     assert_eq!(
-        brief(file.settings(Division::Automated)),
+        summary(file.settings(Division::Human)),
+        (Format::Knockout, None, 150, 5, 20, 30, 3)
+    );
+    assert_eq!(
+        summary(file.settings(Division::Automated)),
         (Format::RoundRobin, Some(2), 500, 5, 20, 19, 1)
     );
     assert_eq!(file.settings(Division::Automated).min_tick_ms, 100);
@@ -171,7 +174,7 @@ fn a_mistake_in_the_file_gets_its_line_and_a_way_out() {
         ("[[entrant]]\nname = \"C\"\nretired = true", 4, "a key of a ladder"),
         ("[[entrant]]\nname = \"a\"", 5, "duplicate name"),
     ] {
-        assert_says(fest(toml), &format!("fest.toml:{line}"), words);
+        assert_error_at(fest(toml), &format!("fest.toml:{line}"), words);
     }
 }
 
@@ -189,8 +192,8 @@ fn a_ladder_has_its_own_keys() {
     );
     let [entrant] = &file.entrants[..] else { panic!("{file:?}") };
     assert_eq!((entrant.version.as_deref(), entrant.retired), (Some("1.10"), true));
-    assert_says(ladder("games = 3"), "fest.toml:2", "a key of a fest");
-    assert_says(
+    assert_error_at(ladder("games = 3"), "fest.toml:2", "a key of a fest");
+    assert_error_at(
         ladder("[[entrant]]\nname = \"A\"\ndivision = \"human\""),
         "fest.toml:3",
         "a ladder is for bots",

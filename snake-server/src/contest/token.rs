@@ -5,7 +5,8 @@ use std::fs::{self, OpenOptions};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
-use super::entrant::{Division, name_key};
+use super::entrant::Division;
+use super::names::name_key;
 use crate::store::with_ending;
 
 const LENGTH: usize = 10;
@@ -19,8 +20,8 @@ pub struct Token([u8; LENGTH]);
 impl Token {
     /// Reads a typed token. Letter case, spaces and hyphens do not matter.
     pub fn parse(typed: &str) -> Option<Self> {
-        let wanted = typed.chars().filter(|&c| !c.is_whitespace() && c != '-').take(LENGTH + 1);
-        let text = wanted.collect::<String>().to_ascii_lowercase();
+        let characters = typed.chars().filter(|&c| !c.is_whitespace() && c != '-').take(LENGTH + 1);
+        let text = characters.collect::<String>().to_ascii_lowercase();
         let bytes: [u8; LENGTH] = text.as_bytes().try_into().ok()?;
         bytes.iter().all(|byte| ALPHABET.contains(byte)).then_some(Self(bytes))
     }
@@ -45,12 +46,13 @@ pub enum TokenKeyError {
     Damaged(PathBuf),
 }
 
-/// The secret behind all of a database's tokens. It is kept apart, so that sharing results shares no token.
+/// The secret behind all of a database's tokens. It has a file of its own, so that the
+/// database can be shared without giving any token away.
 #[derive(Clone)]
 pub struct TokenKey([u8; 32]);
 
 impl TokenKey {
-    /// A key that is kept nowhere.
+    /// A new key, which is not saved.
     pub fn random() -> Self {
         Self(rand::random())
     }
@@ -63,7 +65,7 @@ impl TokenKey {
             Ok(_) => {
                 let key = blake3::Hash::from_hex(text.trim_ascii())
                     .map_err(|_| TokenKeyError::Damaged(path.clone()))?;
-                keep_private(&path);
+                restrict_permissions(&path);
                 Ok(Self(key.into()))
             }
             Err(error) if error.kind() == io::ErrorKind::NotFound => {
@@ -75,7 +77,7 @@ impl TokenKey {
         }
     }
 
-    /// Writes the whole key or none of it, whenever the process dies.
+    /// Writes by renaming, so that a crash never leaves half a key.
     fn save(&self, path: &Path) -> io::Result<()> {
         let draft = with_ending(path, ".new");
         // If a stale draft cannot be removed, creating the new one reports it.
@@ -107,13 +109,14 @@ impl TokenKey {
     }
 }
 
-/// A copied key often loses its permissions. Some disks have none, so failing is only a warning.
+/// A copied key often loses its permissions. Some file systems have none, so a failure to
+/// restore them is only a warning.
 #[cfg(unix)]
-fn keep_private(path: &Path) {
+fn restrict_permissions(path: &Path) {
     use std::os::unix::fs::PermissionsExt;
-    let is_open = || fs::metadata(path).is_ok_and(|file| file.permissions().mode() & 0o077 != 0);
-    if is_open()
-        && (fs::set_permissions(path, fs::Permissions::from_mode(0o600)).is_err() || is_open())
+    let is_shared = || fs::metadata(path).is_ok_and(|file| file.permissions().mode() & 0o077 != 0);
+    if is_shared()
+        && (fs::set_permissions(path, fs::Permissions::from_mode(0o600)).is_err() || is_shared())
     {
         tracing::warn!(
             "other users of this computer can read {}, and so work out every token",
@@ -124,4 +127,4 @@ fn keep_private(path: &Path) {
 
 /// On Windows a file takes the permissions of its folder.
 #[cfg(not(unix))]
-fn keep_private(_: &Path) {}
+fn restrict_permissions(_: &Path) {}

@@ -11,7 +11,7 @@ use std::{
 
 pub use self::sheet::{Format, Sheet};
 use crate::{
-    contest::{name_key, nearest},
+    contest::{closest_match, name_key},
     fest,
     ladder::records::Book,
     store::{Contest, ContestKind, Reader, Scope, StoreError},
@@ -107,7 +107,7 @@ fn contest(db: Reader<'_>, wanted: &Wanted) -> Result<Contest, ExportError> {
         ExportError::NoSuch(match &wanted.contest {
             _ if all.is_empty() => "this database holds no fest or ladder: is --db right?".into(),
             None => format!("this database holds {names}: choose one with --contest"),
-            Some(name) => match nearest(name, all.iter().map(|it| it.name.as_str())) {
+            Some(name) => match closest_match(name, all.iter().map(|it| it.name.as_str())) {
                 Some(near) => format!("no contest is called {name:?}: did you mean {near:?}?"),
                 None => format!("no contest is called {name:?}: this database holds {names}"),
             },

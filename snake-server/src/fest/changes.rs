@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::book::Book;
 use super::bracket::Bracket;
 use super::record::{Decision, DivisionTerms, History, Terms};
-use crate::contest::{BotLine, Division, FestFile, name_key};
+use crate::contest::{ConfiguredBot, Division, FestFile, name_key};
 
 /// What must be stored for the fest to go on under the file.
 #[derive(Debug)]
@@ -99,7 +99,8 @@ impl Review<'_> {
         for entrant in
             self.file.entrants_in(Division::Automated).filter(|it| bracket.find(&it.name).is_none())
         {
-            let (name, bot) = (entrant.name.clone(), entrant.bot.as_ref().map(BotLine::shown));
+            let (name, bot) =
+                (entrant.name.clone(), entrant.bot.as_ref().map(ConfiguredBot::redacted));
             self.update.decisions.push(Decision::Replaced { name, bot });
         }
         for who in bracket.everyone() {

@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 use snake_shared::GameId;
 
 use super::view::{EntrantView, HostView, View};
-pub use crate::contest::Refusal;
-use crate::contest::{self, ContestView, Division, Handle};
+pub use crate::contest::CommandError;
+use crate::contest::{self, ContestHandle, ContestView, Division};
 
 /// Something that the host wants done. None carries a command line: those come only from the host's file.
 ///
@@ -68,12 +68,12 @@ pub enum Command {
 }
 
 /// A running fest. Clones are cheap.
-pub type Fest = Handle<View>;
+pub type Fest = ContestHandle<View>;
 pub(super) type Request = contest::Request<View>;
 
 impl ContestView for View {
     type Command = Command;
     type HostView = HostView;
     type EntrantView = EntrantView;
-    type Special = Infallible;
+    type OtherRequest = Infallible;
 }

@@ -12,7 +12,7 @@ pub mod terminal;
 pub mod view;
 
 pub use driver::{Driver, Halt, Mode, OpenError, Programme};
-pub use handle::{Command, Fest, Refusal};
+pub use handle::{Command, CommandError, Fest};
 pub use plan::{plan, timing};
 pub use present::stored_standings;
 pub use record::History;

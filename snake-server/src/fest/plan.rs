@@ -9,7 +9,7 @@ use super::book::Book;
 use super::bracket::{Bracket, Forecast, MOST_PLAY_OFFS, RoundKind, Who};
 use super::present::title;
 use super::record::History;
-use crate::contest::{Division, FestFile, Format, Settings};
+use crate::contest::{Division, DivisionSettings, FestFile, Format};
 use crate::text::{count, span};
 
 /// Later rounds of a long round-robin are counted and not listed.
@@ -34,9 +34,14 @@ pub fn plan(file: &FestFile) -> String {
     lines.join("\n")
 }
 
-fn describe(lines: &mut Vec<String>, division: Division, settings: &Settings, bracket: &Bracket) {
+fn describe(
+    lines: &mut Vec<String>,
+    division: Division,
+    settings: &DivisionSettings,
+    bracket: &Bracket,
+) {
     let Some(first) = bracket.rounds().first() else { return };
-    let &Settings { format, seats, games, .. } = settings;
+    let &DivisionSettings { format, seats, games, .. } = settings;
     let entrants = count(bracket.everyone().len(), "entrant");
     lines.push(format!(
         "The {division} division: {format}, {entrants}, up to {seats} in a heat of {}",
@@ -118,7 +123,7 @@ pub fn timing(file: &FestFile, history: &History) -> String {
     lines.collect()
 }
 
-fn game_time(settings: &Settings, ticks: u32, tick_ms: u32) -> Duration {
+fn game_time(settings: &DivisionSettings, ticks: u32, tick_ms: u32) -> Duration {
     Duration::from_secs(settings.countdown.into()) + Duration::from_millis(tick_ms.into()) * ticks
 }
 

@@ -47,10 +47,9 @@ impl Terms {
             (!founders.is_empty())
                 .then_some((division, DivisionTerms { shape, rules: it.rules, founders }))
         };
-        let bots = file
-            .entrants
-            .iter()
-            .filter_map(|entrant| Some((name_key(&entrant.name), entrant.bot.as_ref()?.shown())));
+        let bots = file.entrants.iter().filter_map(|entrant| {
+            Some((name_key(&entrant.name), entrant.bot.as_ref()?.redacted()))
+        });
         let teams = |division| {
             let teams = file.entrants_in(division).filter(|entrant| !entrant.members.is_empty());
             teams.map(|team| (name_key(&team.name), team.members.clone())).collect()

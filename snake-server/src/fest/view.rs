@@ -4,7 +4,7 @@ use serde::Serialize;
 use snake_shared::GameId;
 
 pub use super::bracket::{Status, TieBreak};
-pub use crate::contest::Presence;
+pub use crate::contest::ConnectionState;
 use crate::contest::{self, Division, Format};
 
 /// The whole fest, without its secrets.
@@ -141,20 +141,14 @@ pub struct HostView {
 
 pub type HostEntrantView = contest::HostEntrantView<EntrantView>;
 
-/// For one entrant.
+pub type EntrantView = contest::EntrantView<StandingView, EntrantDetails>;
+
+/// The part of an entrant's own view that only a fest has.
 #[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct EntrantView {
-    #[serde(flatten)]
-    pub standing: StandingView,
-    pub presence: Presence,
-    /// Ticks that it left unanswered in its latest game, and how many it lived.
-    pub late: u32,
-    pub ticks: u32,
+pub struct EntrantDetails {
     pub next_heat: Option<NextHeat>,
     /// What it failed in qualification. It names secret positions and never shows them.
     pub failures: Vec<String>,
-    /// The last lines that its bot printed, if the host runs it.
-    pub log: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]

@@ -7,7 +7,7 @@ use std::{
 };
 
 use crate::{
-    contest::{FileError, LadderFile, Place},
+    contest::{FileError, LadderFile, Location},
     game::now,
 };
 
@@ -53,7 +53,7 @@ impl Edits {
         (self.read, self.seen) = (None, (self.stamps(), now()));
         let file = LadderFile::load(&self.path)?;
         if file.name != self.file.name {
-            return Err(Place::file(&self.path).error(format!(
+            return Err(Location::file(&self.path).error(format!(
                 "the name is how a ladder's games are found: change it back to {:?}, or stop the server to begin a new ladder",
                 self.file.name
             )));

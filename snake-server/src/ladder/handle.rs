@@ -7,7 +7,7 @@ use tokio::sync::oneshot;
 
 use super::records::Book;
 use super::view::{BotPage, EntrantView, HostView, Standing, View};
-use crate::contest::{self, ContestView, Handle};
+use crate::contest::{self, ContestHandle, ContestView};
 use crate::store::{Store, StoreError};
 
 /// Something that the keeper wants done. None carries a command line: those come only from the file.
@@ -34,7 +34,7 @@ pub enum Command {
 }
 
 /// A running ladder. Clones are cheap.
-pub type Ladder = Handle<View>;
+pub type Ladder = ContestHandle<View>;
 pub(super) type Request = contest::Request<View>;
 
 impl ContestView for View {
@@ -42,7 +42,7 @@ impl ContestView for View {
     type HostView = HostView;
     type EntrantView = EntrantView;
     /// For the records, from which the caller works out its own tables.
-    type Special = oneshot::Sender<(Store, Arc<Book>)>;
+    type OtherRequest = oneshot::Sender<(Store, Arc<Book>)>;
 }
 
 impl Ladder {
@@ -70,7 +70,7 @@ impl Ladder {
     }
 
     async fn book(&self, season: Option<u32>) -> Result<Option<(Store, Arc<Book>)>, StoreError> {
-        let (store, book) = self.ask(Request::Special).await.map_err(|_| StoreError::Closed)?;
+        let (store, book) = self.ask(Request::Other).await.map_err(|_| StoreError::Closed)?;
         let book = match season.filter(|&season| season != book.season()) {
             None => book,
             Some(season) => {

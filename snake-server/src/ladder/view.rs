@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 use snake_shared::{Cause, GameId, Rules};
 
-use crate::contest::{self, Presence};
+use crate::contest;
 use crate::store::StoredGame;
 
 /// The whole ladder, without its secrets.
@@ -191,16 +191,10 @@ pub struct HostView {
 
 pub type HostEntrantView = contest::HostEntrantView<EntrantView>;
 
-/// For one entrant.
+pub type EntrantView = contest::EntrantView<Standing, EntrantDetails>;
+
+/// The part of an entrant's own view that only a ladder has.
 #[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct EntrantView {
-    #[serde(flatten)]
-    pub standing: Standing,
-    pub presence: Presence,
-    /// Ticks that it left unanswered in its latest game, and how many it lived.
-    pub late: u32,
-    pub ticks: u32,
+pub struct EntrantDetails {
     pub bench: Option<BenchView>,
-    /// The last lines that its bot printed, if the keeper runs it.
-    pub log: Vec<String>,
 }

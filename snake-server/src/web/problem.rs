@@ -15,7 +15,7 @@ use serde_json::json;
 use snake_shared::replay::ReplayError;
 
 use super::assets;
-use crate::{contest::Refusal, store::StoreError};
+use crate::{contest::CommandError, store::StoreError};
 
 /// The longest message that is passed on.
 const MAX_MESSAGE: usize = 8 << 10;
@@ -64,8 +64,8 @@ impl From<ReplayError> for Problem {
     }
 }
 
-impl From<Refusal> for Problem {
-    fn from(Refusal(message): Refusal) -> Self {
+impl From<CommandError> for Problem {
+    fn from(CommandError(message): CommandError) -> Self {
         Self::new(StatusCode::CONFLICT, message)
     }
 }

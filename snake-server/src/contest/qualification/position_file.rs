@@ -5,7 +5,7 @@ use std::path::Path;
 use snake_shared::{Pit, Rules, names, wire::Steer};
 
 use super::position::{Goal, MAX_TICKS, Position};
-use crate::contest::{FileError, Place, read_text};
+use crate::contest::{FileError, Location, read_text};
 
 const MAX_POSITIONS: usize = 200;
 const GOALS: &str = "\"survive 5\", \"eat 3\" or \"go left or north\"";
@@ -24,7 +24,7 @@ pub fn standard(rules: Rules) -> Vec<Position> {
 
 /// Reads a host's positions, to be played under `rules` unless they say otherwise.
 pub fn read_tests(path: &Path, rules: Rules) -> Result<Vec<Position>, FileError> {
-    let file = Place::file(path);
+    let file = Location::file(path);
     let text = read_text(path).map_err(|problem| file.error(problem))?;
     parse(&text, rules).map_err(|(line, problem)| file.at(line).error(problem))
 }

@@ -5,21 +5,21 @@ use std::time::Duration;
 use snake_shared::GameId;
 
 use super::{Driver, HeatKey};
-use crate::contest::{Division, Refusal};
+use crate::contest::{CommandError, Division};
 use crate::fest::Command;
 use crate::fest::bracket::{HeatId, Ruling, Who};
 use crate::fest::record::Decision;
 use crate::store::StoreError;
 use crate::text::{count, list};
 
-impl From<StoreError> for Refusal {
+impl From<StoreError> for CommandError {
     fn from(error: StoreError) -> Self {
         Self(format!("nothing was changed, because {error}"))
     }
 }
 
 impl Driver {
-    pub(super) async fn obey(&mut self, command: Command) -> Result<String, Refusal> {
+    pub(super) async fn obey(&mut self, command: Command) -> Result<String, CommandError> {
         match command {
             Command::Start { division, round, heat } => self.start(division, round, heat, 1),
             Command::StartRound { division, round } => {
@@ -45,7 +45,7 @@ impl Driver {
         &self,
         named: Option<Division>,
         fits: impl Fn(Division) -> bool,
-    ) -> Result<Division, Refusal> {
+    ) -> Result<Division, CommandError> {
         let all = self.book.divisions();
         let fitting: Vec<Division> = all.iter().copied().filter(|&it| fits(it)).collect();
         match (named, fitting.as_slice()) {
@@ -68,7 +68,7 @@ impl Driver {
         round: Option<usize>,
         heat: Option<usize>,
         most: usize,
-    ) -> Result<String, Refusal> {
+    ) -> Result<String, CommandError> {
         let wanted = |division| {
             let is_meant = |id: &HeatId| heat.is_none_or(|heat| heat == id.heat + 1);
             self.drawn_heats(division).into_iter().filter(is_meant).take(most).collect::<Vec<_>>()
@@ -101,7 +101,7 @@ impl Driver {
         Ok(format!("Starting {what} of the {division} division{when}."))
     }
 
-    fn pause(&mut self, pause: bool) -> Result<String, Refusal> {
+    fn pause(&mut self, pause: bool) -> Result<String, CommandError> {
         match (pause, self.paused.is_some(), &self.stalled) {
             (true, true, _) => return Err("the fest is already paused".into()),
             (false, false, None) => return Err("the fest is not paused".into()),
@@ -117,7 +117,7 @@ impl Driver {
         &mut self,
         division: Option<Division>,
         heat: Option<usize>,
-    ) -> Result<String, Refusal> {
+    ) -> Result<String, CommandError> {
         let waiting = |division| {
             let calls = self.calls.iter().filter(|&(&(other, id), call)| {
                 other == division
@@ -146,7 +146,7 @@ impl Driver {
         })
     }
 
-    async fn replay_game(&mut self, id: GameId) -> Result<String, Refusal> {
+    async fn replay_game(&mut self, id: GameId) -> Result<String, CommandError> {
         let mut games = self.calls.values().filter_map(|call| call.game.as_ref());
         let under_way = games.find(|game| game.id == id);
         let found = under_way.map(|game| (game.fixture.division, game.fixture.slot(), game.void));
@@ -165,7 +165,7 @@ impl Driver {
         division: Option<Division>,
         round: Option<usize>,
         heat: usize,
-    ) -> Result<String, Refusal> {
+    ) -> Result<String, CommandError> {
         let id = |division| {
             let bracket = self.book.bracket(division);
             let round = round.unwrap_or(bracket.begun()).checked_sub(1)?;
@@ -185,7 +185,7 @@ impl Driver {
     }
 
     /// Voids one game of a heat or all of them, and starts the heat again.
-    async fn void(&mut self, key: HeatKey, game: Option<usize>) -> Result<(), Refusal> {
+    async fn void(&mut self, key: HeatKey, game: Option<usize>) -> Result<(), CommandError> {
         let (division, id) = key;
         let bracket = self.book.bracket(division);
         let under_way = self.calls.get(&key).and_then(|call| call.game.as_ref());

@@ -3,7 +3,9 @@
 use snake_shared::names;
 
 use super::Driver;
-use crate::contest::{Division, Entrant, FestFile, MOST_ENTRANTS, Refusal, name_key, nearest};
+use crate::contest::{
+    CommandError, Division, Entrant, FestFile, MAX_ENTRANTS, closest_match, name_key,
+};
 use crate::fest::bracket::Who;
 use crate::fest::record::Decision;
 
@@ -14,7 +16,7 @@ impl Driver {
         &self,
         division: Option<Division>,
         name: &str,
-    ) -> Result<(Division, Who), Refusal> {
+    ) -> Result<(Division, Who), CommandError> {
         let has = |division| self.book.bracket(division).find(name).is_some();
         let found = self.division(division, has)?;
         if let Some(who) = self.book.bracket(found).find(name) {
@@ -24,7 +26,7 @@ impl Driver {
             self.book.brackets().filter(|(it, _)| division.is_none_or(|named| named == *it));
         let known =
             searched.flat_map(|(_, bracket)| bracket.everyone().map(|who| bracket.name(who)));
-        let help = nearest(name, known).map(|name| format!(": did you mean {name}?"));
+        let help = closest_match(name, known).map(|name| format!(": did you mean {name}?"));
         let kind = division.map(|division| format!("{division} ")).unwrap_or_default();
         Err(format!("no {kind}entrant is called {name:?}{}", help.unwrap_or_default()).into())
     }
@@ -33,7 +35,7 @@ impl Driver {
         &mut self,
         division: Option<Division>,
         name: &str,
-    ) -> Result<String, Refusal> {
+    ) -> Result<String, CommandError> {
         let (division, who) = self.find(division, name)?;
         let ruling = self.book.bracket(division).withdraw(who)?;
         self.decide(Decision::Ruling { division, ruling }, &[]).await?;
@@ -45,7 +47,7 @@ impl Driver {
         &mut self,
         division: Option<Division>,
         name: &str,
-    ) -> Result<String, Refusal> {
+    ) -> Result<String, CommandError> {
         let file = self.reread()?;
         let division = self.division_to_join(division, name, &file)?;
         let (entrant, bracket) = (file.entrant(division, name), self.book.bracket(division));
@@ -58,8 +60,8 @@ impl Driver {
             }
         };
         let (name, ruling) = (name.to_owned(), bracket.enter(name)?);
-        if bracket.everyone().filter(|&who| !bracket.is_withdrawn(who)).count() >= MOST_ENTRANTS {
-            return Err(format!("the {division} division is full, with {MOST_ENTRANTS}").into());
+        if bracket.everyone().filter(|&who| !bracket.is_withdrawn(who)).count() >= MAX_ENTRANTS {
+            return Err(format!("the {division} division is full, with {MAX_ENTRANTS}").into());
         }
         let round = bracket.begun() + 1;
 
@@ -81,7 +83,7 @@ impl Driver {
         named: Option<Division>,
         name: &str,
         file: &FestFile,
-    ) -> Result<Division, Refusal> {
+    ) -> Result<Division, CommandError> {
         let is_withdrawn = |division| {
             let bracket = self.book.has(division).then(|| self.book.bracket(division))?;
             Some(bracket.is_withdrawn(bracket.find(name)?))
@@ -95,7 +97,7 @@ impl Driver {
         }
     }
 
-    pub(super) async fn replace_bot(&mut self, name: &str) -> Result<String, Refusal> {
+    pub(super) async fn replace_bot(&mut self, name: &str) -> Result<String, CommandError> {
         let (_, who) = self.find(Some(BOTS), name)?;
         self.ensure_idle(who)?;
         self.book.bracket(BOTS).may_change_bot(who)?;
@@ -117,12 +119,17 @@ impl Driver {
         &mut self,
         division: Option<Division>,
         name: &str,
-    ) -> Result<String, Refusal> {
+    ) -> Result<String, CommandError> {
         let (division, who) = self.find(division, name)?;
         let player = self.field.get(division, who);
         let (name, connects) = (player.name.clone(), player.session().is_some());
         self.decide(Decision::Reissued { division, name: name.clone() }, &[]).await?;
-        self.field.registry.enrol(division, &name, self.book.reissues(division, &name), connects);
+        self.field.registry.register(
+            division,
+            &name,
+            self.book.reissues(division, &name),
+            connects,
+        );
         Ok(format!("{name}'s token is now {}.", self.token(division, who)))
     }
 
@@ -139,11 +146,11 @@ impl Driver {
     }
 
     /// The file as it is saved now: the one place that a new bot's command can come from.
-    fn reread(&self) -> Result<FestFile, Refusal> {
+    fn reread(&self) -> Result<FestFile, CommandError> {
         FestFile::load(&self.programme.path).map_err(|error| error.to_string().into())
     }
 }
 
 fn line(entrant: Option<&Entrant>) -> Option<String> {
-    Some(entrant?.bot.as_ref()?.shown())
+    Some(entrant?.bot.as_ref()?.redacted())
 }

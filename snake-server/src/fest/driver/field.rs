@@ -7,7 +7,7 @@ use snake_bot::Strategy;
 
 use super::{Mode, Programme};
 use crate::bots::{Bot, BotLog, BotSpec};
-use crate::contest::{BotLine, Division, Entrant, EntrantRegistry, Presence};
+use crate::contest::{ConfiguredBot, ConnectionState, Division, Entrant, EntrantRegistry};
 use crate::fest::book::Book;
 use crate::fest::bracket::Who;
 use crate::session::Session;
@@ -56,12 +56,12 @@ impl Field {
             false => line.map(|line| line.spec().expect("a file's bots are checked as it loads")),
         };
         let session =
-            self.registry.enrol(division, name, book.reissues(division, name), spec.is_none());
+            self.registry.register(division, name, book.reissues(division, name), spec.is_none());
         let steering = spec.map(Steering::HostRun).or(session.map(Steering::Connected));
         let player = Player {
             name: name.to_owned(),
             members: entrant.map(|entrant| entrant.members.clone()).unwrap_or_default(),
-            line: line.map(BotLine::shown),
+            line: line.map(ConfiguredBot::redacted),
             log: BotLog::default(),
             steering: steering.expect("the registry gives a session to whoever connects"),
         };
@@ -94,8 +94,8 @@ impl Player {
         matches!(&self.steering, Steering::HostRun(spec) if !matches!(spec, BotSpec::BuiltIn(_)))
     }
 
-    pub fn presence(&self) -> Presence {
-        Presence::of(self.session())
+    pub fn presence(&self) -> ConnectionState {
+        ConnectionState::of(self.session())
     }
 
     /// Whether it can be given a seat now.

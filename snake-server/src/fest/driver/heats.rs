@@ -8,7 +8,7 @@ use snake_shared::GameId;
 
 use super::{Driver, Event, Grace, Halt, Mode};
 use crate::bots::Bot;
-use crate::contest::{Division, Presence};
+use crate::contest::{ConnectionState, Division};
 use crate::fest::bracket::{HeatId, Slot, Who};
 use crate::fest::record::{Decision, Fixture};
 use crate::fest::view::Qualification;
@@ -116,7 +116,10 @@ impl Driver {
             return Some(missing);
         }
         let mut fresh = Grace::of(self.programme.file.settings(division).grace);
-        if missing.iter().any(|&who| self.field.get(division, who).presence() != Presence::Away) {
+        if missing
+            .iter()
+            .any(|&who| self.field.get(division, who).presence() != ConnectionState::Away)
+        {
             fresh.left = fresh.left.max(LEAST_GRACE);
         }
         let has_ended = self.call_mut(key).grace.get_or_insert(fresh).left.is_zero();
@@ -136,7 +139,7 @@ impl Driver {
     pub(super) fn no_shows(&self, division: Division, players: &[Who]) -> Vec<Who> {
         let mut missing = self.missing(division, players);
         missing.retain(|&who| {
-            self.field.get(division, who).presence() == Presence::Away
+            self.field.get(division, who).presence() == ConnectionState::Away
                 || !self.is_qualified(division, who)
         });
         missing

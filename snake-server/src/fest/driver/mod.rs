@@ -113,7 +113,7 @@ impl Driver {
                 Some(asked) = self.inbox.recv() => request = Some(asked),
                 Some(done) = self.jobs.join_next() => event = Some(done),
                 Some(_) = self.retiring.join_next() => changed = false,
-                () = self.field.registry.stirred() => {}
+                () = self.field.registry.status_changed() => {}
                 () = ring(alarm) => {}
             }
             if !held {

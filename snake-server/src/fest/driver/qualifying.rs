@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::{Driver, Event, Grace};
 use crate::contest::qualification::CheckSuite;
-use crate::contest::{Division, Refusal};
+use crate::contest::{CommandError, Division};
 use crate::fest::bracket::Who;
 use crate::fest::record::Decision;
 use crate::fest::view::Qualification;
@@ -95,7 +95,7 @@ impl Driver {
     }
 
     /// Fails if the draw of `round` could still change.
-    pub(super) fn may_begin(&self, division: Division, round: usize) -> Result<(), Refusal> {
+    pub(super) fn may_begin(&self, division: Division, round: usize) -> Result<(), CommandError> {
         if let Some(game) = self.straggler(division, round) {
             return Err(format!("game #{game} of the last round is still being played").into());
         }
@@ -135,7 +135,7 @@ impl Driver {
     }
 
     /// Has an entrant sit the exam again.
-    pub(super) fn recall(&mut self, name: &str) -> Result<String, Refusal> {
+    pub(super) fn recall(&mut self, name: &str) -> Result<String, CommandError> {
         if self.programme.exam.is_none() {
             return Err("this fest has no qualification: its file has no tests".into());
         }
@@ -148,7 +148,7 @@ impl Driver {
     }
 
     /// Fails if an automated entrant is in a game or an exam.
-    pub(super) fn ensure_idle(&self, who: Who) -> Result<(), Refusal> {
+    pub(super) fn ensure_idle(&self, who: Who) -> Result<(), CommandError> {
         let name = &self.field.get(BOTS, who).name;
         if self.exams.sitting.contains(&who) {
             Err(format!("{name} is being tested: wait for the result").into())

@@ -10,7 +10,9 @@ use super::{Driver, Mode};
 use crate::contest::{Division, Format, Token};
 use crate::fest::bracket::{Bracket, HeatId, Standing, Who};
 use crate::fest::present::{Activity, Presenter, Scene};
-use crate::fest::view::{EntrantView, HostEntrantView, HostView, Qualification, View};
+use crate::fest::view::{
+    EntrantDetails, EntrantView, HostEntrantView, HostView, Qualification, View,
+};
 
 const LOG_LINES: usize = 40;
 /// A shorter wait is only a player asking for its next game, and is not worth showing.
@@ -89,7 +91,7 @@ impl Driver {
     }
 
     pub(super) fn entrant_view(&self, token: Token) -> Option<EntrantView> {
-        let (division, name) = self.field.registry.holder(token)?;
+        let (division, name) = self.field.registry.owner_of(token)?;
         let bracket = self.book.bracket(division);
         let who = bracket.find(&name)?;
         let standing = bracket.standings().into_iter().find(|standing| standing.who == who)?;
@@ -106,8 +108,10 @@ impl Driver {
             presence: player.presence(),
             late: lateness.late,
             ticks: lateness.ticks,
-            next_heat: presenter.next_heat(standing.who),
-            failures: failures.unwrap_or_default().to_vec(),
+            details: EntrantDetails {
+                next_heat: presenter.next_heat(standing.who),
+                failures: failures.unwrap_or_default().to_vec(),
+            },
             log: player.log.last(LOG_LINES),
         }
     }

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use self::typed::Typed;
 use super::view::Qualification;
-use super::{Fest, Refusal, View};
+use super::{CommandError, Fest, View};
 use crate::text::count;
 
 pub struct Terminal {
@@ -23,7 +23,7 @@ impl Terminal {
     }
 
     /// Where the fest stands as it starts. Tokens are left out once they have been handed round.
-    pub async fn greeting(&self) -> Result<String, Refusal> {
+    pub async fn greeting(&self) -> Result<String, CommandError> {
         let (view, host) = (&self.told, self.fest.host_view().await?);
         let mut text = match view.games {
             0 => format!("{}\n", view.name),

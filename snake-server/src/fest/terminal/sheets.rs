@@ -4,8 +4,8 @@ use snake_shared::names::printable;
 
 use crate::contest::{Format, name_key};
 use crate::fest::view::{
-    DivisionView, EntrantView, HeatState, HeatView, HostView, Presence, Qualification, RoundView,
-    StandingView, Status, TieBreak, View,
+    ConnectionState, DivisionView, EntrantView, HeatState, HeatView, HostView, Qualification,
+    RoundView, StandingView, Status, TieBreak, View,
 };
 use crate::text::{Table, list, quoted_log};
 
@@ -160,11 +160,11 @@ pub fn who(host: &HostView) -> String {
     );
     for it in host.entrants.iter().map(|it| &it.entrant) {
         let presence = match it.presence {
-            Presence::HostRun => "run by the host",
-            Presence::Away => "not connected",
-            Presence::Connected => "connected, not ready",
-            Presence::Ready => "ready",
-            Presence::Playing => "playing",
+            ConnectionState::HostRun => "run by the host",
+            ConnectionState::Away => "not connected",
+            ConnectionState::Connected => "connected, not ready",
+            ConnectionState::Ready => "ready",
+            ConnectionState::Playing => "playing",
         };
         let late = if it.ticks == 0 {
             String::new()
@@ -204,7 +204,7 @@ pub fn tokens(host: &HostView) -> String {
 
 /// What an entrant failed in qualification.
 pub fn failures(host: &HostView, name: &str) -> String {
-    let failures = called(host, name).flat_map(|it| &it.failures);
+    let failures = called(host, name).flat_map(|it| &it.details.failures);
     failures.map(|failure| format!("  failed {}\n", printable(failure))).collect()
 }
 

@@ -2,7 +2,7 @@
 
 use snake_shared::GameId;
 
-use crate::contest::{Division, name_key, nearest};
+use crate::contest::{Division, closest_match, name_key};
 use crate::fest::{Command, View};
 
 pub const HELP: &str = "\
@@ -112,7 +112,7 @@ pub fn parse(line: &str, view: &View) -> Result<Typed, String> {
         "check" => Command::Check { name: name()? },
         "reissue" => Command::Reissue { division, name: name()? },
         _ => {
-            let help = nearest(&verb, VERBS.iter().copied())
+            let help = closest_match(&verb, VERBS.iter().copied())
                 .map_or("type `help`".into(), |verb| format!("did you mean `{verb}`?"));
             return Err(format!("unknown command {verb:?}: {help}"));
         }

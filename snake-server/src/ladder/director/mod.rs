@@ -23,7 +23,7 @@ use super::{
     records::Book, schedule::Schedule, stable::Stable, view::SetAsideView,
 };
 use crate::{
-    contest::{BotLine, EntrantRegistry},
+    contest::{ConfiguredBot, EntrantRegistry},
     game::FinishedGame,
     lobby::Arena,
     session::Session,
@@ -88,7 +88,7 @@ pub struct Director {
 /// An entrant that is not retired.
 struct Entry {
     name: String,
-    bot: Option<BotLine>,
+    bot: Option<ConfiguredBot>,
     /// `None` if the host runs it.
     session: Option<Arc<Session>>,
     /// The ticks on which it was late in its latest game, and those that it lived.
@@ -196,7 +196,7 @@ impl Director {
                 _ = self.tally.changed() => self.catch_up().await?,
                 Some(ended) = self.games.join_next_with_id() => self.settle(ended),
                 Some(request) = self.inbox.recv() => self.answer(request).await,
-                () = self.registry.stirred() => {}
+                () = self.registry.status_changed() => {}
             }
         }
     }

@@ -4,13 +4,13 @@ use std::{sync::Arc, time::Duration};
 
 use super::Director;
 use crate::{
-    contest::{BotLine, Division, Presence, Token},
+    contest::{ConfiguredBot, ConnectionState, Division, Token},
     game::now,
     ladder::{
         schedule::{Member, Reach, Site},
         view::{
-            BenchView, EntrantView, HostEntrantView, HostView, RunningView, SeasonView, Standing,
-            Status, View,
+            BenchView, EntrantDetails, EntrantView, HostEntrantView, HostView, RunningView,
+            SeasonView, Standing, Status, View,
         },
     },
     text::count,
@@ -38,7 +38,7 @@ impl Director {
 
     pub(super) fn host_view(&self) -> HostView {
         let entrants = self.standings().into_iter().filter_map(|standing| {
-            let bot = self.entries.get(&standing.player)?.bot.as_ref().map(BotLine::shown);
+            let bot = self.entries.get(&standing.player)?.bot.as_ref().map(ConfiguredBot::redacted);
             let token = self.registry.token(Division::Automated, &standing.name)?.reveal();
             Some(HostEntrantView { entrant: self.entrant(standing)?, token, bot })
         });
@@ -46,7 +46,7 @@ impl Director {
     }
 
     pub(super) fn entrant_view(&self, token: Token) -> Option<EntrantView> {
-        let player = self.book.roll().number_of(&self.registry.holder(token)?.1)?;
+        let player = self.book.roll().number_of(&self.registry.owner_of(token)?.1)?;
         self.entrant(self.standings().into_iter().find(|it| it.player == player)?)
     }
 
@@ -166,10 +166,10 @@ impl Director {
         };
         Some(EntrantView {
             standing,
-            presence: Presence::of(entry.session.as_ref()),
+            presence: ConnectionState::of(entry.session.as_ref()),
             late: entry.lateness.0,
             ticks: entry.lateness.1,
-            bench,
+            details: EntrantDetails { bench },
             log,
         })
     }

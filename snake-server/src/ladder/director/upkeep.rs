@@ -5,7 +5,7 @@ use std::{sync::Arc, time::Duration};
 use super::{Director, Entry};
 use crate::{
     bots::BotSpec,
-    contest::{BotLine, Division, LadderFile, Refusal, name_key, nearest},
+    contest::{CommandError, ConfiguredBot, Division, LadderFile, find_by_name},
     game::now,
     ladder::{
         Command,
@@ -28,12 +28,12 @@ impl Director {
             }
             Request::Host(reply) => _ = reply.send(self.host_view()),
             Request::Entrant(token, reply) => _ = reply.send(self.entrant_view(token)),
-            Request::Special(reply) => _ = reply.send((self.store.clone(), self.book.clone())),
+            Request::Other(reply) => _ = reply.send((self.store.clone(), self.book.clone())),
         }
     }
 
     /// Reads the file. One that cannot be followed changes nothing, and is reported once.
-    pub(super) async fn reload(&mut self) -> Result<String, Refusal> {
+    pub(super) async fn reload(&mut self) -> Result<String, CommandError> {
         let followed = match self.edits.read() {
             Ok(file) => self.follow(&file).await.map(|()| file).map_err(|error| error.to_string()),
             Err(error) => Err(error.to_string()),
@@ -61,14 +61,14 @@ impl Director {
         self.workers.iter().for_each(|workers| workers.follow(file));
         let restocked = self.stable.stock(&file.entrants);
 
-        let text = |bot: &Option<BotLine>| bot.as_ref().map(|bot| bot.text.clone());
+        let text = |bot: &Option<ConfiguredBot>| bot.as_ref().map(|bot| bot.text.clone());
         let mut old_entries = std::mem::take(&mut self.entries);
         let mut old_members = std::mem::take(&mut self.schedule.members);
         for entrant in file.entrants.iter().filter(|entrant| !entrant.retired) {
             let (name, roll) = (entrant.name.clone(), self.book.roll());
             let Some(player) = roll.number_of(&name) else { continue };
             let (issue, connects) = (roll.token_issue(&name), entrant.bot.is_none());
-            let session = self.registry.enrol(Division::Automated, &name, issue, connects);
+            let session = self.registry.register(Division::Automated, &name, issue, connects);
             let bot = entrant.bot.clone();
             let old = old_entries.remove(&player);
             let is_same = old.as_ref().is_some_and(|old| text(&old.bot) == text(&bot))
@@ -108,7 +108,7 @@ impl Director {
         }
     }
 
-    async fn obey(&mut self, command: Command) -> Result<String, Refusal> {
+    async fn obey(&mut self, command: Command) -> Result<String, CommandError> {
         let done = match command {
             Command::Reload => return self.reload().await,
             Command::Pause => {
@@ -135,13 +135,12 @@ impl Director {
                 format!("{name} starts afresh for its next game on this machine.")
             }
             Command::Reissue { name } => {
-                let (player, name) = self.find(&name)?;
+                let (_, name) = self.find(&name)?;
                 let decision = [Decision::Reissued { name: name.clone() }];
                 let decided = Arc::make_mut(&mut self.book).decide(&self.store, &decision).await;
                 decided.map_err(|error| error.to_string())?;
-                let connects = self.entries[&player].session.is_some();
                 let issue = self.book.roll().token_issue(&name);
-                self.registry.enrol(Division::Automated, &name, issue, connects);
+                self.registry.reissue(Division::Automated, &name, issue);
                 self.describe(&decision[0])
             }
         };
@@ -156,10 +155,9 @@ impl Director {
     }
 
     /// An entrant's number, and its name as the file spells it.
-    fn find(&self, name: &str) -> Result<(u32, String), Refusal> {
-        let found = self.entries.iter().find(|(_, it)| name_key(&it.name) == name_key(name));
-        found.map(|(&player, it)| (player, it.name.clone())).ok_or_else(|| {
-            let near = nearest(name, self.entries.values().map(|it| it.name.as_str()));
+    fn find(&self, name: &str) -> Result<(u32, String), CommandError> {
+        let entrants = self.entries.iter().map(|(&player, it)| (player, it.name.as_str()));
+        find_by_name(name, entrants).map(|(player, name)| (player, name.into())).map_err(|near| {
             let hint = near.map(|near| format!(": did you mean {near:?}?")).unwrap_or_default();
             format!("nobody on the ladder is called {name:?}{hint}").into()
         })

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use serde_json::json;
-use snake_server::fest::view::{HeatState, Presence, Status};
+use snake_server::fest::view::{ConnectionState, HeatState, Status};
 use tokio::time::{Instant, sleep};
 
 use super::day::{Day, entrant, file, heat, ranking};
@@ -46,7 +46,10 @@ async fn nobody_can_interfere_with_an_automated_seat() {
     let _second = day.sign_in("Ada").await;
     first.closed_with("replaced").await;
     Guest::knock(&day.arena, json!({"token": day.token("Cy")})).await.closed_with("denied").await;
-    assert_eq!(day.fest.entrant_view(&day.token("Cy")).await.unwrap().presence, Presence::HostRun);
+    assert_eq!(
+        day.fest.entrant_view(&day.token("Cy")).await.unwrap().presence,
+        ConnectionState::HostRun
+    );
     assert_eq!(Guest::enter(&day.arena, json!({"name": "ada"})).await.welcome["name"], "ada 2");
 }
 

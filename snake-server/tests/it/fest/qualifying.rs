@@ -39,7 +39,8 @@ async fn a_round_waits_until_the_host_has_dealt_with_everyone_who_failed() {
     let ada = day.player("Ada", 0).await;
     day.until(|view| is(view, "Ada", Qualification::Failed)).await;
     day.is_refused("start", "withdraw Ada").await;
-    let failures = day.fest.entrant_view(&day.token("Ada")).await.unwrap().failures.join("\n");
+    let failures =
+        day.fest.entrant_view(&day.token("Ada")).await.unwrap().details.failures.join("\n");
     assert!(failures.contains("the long way round") && !failures.contains("A < <"), "{failures}");
     assert!(day.disk.games().await.is_empty());
 

@@ -8,14 +8,15 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 use snake_shared::{Rules, Seed, wire::Pace};
 
-use super::entrant::{Division, Entrant, name_key};
-use super::file::{self, DEFAULT_ANSWER_MS, DEFAULT_SEATS, Kind, SEATS, TICK_MS};
-use super::keys::Keys;
-use super::problem::{FileError, suggest};
+use super::shared_keys::{self, DEFAULT_ANSWER_MS, DEFAULT_SEATS, FileKind, SEATS, TICK_MS};
+use super::table_reader::TableReader;
+use crate::contest::entrant::{Division, Entrant};
+use crate::contest::file_error::FileError;
+use crate::contest::names::{name_key, suggest};
 use crate::game::Timing;
 
-/// In one division.
-pub const MOST_ENTRANTS: usize = 500;
+/// The most entrants in one division.
+pub const MAX_ENTRANTS: usize = 500;
 const DIVISION_KEYS: &[&str] = &[
     "format",
     "seats",
@@ -37,15 +38,15 @@ pub enum Format {
 }
 
 impl Format {
-    fn read(keys: &Keys<'_>) -> Option<Self> {
-        let text = keys.text("format")?;
+    fn read(table: &TableReader<'_>) -> Option<Self> {
+        let text = table.text("format")?;
         match name_key(text).replace(['-', '_', ' '], "").as_str() {
             "roundrobin" => Some(Self::RoundRobin),
             "swiss" => Some(Self::Swiss),
             "knockout" => Some(Self::Knockout),
             _ => {
                 let help = suggest(text, &["round-robin", "swiss", "knockout"]);
-                keys.refuse("format", format!("unknown format {text:?}: {help}"));
+                table.report("format", format!("unknown format {text:?}: {help}"));
                 None
             }
         }
@@ -64,12 +65,12 @@ impl fmt::Display for Format {
 
 /// How one division is played.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Settings {
+pub struct DivisionSettings {
     pub format: Format,
     pub seats: usize,
     /// Games in a heat.
     pub games: usize,
-    /// `None` is as many as the format needs, and is all that a knockout can have.
+    /// `None` means as many as the format needs. A knockout always has `None`.
     pub rounds: Option<usize>,
     /// For people, the length of a tick. For bots, the time to answer.
     pub tick_ms: u32,
@@ -82,8 +83,8 @@ pub struct Settings {
     pub rules: Rules,
 }
 
-impl Settings {
-    /// People play by the clock. Bots play in lockstep, so that the network decides nothing.
+impl DivisionSettings {
+    /// People play by the clock. Bots play in lockstep, so that network delay cannot affect a game.
     pub fn timing(&self, division: Division) -> Timing {
         let (pace, min_tick_ms) = match division {
             Division::Human => (Pace::Fixed, 0),
@@ -102,31 +103,31 @@ pub struct FestFile {
     /// The host's secret positions, which turn qualification on.
     pub tests: Option<PathBuf>,
     pub entrants: Vec<Entrant>,
-    human: Settings,
-    automated: Settings,
+    human: DivisionSettings,
+    automated: DivisionSettings,
 }
 
 impl FestFile {
     pub fn load(path: &Path) -> Result<Self, FileError> {
-        file::load(path, Kind::Fest, |top| {
-            let entrants = file::entrants(top, Kind::Fest);
+        shared_keys::load(path, FileKind::Fest, |root| {
+            let entrants = shared_keys::entrants(root, FileKind::Fest);
             let count =
                 |division| entrants.iter().filter(|entrant| entrant.division == division).count();
             let [human, automated] =
-                Division::ALL.map(|division| settings(top, division, count(division)));
-            if top.has("rounds")
+                Division::ALL.map(|division| settings(root, division, count(division)));
+            if root.has("rounds")
                 && [&human, &automated].iter().all(|it| it.format == Format::Knockout)
             {
-                top.refuse("rounds", KNOCKOUT_HAS_NO_ROUNDS);
+                root.report("rounds", KNOCKOUT_HAS_NO_ROUNDS);
             }
             // A count that is short because of other mistakes would only mislead.
-            if top.problems().is_empty() {
-                check_counts(top, &entrants);
+            if root.errors().is_empty() {
+                check_counts(root, &entrants);
             }
             Self {
-                name: file::name(top),
-                seed: file::seed(top),
-                tests: file::path(top, "tests"),
+                name: shared_keys::name(root),
+                seed: shared_keys::seed(root),
+                tests: shared_keys::path(root, "tests"),
                 entrants,
                 human,
                 automated,
@@ -134,7 +135,7 @@ impl FestFile {
         })
     }
 
-    pub fn settings(&self, division: Division) -> &Settings {
+    pub fn settings(&self, division: Division) -> &DivisionSettings {
         match division {
             Division::Human => &self.human,
             Division::Automated => &self.automated,
@@ -154,87 +155,94 @@ impl FestFile {
 const KNOCKOUT_HAS_NO_ROUNDS: &str =
     "a knockout has as many rounds as it needs: take rounds out, or use format = \"swiss\"";
 
-fn settings(top: &Keys<'_>, division: Division, entrants: usize) -> Settings {
-    let own = top.table(division.as_str());
-    let layers: Vec<&Keys<'_>> = [top].into_iter().chain(&own).collect();
+fn settings(root: &TableReader<'_>, division: Division, entrants: usize) -> DivisionSettings {
+    let division_table = root.table(division.as_str());
+    let layers: Vec<&TableReader<'_>> = [root].into_iter().chain(&division_table).collect();
     let format = layers
         .iter()
-        .fold(None, |outer, keys| Format::read(keys).or(outer))
+        .fold(None, |outer, table| Format::read(table).or(outer))
         .unwrap_or(Format::Knockout);
-    if let Some(own) = &own {
-        own.allow(DIVISION_KEYS, |key| {
+    if let Some(division_table) = &division_table {
+        division_table.check_keys(DIVISION_KEYS, |key| {
             let rule = || {
                 Rules::KEYS
                     .contains(&key)
                     .then(|| format!("{key} is a rule: move it under [{division}.rules]"))
             };
-            Kind::Fest.belongs_on_top(key).or_else(rule)
+            FileKind::Fest.explain_top_level_key(key).or_else(rule)
         });
-        if format == Format::Knockout && own.has("rounds") {
-            own.refuse("rounds", KNOCKOUT_HAS_NO_ROUNDS);
+        if format == Format::Knockout && division_table.has("rounds") {
+            division_table.report("rounds", KNOCKOUT_HAS_NO_ROUNDS);
         }
-        if division == Division::Human && own.has("min_tick_ms") {
-            own.refuse("min_tick_ms", "human heats run at a fixed pace: set tick_ms instead");
+        if division == Division::Human && division_table.has("min_tick_ms") {
+            division_table
+                .report("min_tick_ms", "human heats run at a fixed pace: set tick_ms instead");
         }
     }
 
-    let seats = innermost(&layers, "seats", SEATS).unwrap_or(DEFAULT_SEATS);
-    let rules = file::rules(&layers, Kind::Fest);
+    let seats = innermost_number(&layers, "seats", SEATS).unwrap_or(DEFAULT_SEATS);
+    let rules = shared_keys::rules(&layers, FileKind::Fest);
     if let (Err(error), 1..) = (rules.check(seats), entrants) {
-        let blame = |key| layers.iter().rfind(|keys| keys.has(key)).map(|keys| keys.place_of(key));
-        let place = blame("seats").or_else(|| blame("rules")).unwrap_or_else(|| top.place.clone());
-        top.problems().add(&place, error);
+        let locate =
+            |key| layers.iter().rfind(|table| table.has(key)).map(|table| table.location_of(key));
+        let location =
+            locate("seats").or_else(|| locate("rules")).unwrap_or_else(|| root.location.clone());
+        root.errors().add(&location, error);
     }
     let (tick_ms, countdown) = match division {
         Division::Human => (100, 3),
         Division::Automated => (DEFAULT_ANSWER_MS, 1),
     };
-    let tick_ms = innermost(&layers, "tick_ms", TICK_MS).unwrap_or(tick_ms);
-    Settings {
+    let tick_ms = innermost_number(&layers, "tick_ms", TICK_MS).unwrap_or(tick_ms);
+    DivisionSettings {
         format,
         seats,
-        games: innermost(&layers, "games", 1..=99).unwrap_or(3),
-        rounds: innermost(&layers, "rounds", 1..=500).filter(|_| format != Format::Knockout),
+        games: innermost_number(&layers, "games", 1..=99).unwrap_or(3),
+        rounds: innermost_number(&layers, "rounds", 1..=500).filter(|_| format != Format::Knockout),
         tick_ms,
-        min_tick_ms: innermost(&layers, "min_tick_ms", 0..=*TICK_MS.end())
+        min_tick_ms: innermost_number(&layers, "min_tick_ms", 0..=*TICK_MS.end())
             .unwrap_or(100)
             .min(tick_ms),
-        countdown: innermost(&layers, "countdown", 0..=60).unwrap_or(countdown),
-        grace: innermost(&layers, "grace", 0..=3600).unwrap_or(60),
+        countdown: innermost_number(&layers, "countdown", 0..=60).unwrap_or(countdown),
+        grace: innermost_number(&layers, "grace", 0..=3600).unwrap_or(60),
         rules,
     }
 }
 
 /// The division's own value, or else the file's. Both are checked.
-fn innermost<T>(layers: &[&Keys<'_>], key: &str, range: RangeInclusive<T>) -> Option<T>
+fn innermost_number<T>(
+    layers: &[&TableReader<'_>],
+    key: &str,
+    range: RangeInclusive<T>,
+) -> Option<T>
 where
     T: TryFrom<i128> + PartialOrd + fmt::Display + Clone,
 {
-    layers.iter().fold(None, |outer, keys| keys.number(key, range.clone()).or(outer))
+    layers.iter().fold(None, |outer, table| table.number(key, range.clone()).or(outer))
 }
 
-fn check_counts(top: &Keys<'_>, entrants: &[Entrant]) {
+fn check_counts(root: &TableReader<'_>, entrants: &[Entrant]) {
     if entrants.is_empty() {
-        top.refuse(
+        root.report(
             "roster",
             "the fest has no entrants: add [[entrant]] tables, or a roster with a row for each",
         );
     }
     for division in Division::ALL {
-        let field: Vec<&Entrant> =
+        let in_division: Vec<&Entrant> =
             entrants.iter().filter(|entrant| entrant.division == division).collect();
-        if let [alone] = field[..] {
+        if let [alone] = in_division[..] {
             let message = format!(
                 "{:?} is alone in the {division} division, which needs at least 2 entrants: add a rival, or change its division",
                 alone.name
             );
-            top.problems().add(&alone.place, message);
-        } else if let Some(extra) = field.get(MOST_ENTRANTS) {
+            root.errors().add(&alone.location, message);
+        } else if let Some(extra) = in_division.get(MAX_ENTRANTS) {
             let message = format!(
-                "the {division} division has {} entrants, and the most is {MOST_ENTRANTS}: split the fest",
-                field.len()
+                "the {division} division has {} entrants, and the most is {MAX_ENTRANTS}: split the fest",
+                in_division.len()
             );
-            top.problems().add(&extra.place, message);
+            root.errors().add(&extra.location, message);
         }
     }
 }

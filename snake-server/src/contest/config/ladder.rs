@@ -4,9 +4,10 @@ use std::path::{Path, PathBuf};
 
 use snake_shared::{Rules, Seed};
 
-use super::entrant::{Division, Entrant, name_key};
-use super::file::{self, DEFAULT_ANSWER_MS, DEFAULT_SEATS, Kind, SEATS, TICK_MS};
-use super::problem::FileError;
+use super::shared_keys::{self, DEFAULT_ANSWER_MS, DEFAULT_SEATS, FileKind, SEATS, TICK_MS};
+use crate::contest::entrant::{Division, Entrant};
+use crate::contest::file_error::FileError;
+use crate::contest::names::name_key;
 
 const DEFAULT_GAMES_PER_HOUR: u32 = 600;
 
@@ -25,43 +26,44 @@ pub struct LadderFile {
     pub rules: Rules,
     /// All automated. There may be none yet.
     pub entrants: Vec<Entrant>,
-    /// The second file to watch for edits.
+    /// The roster's path, which is watched for edits too.
     pub roster: Option<PathBuf>,
 }
 
 impl LadderFile {
     pub fn load(path: &Path) -> Result<Self, FileError> {
-        file::load(path, Kind::Ladder, |top| {
-            let seats = top.number("seats", SEATS).unwrap_or(DEFAULT_SEATS);
-            let rules = file::rules(&[top], Kind::Ladder);
+        shared_keys::load(path, FileKind::Ladder, |root| {
+            let seats = root.number("seats", SEATS).unwrap_or(DEFAULT_SEATS);
+            let rules = shared_keys::rules(&[root], FileKind::Ladder);
             if let Err(error) = rules.check(seats) {
-                top.refuse(if top.has("seats") { "seats" } else { "rules" }, error);
+                root.report(if root.has("seats") { "seats" } else { "rules" }, error);
             }
-            let (entrants, people): (Vec<_>, Vec<_>) = file::entrants(top, Kind::Ladder)
-                .into_iter()
-                .partition(|entrant| entrant.division == Division::Automated);
-            // A fest's roster may say `both`: its bot is welcome here.
+            let (entrants, people): (Vec<_>, Vec<_>) =
+                shared_keys::entrants(root, FileKind::Ladder)
+                    .into_iter()
+                    .partition(|entrant| entrant.division == Division::Automated);
+            // A roster shared with a fest may say `both`, which enters only the bot here.
             for person in people {
                 if !entrants.iter().any(|bot| name_key(&bot.name) == name_key(&person.name)) {
                     let message = format!(
                         "{:?} is in the human division, but a ladder is for bots: take it out, or make it \"automated\"",
                         person.name
                     );
-                    top.problems().add(&person.place, message);
+                    root.errors().add(&person.location, message);
                 }
             }
             Self {
-                name: file::name(top),
-                seed: file::seed(top),
+                name: shared_keys::name(root),
+                seed: shared_keys::seed(root),
                 seats,
-                tick_ms: top.number("tick_ms", TICK_MS).unwrap_or(DEFAULT_ANSWER_MS),
-                games_per_hour: top
+                tick_ms: root.number("tick_ms", TICK_MS).unwrap_or(DEFAULT_ANSWER_MS),
+                games_per_hour: root
                     .number("games_per_hour", 0..=100_000_000)
                     .unwrap_or(DEFAULT_GAMES_PER_HOUR),
-                keep_replays: top.number("keep_replays", 0..=1_000_000_000_000),
+                keep_replays: root.number("keep_replays", 0..=1_000_000_000_000),
                 rules,
                 entrants,
-                roster: file::path(top, "roster"),
+                roster: shared_keys::path(root, "roster"),
             }
         })
     }

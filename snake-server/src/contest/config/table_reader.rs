@@ -8,20 +8,21 @@ use snake_shared::names::printable;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::problem::{FileError, Place, Problems, suggest};
+use crate::contest::file_error::{ErrorList, FileError, Location};
+use crate::contest::names::suggest;
 
-/// A file being read.
-pub(super) struct Source<'a> {
+/// The text of a TOML file, and the errors found in it so far.
+pub(super) struct TomlSource<'a> {
     text: &'a str,
-    file: Place,
+    file: Location,
     line_ends: Vec<usize>,
-    pub problems: RefCell<Problems>,
+    pub errors: RefCell<ErrorList>,
 }
 
-impl<'a> Source<'a> {
-    pub fn new(text: &'a str, file: Place) -> Self {
+impl<'a> TomlSource<'a> {
+    pub fn new(text: &'a str, file: Location) -> Self {
         let line_ends = text.match_indices('\n').map(|(index, _)| index).collect();
-        Self { text, file, line_ends, problems: RefCell::default() }
+        Self { text, file, line_ends, errors: RefCell::default() }
     }
 
     pub fn parse(&self) -> Result<DeTable<'a>, FileError> {
@@ -37,33 +38,33 @@ impl<'a> Source<'a> {
             } else {
                 ""
             };
-            let shown: String = printable(line.trim()).chars().take(60).collect();
-            self.place(&span).error(format!("{}, in `{shown}`{hint}", error.message()))
+            let excerpt: String = printable(line.trim()).chars().take(60).collect();
+            self.location(&span).error(format!("{}, in `{excerpt}`{hint}", error.message()))
         })
     }
 
-    pub fn top(&'a self, table: &'a DeTable<'a>) -> Keys<'a> {
-        Keys { source: self, table, place: self.file.clone() }
+    pub fn root(&'a self, table: &'a DeTable<'a>) -> TableReader<'a> {
+        TableReader { source: self, table, location: self.file.clone() }
     }
 
     fn line(&self, span: &Range<usize>) -> usize {
         1 + self.line_ends.partition_point(|&end| end < span.start)
     }
 
-    fn place(&self, span: &Range<usize>) -> Place {
+    fn location(&self, span: &Range<usize>) -> Location {
         self.file.at(self.line(span))
     }
 }
 
 /// One table. A getter gives `None` for a key that is absent, or is wrong and has been reported.
-pub(super) struct Keys<'a> {
-    source: &'a Source<'a>,
+pub(super) struct TableReader<'a> {
+    source: &'a TomlSource<'a>,
     table: &'a DeTable<'a>,
-    pub place: Place,
+    pub location: Location,
 }
 
-impl<'a> Keys<'a> {
-    pub fn names(&self) -> impl Iterator<Item = &'a str> + use<'a> {
+impl<'a> TableReader<'a> {
+    pub fn keys(&self) -> impl Iterator<Item = &'a str> + use<'a> {
         self.table.keys().map(|key| key.get_ref().as_ref())
     }
 
@@ -72,31 +73,32 @@ impl<'a> Keys<'a> {
     }
 
     /// Where `key` is written, or else where the table is.
-    pub fn place_of(&self, key: &str) -> Place {
+    pub fn location_of(&self, key: &str) -> Location {
         let value = self.table.get(key);
-        value.map_or_else(|| self.place.clone(), |value| self.source.place(&value.span()))
+        value.map_or_else(|| self.location.clone(), |value| self.source.location(&value.span()))
     }
 
-    pub fn refuse(&self, key: &str, message: impl Display) {
-        self.problems().add(&self.place_of(key), message);
+    pub fn report(&self, key: &str, message: impl Display) {
+        self.errors().add(&self.location_of(key), message);
     }
 
-    pub fn problems(&self) -> std::cell::RefMut<'a, Problems> {
-        self.source.problems.borrow_mut()
+    pub fn errors(&self) -> std::cell::RefMut<'a, ErrorList> {
+        self.source.errors.borrow_mut()
     }
 
-    /// Reports every key that is not `known`. `elsewhere` explains those that have another home.
-    pub fn allow(&self, known: &[&str], elsewhere: impl Fn(&str) -> Option<String>) {
-        for key in self.names().filter(|key| !known.contains(key)) {
+    /// Reports every key that is not `known`. `explain_misplaced` gives the message for a key
+    /// that would be valid somewhere else.
+    pub fn check_keys(&self, known: &[&str], explain_misplaced: impl Fn(&str) -> Option<String>) {
+        for key in self.keys().filter(|key| !known.contains(key)) {
             let unknown = || format!("unknown key {key:?}: {}", suggest(key, known));
-            self.refuse(key, elsewhere(key).unwrap_or_else(unknown));
+            self.report(key, explain_misplaced(key).unwrap_or_else(unknown));
         }
     }
 
     fn get<T>(
         &self,
         key: &str,
-        wanted: impl Display,
+        expected: impl Display,
         read: impl FnOnce(&'a DeValue<'a>) -> Option<T>,
     ) -> Option<T> {
         let value = self.table.get(key)?;
@@ -108,7 +110,7 @@ impl<'a> Keys<'a> {
                 DeValue::String(text) => format!("{text:?}"),
                 _ => self.source.text[value.span()].to_owned(),
             };
-            self.refuse(key, format!("{key} must be {wanted}, not {found}"));
+            self.report(key, format!("{key} must be {expected}, not {found}"));
         }
         read
     }
@@ -120,15 +122,15 @@ impl<'a> Keys<'a> {
     }
 
     /// Text or a number, as text.
-    pub fn word(&self, key: &str) -> Option<String> {
+    pub fn text_or_number(&self, key: &str) -> Option<String> {
         self.get(key, "a number, or some text in quotes", |value| match value {
             DeValue::String(text) => Some(text.trim().to_owned()),
             DeValue::Float(number) => Some(number.as_str().to_owned()),
-            _ => whole(value).map(|number| number.to_string()),
+            _ => integer(value).map(|number| number.to_string()),
         })
     }
 
-    pub fn flag(&self, key: &str) -> Option<bool> {
+    pub fn boolean(&self, key: &str) -> Option<bool> {
         self.get(key, "true or false, without quotes", DeValue::as_bool)
     }
 
@@ -136,23 +138,23 @@ impl<'a> Keys<'a> {
     where
         T: TryFrom<i128> + PartialOrd + Display,
     {
-        let wanted = format!("a whole number from {} to {}", range.start(), range.end());
-        self.get(key, wanted, |value| {
-            T::try_from(whole(value)?).ok().filter(|number| range.contains(number))
+        let expected = format!("a whole number from {} to {}", range.start(), range.end());
+        self.get(key, expected, |value| {
+            T::try_from(integer(value)?).ok().filter(|number| range.contains(number))
         })
     }
 
     pub fn table(&self, key: &str) -> Option<Self> {
         let table = self.get(key, format!("a table, headed [{key}]"), DeValue::as_table)?;
-        Some(Self { source: self.source, table, place: self.place_of(key) })
+        Some(Self { source: self.source, table, location: self.location_of(key) })
     }
 
     pub fn tables(&self, key: &str) -> Vec<Self> {
-        let wanted = format!("a list of tables, each headed [[{key}]]");
-        let tables = self.get(key, wanted, |value| {
+        let expected = format!("a list of tables, each headed [[{key}]]");
+        let tables = self.get(key, expected, |value| {
             let each = value.as_array()?.iter().map(|item| {
-                let place = self.source.place(&item.span());
-                Some(Self { source: self.source, table: item.get_ref().as_table()?, place })
+                let location = self.source.location(&item.span());
+                Some(Self { source: self.source, table: item.get_ref().as_table()?, location })
             });
             each.collect()
         });
@@ -160,8 +162,8 @@ impl<'a> Keys<'a> {
     }
 }
 
-/// A whole number. Quotes do no harm, and a seed is shown in them.
-fn whole(value: &DeValue<'_>) -> Option<i128> {
+/// A whole number. It may be in quotes, because that is how a seed is shown.
+fn integer(value: &DeValue<'_>) -> Option<i128> {
     match value {
         DeValue::Integer(number) => i128::from_str_radix(number.as_str(), number.radix()).ok(),
         DeValue::String(text) => text.trim().parse().ok(),

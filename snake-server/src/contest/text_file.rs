@@ -1,4 +1,4 @@
-//! Text as editors and spreadsheets save it.
+//! Reading a text file in any encoding that editors and spreadsheets save.
 
 use std::fs::File;
 use std::io::Read;
@@ -6,22 +6,22 @@ use std::path::Path;
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
-const LARGEST_FILE: u64 = 4 << 20;
+const MAX_FILE_BYTES: u64 = 4 << 20;
 
 /// Reads a file in any usual encoding. Its lines end in `\n`.
 pub fn read(path: &Path) -> Result<String, String> {
     let mut bytes = Vec::new();
     File::open(path)
-        .and_then(|file| file.take(LARGEST_FILE + 1).read_to_end(&mut bytes))
+        .and_then(|file| file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes))
         .map_err(|error| format!("cannot be read: {error}"))?;
-    if bytes.len() as u64 > LARGEST_FILE {
-        return Err(format!("is larger than {} MiB: is it the right file?", LARGEST_FILE >> 20));
+    if bytes.len() as u64 > MAX_FILE_BYTES {
+        return Err(format!("is larger than {} MiB: is it the right file?", MAX_FILE_BYTES >> 20));
     }
     if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xD0\xCF\x11\xE0") {
         return Err("is a workbook or a document, not text: save a roster as CSV".into());
     }
-    let (text, encoding, damaged) = guess(&bytes).decode(&bytes);
-    if damaged {
+    let (text, encoding, had_errors) = guess_encoding(&bytes).decode(&bytes);
+    if had_errors {
         return Err(format!("has bytes that are not {}: save it again as UTF-8", encoding.name()));
     }
     if text.contains('\0') {
@@ -33,7 +33,7 @@ pub fn read(path: &Path) -> Result<String, String> {
 }
 
 /// The encoding of text without a byte-order mark. A mark overrides this.
-fn guess(bytes: &[u8]) -> &'static Encoding {
+fn guess_encoding(bytes: &[u8]) -> &'static Encoding {
     let zeros = |from| bytes.iter().skip(from).step_by(2).filter(|&&byte| byte == 0).count();
     match (zeros(0), zeros(1)) {
         (0, 0) if str::from_utf8(bytes).is_ok() => UTF_8,
@@ -41,10 +41,4 @@ fn guess(bytes: &[u8]) -> &'static Encoding {
         (even, odd) if odd >= even => UTF_16LE,
         _ => UTF_16BE,
     }
-}
-
-/// Trims `text`, and makes each run of spaces of any kind one plain space.
-pub(super) fn tidy(text: &str) -> String {
-    let visible = text.replace(['\u{200b}', '\u{feff}'], "");
-    visible.split_whitespace().collect::<Vec<_>>().join(" ")
 }

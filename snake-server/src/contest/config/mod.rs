@@ -1,0 +1,9 @@
+//! The TOML file in which a host describes a fest or a ladder.
+
+mod fest;
+mod ladder;
+mod shared_keys;
+mod table_reader;
+
+pub use fest::{DivisionSettings, FestFile, Format, MAX_ENTRANTS};
+pub use ladder::LadderFile;

@@ -1,0 +1,214 @@
+//! The keys that a fest's file and a ladder's have in common.
+
+use std::ops::RangeInclusive;
+use std::path::{Path, PathBuf};
+
+use snake_shared::{Rules, Seed, names};
+
+use super::table_reader::{TableReader, TomlSource};
+use crate::contest::entrant::{self, Division, Entrant, EntrantRow};
+use crate::contest::file_error::{FileError, Location};
+use crate::contest::names::{is_printable, normalize_spaces, suggest};
+use crate::contest::{roster, text_file};
+
+pub(super) const DEFAULT_SEATS: usize = 4;
+pub(super) const SEATS: RangeInclusive<usize> = 2..=64;
+pub(super) const TICK_MS: RangeInclusive<u32> = 1..=60_000;
+/// A bot's time to answer.
+pub(super) const DEFAULT_ANSWER_MS: u32 = 500;
+const MAX_NAME_CHARS: usize = 80;
+
+const SHARED_KEYS: &[&str] = &["name", "seats", "seed", "roster", "tick_ms", "rules", "entrant"];
+const ENTRANT_KEYS: &[&str] = &["name", "division", "bot"];
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum FileKind {
+    Fest,
+    Ladder,
+}
+
+impl FileKind {
+    fn as_str(self) -> &'static str {
+        match self {
+            Self::Fest => "fest",
+            Self::Ladder => "ladder",
+        }
+    }
+
+    fn other(self) -> Self {
+        match self {
+            Self::Fest => Self::Ladder,
+            Self::Ladder => Self::Fest,
+        }
+    }
+
+    fn own_keys(self) -> &'static [&'static str] {
+        match self {
+            Self::Fest => &[
+                "format",
+                "games",
+                "rounds",
+                "min_tick_ms",
+                "countdown",
+                "grace",
+                "tests",
+                "human",
+                "automated",
+            ],
+            Self::Ladder => &["games_per_hour", "keep_replays"],
+        }
+    }
+
+    fn own_entrant_keys(self) -> &'static [&'static str] {
+        match self {
+            Self::Fest => &[],
+            Self::Ladder => &["version", "retired"],
+        }
+    }
+
+    fn explain_other_kinds_key(self, key: &str) -> String {
+        let (this, other) = (self.as_str(), self.other().as_str());
+        format!(
+            "{key} is a key of a {other}, not of a {this}: take it out, or run `snake-server {other}`"
+        )
+    }
+
+    /// The message for a top-level key that is written below a table, and so is part of that table.
+    pub fn explain_top_level_key(self, key: &str) -> Option<String> {
+        (SHARED_KEYS.contains(&key) || self.own_keys().contains(&key)).then(|| {
+            format!("{key} does not belong in this table: move it above the first [table]")
+        })
+    }
+}
+
+/// Reads the file at `path` with `read`, and fails if that reports any error.
+pub(super) fn load<T>(
+    path: &Path,
+    kind: FileKind,
+    read: impl FnOnce(&TableReader<'_>) -> T,
+) -> Result<T, FileError> {
+    let file = Location::file(path);
+    let text = text_file::read(path).map_err(|message| file.error(message))?;
+    let source = TomlSource::new(&text, file);
+    let table = source.parse()?;
+    let root = source.root(&table);
+    root.check_keys(&[SHARED_KEYS, kind.own_keys()].concat(), |key| {
+        if kind.other().own_keys().contains(&key) {
+            Some(kind.explain_other_kinds_key(key))
+        } else {
+            Rules::KEYS.contains(&key).then(|| format!("{key} is a rule: move it under [rules]"))
+        }
+    });
+    let value = read(&root);
+    source.errors.take().finish().map(|()| value)
+}
+
+pub(super) fn name(root: &TableReader<'_>) -> String {
+    if !root.has("name") {
+        root.report(
+            "name",
+            "the contest has no name: start the file with a line like name = \"Winter Snake Fest\"",
+        );
+    }
+    let name = normalize_spaces(root.text("name").unwrap_or_default());
+    if !is_printable(&name, MAX_NAME_CHARS) {
+        root.report("name", format!("name must be up to {MAX_NAME_CHARS} printable characters"));
+    }
+    name
+}
+
+pub(super) fn seed(root: &TableReader<'_>) -> Option<Seed> {
+    root.number("seed", 0..=u64::MAX).map(Seed)
+}
+
+/// A path, taken from the file's own folder.
+pub(super) fn path(table: &TableReader<'_>, key: &str) -> Option<PathBuf> {
+    let path = table.text(key)?;
+    // Forward slashes work everywhere, so a file from Windows works here too.
+    Some(table.location.folder().join(if path.starts_with(r"\\") {
+        path.into()
+    } else {
+        path.replace('\\', "/")
+    }))
+}
+
+/// The rules that the `rules` tables of `layers` give. A later layer overrides an earlier one.
+pub(super) fn rules(layers: &[&TableReader<'_>], kind: FileKind) -> Rules {
+    let tables: Vec<TableReader<'_>> =
+        layers.iter().filter_map(|layer| layer.table("rules")).collect();
+    let mut rules = Rules::default();
+    for table in &tables {
+        match table.text("preset").map(Rules::preset) {
+            Some(Ok(preset)) => rules = preset,
+            Some(Err(error)) => table.report("preset", error),
+            None => {}
+        }
+    }
+    for table in &tables {
+        for key in table.keys().filter(|&key| key != "preset") {
+            if let Some(message) = kind.explain_top_level_key(key) {
+                table.report(key, message);
+            } else if !Rules::KEYS.contains(&key) {
+                let known = [Rules::KEYS, &["preset"]].concat();
+                table.report(key, format!("unknown rule {key:?}: {}", suggest(key, &known)));
+            } else if let Some(Err(error)) =
+                table.text_or_number(key).map(|value| rules.set(key, &value))
+            {
+                table.report(key, error);
+            }
+        }
+    }
+    rules
+}
+
+/// The file's own entrants, then the roster's.
+pub(super) fn entrants(root: &TableReader<'_>, kind: FileKind) -> Vec<Entrant> {
+    let mut rows: Vec<EntrantRow> =
+        root.tables("entrant").iter().filter_map(|table| row(table, kind)).collect();
+    if let Some(path) = path(root, "roster") {
+        let roster_error = |message| {
+            root.location_of("roster").error(format!("the roster {} {message}", path.display()))
+        };
+        let text = text_file::read(&path).map_err(roster_error);
+        let read =
+            text.and_then(|text| roster::parse(&text, &Location::file(&path), &mut root.errors()));
+        match read {
+            Ok(more) => rows.extend(more),
+            Err(error) => root.errors().extend(error),
+        }
+    }
+    entrant::from_rows(&rows, &mut root.errors())
+}
+
+fn row(table: &TableReader<'_>, kind: FileKind) -> Option<EntrantRow> {
+    table.check_keys(&[ENTRANT_KEYS, kind.own_entrant_keys()].concat(), |key| {
+        if kind.other().own_entrant_keys().contains(&key) {
+            Some(kind.explain_other_kinds_key(key))
+        } else {
+            kind.explain_top_level_key(key)
+        }
+    });
+    if !table.has("name") {
+        table.report("name", "this entrant has no name: add a line like name = \"Ada\"");
+    }
+    let divisions = table.text("division").map_or(Ok(&[][..]), Division::parse_list);
+    let divisions = divisions.map_err(|message| table.report("division", message));
+    let bot = table.text("bot");
+    let version = table.text_or_number("version");
+    let retired = table.boolean("retired");
+    if version.as_ref().is_some_and(|version| names::check(version).is_err()) {
+        table.report("version", "version must be 1 to 24 printable characters");
+    }
+    Some(EntrantRow {
+        name: normalize_spaces(table.text("name")?),
+        team: String::new(),
+        divisions: divisions.ok()?,
+        bot: bot.map(|text| entrant::ConfiguredBot {
+            text: text.to_owned(),
+            location: table.location_of("bot"),
+        }),
+        version,
+        retired: retired.unwrap_or(false),
+        location: table.location_of("name"),
+    })
+}
