@@ -1,5 +1,8 @@
 //! The ladder's figures: `cargo bench -p snake-benches --bench ladder [-- GAMES]`.
 
+#[path = "../../snake-server/tests/it/ladder/convergence.rs"]
+mod convergence;
+
 use std::{
     env, fs,
     io::{BufRead, BufReader},
@@ -14,15 +17,13 @@ use snake_server::{
     bots::InProcessSeat,
     contest::LadderFile,
     game::{FinishedGame, GameSetup, NamedSeat, Timing},
-    ladder::{
-        Clerk,
-        records::{Book, Lineup},
-        schedule::simulation::{BOTS, Matchmaking, correlations},
-    },
-    play::{GamePlan, Player, play_game},
+    ladder::persistence::{Lineup, SeasonState},
+    play::{GamePlan, Player, ResultWriter, play_game},
     store::{ContestKind, Store},
 };
 use snake_shared::{GameId, Rules, Seed};
+
+use self::convergence::{BOTS, Matchmaking, correlations};
 
 const SEEDS: u64 = 200;
 /// Games between checkpoints. A start-up has at most one fewer to rate again.
@@ -38,18 +39,19 @@ fn main() -> ExitCode {
         return ExitCode::SUCCESS;
     }
     let games = env::args().find_map(|argument| argument.parse().ok()).unwrap_or(1_000_000);
-    convergence();
+    print_convergence();
     let folder = tempfile::TempDir::new().unwrap();
     let entrants =
         (0..BOTS).map(|bot| format!("[[entrant]]\nname = 'Bot {bot}'\nbot = 'greedy'\n"));
     let file = format!("name = 'Bench'\n{}", entrants.collect::<String>());
     fs::write(folder.path().join("ladder.toml"), file).unwrap();
-    let stored = tokio::runtime::Runtime::new().unwrap().block_on(storing(folder.path(), games));
+    let stored =
+        tokio::runtime::Runtime::new().unwrap().block_on(store_games(folder.path(), games));
     start_up(folder.path(), stored);
     ExitCode::SUCCESS
 }
 
-fn convergence() {
+fn print_convergence() {
     println!(
         "Games for each of {BOTS} bots until the rank correlation is 0.95, over {SEEDS} seeds"
     );
@@ -67,38 +69,40 @@ fn convergence() {
     }
 }
 
-/// Stores and rates real games as the director does, on a real disk. Returns how many.
-async fn storing(folder: &Path, games: u64) -> u64 {
+/// Stores and rates real games as the driver does, on a real disk. Returns how many.
+async fn store_games(folder: &Path, games: u64) -> u64 {
     let file = LadderFile::load(&folder.join("ladder.toml")).unwrap();
     let store = Store::open(&folder.join("snakefest.db")).unwrap();
     let contest = store.contest(&file.name, ContestKind::Ladder, &()).await.unwrap().id;
-    let mut book = store.read(move |db| Book::load(db, contest)).await.unwrap();
-    book.decide(&store, &book.roll().changes(file.rules, &file.entrants)).await.unwrap();
-    let (clerk, samples) = (Clerk::new(store.clone(), contest), samples(file.rules).await);
-    let file_one = async |number: u64| {
+    let mut season = store.read(move |db| SeasonState::load(db, contest)).await.unwrap();
+    season.decide(&store, &season.players.changes(file.rules, &file.entrants)).await.unwrap();
+    let writer = ResultWriter::new(store.clone());
+    let samples = samples(file.rules).await;
+    let save_one = async |number: u64| {
         let mut finished = samples[number as usize % samples.len()].clone();
         finished.outcome.game = store.next_game_id().await.unwrap();
         let first = Seed(number).derive("players", 0).0;
         let players =
             (0..4).map(|seat| ((first + seat * (1 + first / 32 % 7)) % BOTS as u64) as u32);
-        clerk.file(&finished, &Lineup { season: 1, players: players.collect() }).await.unwrap();
+        let lineup = Lineup { season: 1, players: players.collect() };
+        writer.save(&finished, lineup.filing(contest, finished.outcome.game)).await.unwrap();
     };
 
     println!("\nStoring and rating games of four snakes, each safe on the disk before it counts");
     let all = games.max(4 * CHECKPOINT_EVERY).next_multiple_of(CHECKPOINT_EVERY);
     for (at_once, until) in [(1, 2000), (2, 6000), (16, 16_000), (256, all)] {
-        let (began, before) = (Instant::now(), book.games());
-        let filing = stream::iter(before..until).map(&file_one).buffer_unordered(at_once);
+        let (began, before) = (Instant::now(), season.games());
+        let filing = stream::iter(before..until).map(&save_one).buffer_unordered(at_once);
         let mut filing = filing.ready_chunks(at_once);
         while filing.next().await.is_some() {
-            book.catch_up(&store).await.unwrap();
+            season.catch_up(&store).await.unwrap();
         }
-        assert_eq!(book.games(), until);
+        assert_eq!(season.games(), until);
         let rate = (until - before) as f64 / began.elapsed().as_secs_f64();
         println!("{at_once:>4} at once: {rate:>6.0} games a second");
     }
     // The worst case for a start-up.
-    stream::iter(1..CHECKPOINT_EVERY).for_each_concurrent(256, &file_one).await;
+    stream::iter(1..CHECKPOINT_EVERY).for_each_concurrent(256, &save_one).await;
     store.close().await;
 
     let stored = all + CHECKPOINT_EVERY - 1;

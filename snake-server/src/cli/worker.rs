@@ -1,8 +1,11 @@
-//! `snake-server worker`, and the other end of it: a ladder's `--nats`.
+//! `snake-server worker`, and the ladder's connection to its workers (`--nats`).
 
 use std::path::PathBuf;
 
-pub use self::with_or_without::{Link, run};
+#[cfg(feature = "nats")]
+pub use self::with_nats::{connect_ladder, run};
+#[cfg(not(feature = "nats"))]
+pub use self::without_nats::{connect_ladder, run};
 
 #[derive(Debug, clap::Args)]
 #[command(after_help = "\
@@ -28,76 +31,65 @@ pub struct Flags {
 }
 
 #[cfg(feature = "nats")]
-mod with_or_without {
-    use std::{process::ExitCode, sync::Arc};
+mod with_nats {
+    use std::process::ExitCode;
 
     use snake_shared::names::printable;
-    use tokio::sync::watch;
-    use tokio_util::sync::CancellationToken;
 
     use super::Flags;
     use crate::{
-        bots::BotSpec,
         cli::{
             Failure, Interrupt,
             output::{tell, tell_line},
         },
         contest::LadderFile,
-        cores,
         ladder::{
-            Director, Edits,
-            workers::{Broker, Dispatch, LoginError, Tally, Worker},
+            Driver, FileWatcher,
+            workers::{Broker, ConnectError, Worker},
         },
-        lobby::{Arena, Settings},
-        store::Store,
+        play::{CpuBudget, SeatLoad},
         text::count,
     };
 
-    /// A ladder's connection to its workers.
-    pub struct Link(Broker, LadderFile);
-
-    impl Link {
-        pub async fn connect(url: &str, file: &LadderFile) -> Result<Self, Failure> {
-            Ok(Self(Broker::connect(url, &file.name).await?, file.clone()))
-        }
-
-        pub fn serve(self, director: &mut Director) {
-            director.employ(Arc::new(Dispatch::start(self.0, &self.1, director.credentials())));
-        }
+    /// Connects to the broker, and returns a function that makes a driver use it.
+    pub async fn connect_ladder(
+        url: &str,
+        name: &str,
+    ) -> Result<impl FnOnce(&mut Driver) + use<>, Failure> {
+        let broker = Broker::connect(url, name).await?;
+        Ok(|driver: &mut Driver| _ = driver.use_workers(broker))
     }
 
     pub async fn run(flags: Flags) -> Result<ExitCode, Failure> {
-        let edits = Edits::open(&flags.file)?;
-        let broker = Broker::connect(&flags.nats, &edits.file().name).await?;
-        let (mut interrupt, stop) = (Interrupt::catch()?, CancellationToken::new());
+        let watcher = FileWatcher::open(&flags.file)?;
+        let broker = Broker::connect(&flags.nats, &watcher.file().name).await?;
+        let mut interrupt = Interrupt::catch()?;
         let computer = || hostname::get().unwrap_or_default().to_string_lossy().into_owned();
         let name = printable(&flags.name.unwrap_or_else(computer));
-        let jobs = flags.jobs.map_or_else(|| usual_jobs(edits.file()), usize::from);
+        let jobs = flags.jobs.map_or_else(|| default_jobs(watcher.file()), usize::from);
         tell(format!("Worker {name} plays {} at once. Ctrl-C stops it.\n", count(jobs, "game")));
-        let arena = Arena::open(Settings::default(), Store::in_memory()?);
-        let (tally, played) = watch::channel(Tally::default());
-        let worker = Worker { broker, arena, name, jobs, tally, say: tell_line };
+        let worker = Worker::new(broker, name, jobs, tell_line);
         let stopping = async {
             interrupt.wait().await;
-            stop.cancel();
+            worker.stop.cancel();
         };
-        tokio::join!(worker.run(edits, stop.clone()), stopping);
-        tell(format!("Stopped after {}.\n", count(played.borrow().played, "game")));
+        tokio::join!(worker.clone().run(watcher), stopping);
+        tell(format!("Stopped after {}.\n", count(worker.progress.borrow().played, "game")));
         Ok(ExitCode::SUCCESS)
     }
 
-    /// Built-in bots take turns on one core. Any other may want one to itself.
-    fn usual_jobs(file: &LadderFile) -> usize {
-        let playing = file.entrants.iter().filter(|it| !it.retired);
-        let bots = playing.filter_map(|it| it.bot.as_ref()?.spec().ok());
-        let thinkers = bots.filter(|bot| !matches!(bot, BotSpec::BuiltIn(_))).count();
-        (cores() / thinkers.clamp(1, file.seats)).max(1)
+    /// How many of the file's heaviest games fit on this machine at once.
+    fn default_jobs(file: &LadderFile) -> usize {
+        let active = file.entrants.iter().filter(|entrant| !entrant.retired);
+        let bots = active.filter_map(|entrant| entrant.bot.as_ref()?.spec().ok());
+        let heaviest = bots.filter(|bot| !bot.is_built_in()).take(file.seats);
+        CpuBudget::of_this_machine().games_at_once(heaviest.map(|bot| SeatLoad::of(&bot)))
     }
 
-    impl From<LoginError> for Failure {
-        fn from(error: LoginError) -> Self {
+    impl From<ConnectError> for Failure {
+        fn from(error: ConnectError) -> Self {
             match error {
-                LoginError::Usage(_) => Self::usage(error),
+                ConnectError::Usage(_) => Self::usage(error),
                 _ => Self::failed(error),
             }
         }
@@ -105,25 +97,17 @@ mod with_or_without {
 }
 
 #[cfg(not(feature = "nats"))]
-mod with_or_without {
+mod without_nats {
     use std::process::ExitCode;
 
     use super::Flags;
-    use crate::{cli::Failure, contest::LadderFile, ladder::Director};
+    use crate::{cli::Failure, ladder::Driver};
 
     const HOW_TO_GET_IT: &str = "this snake-server was built without NATS. For --nats, install it \
         again with the feature: cargo install --path snake-server --features nats";
 
-    pub enum Link {}
-
-    impl Link {
-        pub async fn connect(_: &str, _: &LadderFile) -> Result<Self, Failure> {
-            Err(Failure::usage(HOW_TO_GET_IT))
-        }
-
-        pub fn serve(self, _: &mut Director) {
-            match self {}
-        }
+    pub async fn connect_ladder(_: &str, _: &str) -> Result<fn(&mut Driver), Failure> {
+        Err(Failure::usage(HOW_TO_GET_IT))
     }
 
     pub async fn run(_: Flags) -> Result<ExitCode, Failure> {

@@ -1,4 +1,4 @@
-//! One season of a ladder.
+//! Exports one season of a ladder: its standings, rating history and head-to-head records.
 
 use std::io::Write;
 
@@ -8,8 +8,8 @@ use snake_shared::GameId;
 use super::{ExportError, Sheet, utc};
 use crate::{
     ladder::{
-        records::Book,
-        view::{Conduct, Standing},
+        persistence::SeasonState,
+        views::{self, Conduct, Standing},
     },
     store::Reader,
 };
@@ -35,7 +35,7 @@ struct RatingRow<'a> {
 }
 
 #[derive(Serialize)]
-struct MeetingRow<'a> {
+struct HeadToHeadRow<'a> {
     name: &'a str,
     version: Option<&'a str>,
     rival: String,
@@ -45,49 +45,52 @@ struct MeetingRow<'a> {
     below: u64,
 }
 
-pub fn standings(book: &Book, sheet: &mut Sheet<impl Write>) -> Result<(), ExportError> {
-    for standing in book.standings() {
-        let conduct = book.conduct(standing.player);
-        sheet.push(&StandingRow { standing, season: book.season(), conduct })?;
+pub fn standings(season: &SeasonState, sheet: &mut Sheet<impl Write>) -> Result<(), ExportError> {
+    for standing in views::standings(season) {
+        let conduct = Conduct::of(season.stats(standing.player));
+        sheet.push(&StandingRow { standing, season: season.number, conduct })?;
     }
     Ok(())
 }
 
-/// Every bot's rating after each of its games. `blank` is the season before its first.
+/// Every bot's rating after each of its games. `start` is the season before its first game.
 pub fn ratings(
     db: Reader<'_>,
-    mut blank: Book,
+    mut start: SeasonState,
     sheet: &mut Sheet<impl Write>,
 ) -> Result<(), ExportError> {
-    blank.count_all(db, |book, game, lineup| {
+    start.count_games(db, |season, game, lineup| {
         let stored_utc = utc(game.stored_ms);
         for &number in &lineup.players {
-            let Some(player) = book.roll().player(number) else { continue };
+            let Some(player) = season.players.get(number) else { continue };
             sheet.push(&RatingRow {
                 game: game.outcome.game,
                 stored_utc: &stored_utc,
                 name: &player.name,
                 version: player.version.as_deref(),
-                games: book.games_of(number),
-                rating: book.rating(number).mean,
-                uncertainty: book.rating(number).uncertainty,
+                games: season.stats(number).tally.games,
+                rating: season.stats(number).rating.mean,
+                uncertainty: season.stats(number).rating.uncertainty,
             })?;
         }
         Ok(())
     })
 }
 
-pub fn head_to_head(book: &Book, sheet: &mut Sheet<impl Write>) -> Result<(), ExportError> {
-    for standing in book.standings() {
-        for met in book.head_to_head(standing.player) {
-            sheet.push(&MeetingRow {
+pub fn head_to_head(
+    season: &SeasonState,
+    sheet: &mut Sheet<impl Write>,
+) -> Result<(), ExportError> {
+    for standing in views::standings(season) {
+        for rival in views::head_to_head(season, standing.player) {
+            sheet.push(&HeadToHeadRow {
                 name: &standing.name,
                 version: standing.version.as_deref(),
-                rival: met.name,
-                rival_version: met.version,
-                above: met.above,
-                level: met.level,
-                below: met.below,
+                rival: rival.name,
+                rival_version: rival.version,
+                above: rival.above,
+                level: rival.level,
+                below: rival.below,
             })?;
         }
     }

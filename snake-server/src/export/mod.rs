@@ -13,7 +13,7 @@ pub use self::sheet::{Format, Sheet};
 use crate::{
     contest::{closest_match, name_key},
     fest,
-    ladder::records::Book,
+    ladder::persistence::SeasonState,
     store::{Contest, ContestKind, Reader, Scope, StoreError},
 };
 
@@ -71,26 +71,26 @@ pub fn export(
             .iter()
             .try_for_each(|it| sheet.push(it))?);
     }
-    let unbegun = Book::unbegun(db, contest.id)?;
-    let latest = unbegun.roll().seasons().len() as u32;
+    let seasons = SeasonState::load_players(db, contest.id)?;
+    let latest = seasons.players.seasons().len() as u32;
     let season = wanted.season.unwrap_or(latest);
-    let Some(mut book) = unbegun.blank(season) else {
+    let Some(mut state) = seasons.at_start_of(season) else {
         let name = contest.name;
         return Err(ExportError::NoSuch(format!(
             "{name:?} has no season {season}: its latest is {latest}"
         )));
     };
     if wanted.subject == Subject::Ratings {
-        return ladder::ratings(db, book, sheet);
+        return ladder::ratings(db, state, sheet);
     }
     if wanted.recompute {
-        book.count_all(db, |_, _, _| Ok::<_, StoreError>(()))?;
+        state.count_games(db, |_, _, _| Ok::<_, StoreError>(()))?;
     } else {
-        book = book.brought_up_to_date(db)?;
+        state = state.load_games(db)?;
     }
     match wanted.subject {
-        Subject::HeadToHead => ladder::head_to_head(&book, sheet),
-        _ => ladder::standings(&book, sheet),
+        Subject::HeadToHead => ladder::head_to_head(&state, sheet),
+        _ => ladder::standings(&state, sheet),
     }
 }
 

@@ -1,16 +1,16 @@
-//! The keeper's one interface to a running ladder, which the terminal and the web console share.
+//! The host's one interface to a running ladder, which the terminal and the web console share.
 
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use tokio::sync::oneshot;
 
-use super::records::Book;
-use super::view::{BotPage, EntrantView, HostView, Standing, View};
+use super::persistence::SeasonState;
+use super::views::{self, BotPage, EntrantView, HostView, Standing, View};
 use crate::contest::{self, ContestHandle, ContestView};
 use crate::store::{Store, StoreError};
 
-/// Something that the keeper wants done. None carries a command line: those come only from the file.
+/// Something that the host wants done. None carries a command line: those come only from the file.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(tag = "command", rename_all = "snake_case", deny_unknown_fields)]
 pub enum Command {
@@ -19,7 +19,7 @@ pub enum Command {
     Resume,
     /// Reads the file now, without waiting for it to be saved again.
     Reload,
-    /// Lets a benched bot play at once.
+    /// Lets a suspended bot play at once.
     Unbench {
         name: String,
     },
@@ -41,14 +41,14 @@ impl ContestView for View {
     type Command = Command;
     type HostView = HostView;
     type EntrantView = EntrantView;
-    /// For the records, from which the caller works out its own tables.
-    type OtherRequest = oneshot::Sender<(Store, Arc<Book>)>;
+    /// Asks for the current season, so that the caller and not the driver builds tables from it.
+    type OtherRequest = oneshot::Sender<(Store, Arc<SeasonState>)>;
 }
 
 impl Ladder {
     /// A season's table. `None` if there is no such season.
     pub async fn standings(&self, season: u32) -> Result<Option<Vec<Standing>>, StoreError> {
-        Ok(self.book(Some(season)).await?.map(|(_, book)| book.standings()))
+        Ok(self.load_season(Some(season)).await?.map(|(_, state)| views::standings(&state)))
     }
 
     /// A player's page for a season, by default this one. `None` if it had no part in that season.
@@ -57,9 +57,9 @@ impl Ladder {
         player: u32,
         season: Option<u32>,
     ) -> Result<Option<BotPage>, StoreError> {
-        let Some((store, book)) = self.book(season).await? else { return Ok(None) };
-        let mut page = store.read(move |db| book.page(db, player)).await?;
-        // Only the running ladder knows who is benched or away.
+        let Some((store, state)) = self.load_season(season).await? else { return Ok(None) };
+        let mut page = store.read(move |db| views::bot_page(db, &state, player)).await?;
+        // Only the running ladder knows who is suspended or away.
         let view = self.view();
         if let Some(page) = page.as_mut().filter(|page| page.season == view.season)
             && let Some(live) = view.standings.iter().find(|standing| standing.player == player)
@@ -69,15 +69,18 @@ impl Ladder {
         Ok(page)
     }
 
-    async fn book(&self, season: Option<u32>) -> Result<Option<(Store, Arc<Book>)>, StoreError> {
-        let (store, book) = self.ask(Request::Other).await.map_err(|_| StoreError::Closed)?;
-        let book = match season.filter(|&season| season != book.season()) {
-            None => book,
+    async fn load_season(
+        &self,
+        season: Option<u32>,
+    ) -> Result<Option<(Store, Arc<SeasonState>)>, StoreError> {
+        let (store, state) = self.ask(Request::Other).await.map_err(|_| StoreError::Closed)?;
+        let state = match season.filter(|&season| season != state.number) {
+            None => state,
             Some(season) => {
-                let Some(blank) = book.blank(season) else { return Ok(None) };
-                Arc::new(store.read(|db| blank.brought_up_to_date(db)).await?)
+                let Some(empty) = state.at_start_of(season) else { return Ok(None) };
+                Arc::new(store.read(|db| empty.load_games(db)).await?)
             }
         };
-        Ok(Some((store, book)))
+        Ok(Some((store, state)))
     }
 }

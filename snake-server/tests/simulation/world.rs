@@ -123,11 +123,11 @@ async fn open_ladder(
 ) -> Opened {
     let count = random.random_range(2..5);
     let folder = write_file(random, "games_per_hour = 0\ntick_ms = 100", count, "");
-    let edits = ladder::Edits::open(&folder.path().join("file.toml")).unwrap();
-    let options = ladder::Options { games: None, cores: 2 };
-    let opening = ladder::Director::open(edits, arena.store().clone(), registry.clone(), options);
-    let (director, ladder) = opening.await.unwrap();
-    tokio::spawn(director.run(arena.clone(), pending()));
+    let watcher = ladder::FileWatcher::open(&folder.path().join("file.toml")).unwrap();
+    let options = ladder::Options { games: None, cpu: snake_server::play::CpuBudget::new(2) };
+    let opening = ladder::Driver::open(watcher, arena.store().clone(), registry.clone(), options);
+    let (driver, ladder) = opening.await.unwrap();
+    tokio::spawn(driver.run(arena.running_games().clone(), pending()));
     let contest = tokio::spawn(async move {
         sleep(Duration::from_secs(3)).await;
         ladder.command(ladder::Command::Pause).await.unwrap();

@@ -16,43 +16,46 @@ use bytes::Bytes;
 use futures_util::{Stream, StreamExt, TryStreamExt, stream::unfold};
 use tokio::time::{sleep, timeout};
 
-use super::{LoginError, login, terms::digest};
+use super::{
+    config_digest::digest,
+    connect::{ConnectError, connect},
+};
 
-/// A job or a result that nobody has spoken for in this long is delivered again.
+/// A job or a result that is neither acknowledged nor marked as in progress for this long is delivered again.
 pub(super) const ACK_WAIT: Duration = Duration::from_secs(10);
 /// The wait before anything that failed is tried again.
 pub(super) const RETRY_AFTER: Duration = Duration::from_millis(500);
-/// How long one request for messages stands.
+/// How long one request for messages stays open.
 const PULL_FOR: Duration = Duration::from_secs(2);
 /// Games that all workers together can be playing.
-pub(super) const MOST_JOBS: usize = 10_000;
-/// The one consumer of results.
-pub(super) const LADDER: &str = "ladder";
+pub(super) const MAX_JOBS: usize = 10_000;
+/// The name of the one consumer of results.
+pub(super) const RESULT_CONSUMER: &str = "ladder";
 
 /// Each is a work-queue stream, whose subjects end in a consumer's name and a job's key.
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Queue {
-    /// It has a consumer for the workers that share the ladder's terms, named by their digest.
-    /// No other worker is so much as offered a job.
+    /// It has a consumer for the workers that share the ladder's settings, named by their digest.
+    /// No other worker is offered a job.
     Jobs,
     Results,
 }
 
-/// A connection, and the place of one ladder on it. Clones are cheap.
+/// A connection to the broker, for one ladder's streams. Clones are cheap.
 #[derive(Clone)]
 pub struct Broker {
     pub(super) client: Client,
     jetstream: Context,
-    /// Stands for the ladder's name, which may hold anything.
+    /// A hash of the ladder's name, since a name may hold characters that a subject cannot.
     tag: String,
 }
 
 impl Broker {
-    pub async fn connect(urls: &str, ladder: &str) -> Result<Self, LoginError> {
-        let client = login::connect(urls).await?;
+    pub async fn connect(urls: &str, ladder: &str) -> Result<Self, ConnectError> {
+        let client = connect(urls).await?;
         if !client.server_info().jetstream {
             let reason = "the NATS broker has no JetStream: start it as `nats-server -js`";
-            return Err(LoginError::Usage(reason.into()));
+            return Err(ConnectError::Usage(reason.into()));
         }
         Ok(Self { jetstream: jetstream::new(client.clone()), client, tag: digest(ladder) })
     }
@@ -61,12 +64,12 @@ impl Broker {
         self.client.connection_state() == State::Connected
     }
 
-    /// Where workers say that they are there.
-    pub(super) fn pulses(&self) -> String {
+    /// The subject to which workers send heartbeats.
+    pub(super) fn heartbeat_subject(&self) -> String {
         format!("snakefest.{}.pulse", self.tag)
     }
 
-    /// Makes sure of the stream and of this consumer, and removes any other with its messages.
+    /// Creates the stream and this consumer if necessary, and removes other consumers and their messages.
     pub(super) async fn set_up(&self, queue: Queue, name: &str) -> Result<(), async_nats::Error> {
         let config = stream::Config {
             name: self.stream(queue),
@@ -85,8 +88,8 @@ impl Broker {
                 durable_name: Some(name.into()),
                 filter_subject: self.subject(queue, name, "*"),
                 ack_wait: ACK_WAIT,
-                max_ack_pending: MOST_JOBS as i64,
-                max_waiting: MOST_JOBS as i64,
+                max_ack_pending: MAX_JOBS as i64,
+                max_waiting: MAX_JOBS as i64,
                 ..Default::default()
             };
             stream.create_consumer(config).await?;
@@ -94,7 +97,7 @@ impl Broker {
         Ok(())
     }
 
-    /// Returns once the broker has it. However often that takes, it is queued once.
+    /// Retries until the broker has the message. The key keeps it from being queued twice.
     pub(super) async fn send(&self, queue: Queue, consumer: &str, key: &str, payload: Bytes) {
         loop {
             if self.is_connected() {
@@ -110,7 +113,7 @@ impl Broker {
     }
 
     /// Whether the broker says for sure that it has no such message.
-    pub(super) async fn lacks(&self, queue: Queue, consumer: &str, key: &str) -> bool {
+    pub(super) async fn is_missing(&self, queue: Queue, consumer: &str, key: &str) -> bool {
         let stream = self.jetstream.get_stream_no_info(self.stream(queue)).await;
         let Some(stream) = stream.ok().filter(|_| self.is_connected()) else { return false };
         let found =
@@ -127,11 +130,11 @@ impl Broker {
         at_once: usize,
     ) -> impl Stream<Item = Message> + use<> {
         let state = (self.clone(), name, None::<PullConsumer>);
-        let batches = unfold(state, move |(broker, name, mut known)| async move {
+        let batches = unfold(state, move |(broker, name, mut cached)| async move {
             loop {
-                let asked = async {
+                let request = async {
                     let stream = broker.stream(queue);
-                    let consumer: PullConsumer = match known.take() {
+                    let consumer: PullConsumer = match cached.take() {
                         Some(consumer) => consumer,
                         None => {
                             broker.jetstream.get_consumer_from_stream(&name, stream).await.ok()?
@@ -139,14 +142,14 @@ impl Broker {
                     };
                     let batch = consumer.batch().max_messages(at_once).expires(PULL_FOR);
                     let batch = batch.messages().await.ok()?;
-                    known = Some(consumer);
+                    cached = Some(consumer);
                     Some(batch)
                 };
-                // Requests made while it is away would all reach the broker when it is back.
+                // Requests made while disconnected would all reach the broker when it is back.
                 if broker.is_connected()
-                    && let Some(batch) = asked.await
+                    && let Some(batch) = request.await
                 {
-                    return Some((batch, (broker, name, known)));
+                    return Some((batch, (broker, name, cached)));
                 }
                 sleep(RETRY_AFTER).await;
             }
@@ -165,16 +168,16 @@ impl Broker {
     }
 
     fn stream(&self, queue: Queue) -> String {
-        format!("snakefest-{}-{}", self.tag, queue.word())
+        format!("snakefest-{}-{}", self.tag, queue.as_str())
     }
 
     fn subject(&self, queue: Queue, consumer: &str, key: &str) -> String {
-        format!("snakefest.{}.{}.{consumer}.{key}", self.tag, queue.word())
+        format!("snakefest.{}.{}.{consumer}.{key}", self.tag, queue.as_str())
     }
 }
 
 impl Queue {
-    fn word(self) -> &'static str {
+    fn as_str(self) -> &'static str {
         match self {
             Self::Jobs => "jobs",
             Self::Results => "results",

@@ -1,17 +1,18 @@
 //! A ladder beyond one machine, on NATS JetStream. docs/reference/workers.md describes it.
 //!
-//! JetStream queues, acknowledges and delivers again. Anything may so arrive twice, and the store,
-//! which takes each game once, is what makes that harmless.
+//! JetStream delivers a message again until it is acknowledged, so any job or result may arrive
+//! twice. That is harmless, because the store takes each game only once.
 
 mod broker;
-mod dispatch;
-mod intake;
-mod login;
-mod terms;
-mod wire;
+mod config_digest;
+mod connect;
+mod dispatcher;
+mod messages;
+mod result_consumer;
 mod worker;
 
 pub use broker::Broker;
-pub use dispatch::Dispatch;
-pub use login::LoginError;
-pub use worker::{Tally, Worker};
+pub use connect::ConnectError;
+pub use dispatcher::Dispatcher;
+pub(super) use result_consumer::ResultConsumer;
+pub use worker::{Worker, WorkerProgress};

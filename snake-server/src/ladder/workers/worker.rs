@@ -6,7 +6,7 @@ use async_nats::{
     Request,
     jetstream::{AckKind, Message},
 };
-use futures_util::StreamExt;
+use futures_util::{StreamExt, future::join};
 use tokio::{
     sync::watch,
     task::JoinSet,
@@ -15,204 +15,207 @@ use tokio::{
 use tokio_util::sync::CancellationToken;
 
 use super::{
-    broker::{ACK_WAIT, Broker, LADDER, Queue, RETRY_AFTER},
-    terms::Terms,
-    wire::{Order, Pulse, Report, encode, tame},
+    broker::{ACK_WAIT, Broker, Queue, RESULT_CONSUMER, RETRY_AFTER},
+    config_digest::ConfigDigest,
+    messages::{Heartbeat, JobReport, SignedJob, encode, sanitize},
 };
 use crate::{
-    game::FinishedGame,
-    ladder::{Edits, Job, Unplayed, stable::Stable},
-    lobby::Arena,
+    bots::BotPool,
+    contest::LadderFile,
+    game::Clock,
+    ladder::{FileWatcher, JobError, job::set_bots},
+    play::RunningGames,
     text::quoted_log,
 };
 
 /// The times that a job is handed out before it is set aside.
-const ATTEMPTS: i64 = 4;
-const PULSE_EVERY: Duration = Duration::from_secs(1);
-const PULSE_ANSWERED_WITHIN: Duration = Duration::from_secs(3);
-/// How long the broker gets to hear that jobs are given back.
-const PARTING: Duration = Duration::from_secs(1);
+const MAX_ATTEMPTS: i64 = 4;
+const HEARTBEAT_EVERY: Duration = Duration::from_secs(1);
+const HEARTBEAT_TIMEOUT: Duration = Duration::from_secs(3);
+/// How long a worker that is stopping waits to give its jobs back to the broker.
+const SHUTDOWN_WITHIN: Duration = Duration::from_secs(1);
 /// Room in a message for its subject and headers.
-const ENVELOPE: usize = 1024;
+const HEADER_BYTES: usize = 1024;
 
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Tally {
+pub struct WorkerProgress {
     pub playing: usize,
     pub played: u64,
 }
 
 pub struct Worker {
-    pub broker: Broker,
-    /// It needs no ports and stores nothing.
-    pub arena: Arc<Arena>,
-    pub name: String,
+    broker: Broker,
+    name: String,
     /// The games that it plays at once.
-    pub jobs: usize,
-    pub tally: watch::Sender<Tally>,
-    /// Tells whoever keeps the worker.
-    pub say: fn(&str),
-}
-
-struct Shift {
-    worker: Worker,
-    stable: Stable,
-    terms: watch::Sender<Terms>,
-    stop: CancellationToken,
+    jobs: usize,
+    /// Prints a line for whoever runs the worker.
+    print: fn(&str),
+    bots: BotPool,
+    running_games: RunningGames,
+    config: watch::Sender<ConfigDigest>,
+    pub progress: watch::Sender<WorkerProgress>,
+    /// Cancel it to stop the worker.
+    pub stop: CancellationToken,
 }
 
 impl Worker {
-    /// Works until `stop` is cancelled, and then gives its unfinished jobs back.
-    pub async fn run(self, mut edits: Edits, stop: CancellationToken) {
-        let terms = watch::Sender::new(Terms::of(edits.file()));
-        let shift = Arc::new(Shift { worker: self, stable: Stable::default(), terms, stop });
-        shift.stable.stock(&edits.file().entrants);
-        let lanes: JoinSet<()> =
-            (0..shift.worker.jobs).map(|_| shift.clone().take_jobs()).collect();
-        let ladder = edits.file().name.clone();
-        let chores = async { tokio::join!(shift.send_pulses(&ladder), shift.follow(&mut edits)) };
-        shift.stop.run_until_cancelled(chores).await;
-        let parting = async {
-            lanes.join_all().await;
-            _ = shift.worker.broker.client.flush().await;
-        };
-        _ = timeout(PARTING, parting).await;
-        shift.stable.close().await;
+    pub fn new(broker: Broker, name: String, jobs: usize, print: fn(&str)) -> Arc<Self> {
+        let running_games = RunningGames::new(Clock::Precise, &mut Default::default());
+        let (bots, config, progress, stop) = Default::default();
+        Arc::new(Self { broker, name, jobs, print, bots, running_games, config, progress, stop })
     }
-}
 
-impl Shift {
-    async fn follow(&self, edits: &mut Edits) {
-        let mut complaint = None;
+    /// Works until it is stopped, and then gives its unfinished jobs back.
+    pub async fn run(self: Arc<Self>, mut watcher: FileWatcher) {
+        self.apply_file(watcher.file());
+        let job_tasks: JoinSet<()> = (0..self.jobs).map(|_| self.clone().take_jobs()).collect();
+        let ladder = watcher.file().name.clone();
+        let background = join(self.send_heartbeats(&ladder), self.watch_file(&mut watcher));
+        self.stop.run_until_cancelled(background).await;
+        let shutdown = async {
+            job_tasks.join_all().await;
+            _ = self.broker.client.flush().await;
+        };
+        _ = timeout(SHUTDOWN_WITHIN, shutdown).await;
+        self.bots.close().await;
+    }
+
+    fn apply_file(&self, file: &LadderFile) {
+        set_bots(&self.bots, file);
+        ConfigDigest::update(&self.config, file);
+    }
+
+    async fn watch_file(&self, watcher: &mut FileWatcher) {
         loop {
             sleep(RETRY_AFTER).await;
-            match edits.are_due().then(|| edits.read()) {
-                None => {}
-                Some(Ok(file)) => {
-                    let terms = Terms::of(&file);
-                    self.stable.stock(&file.entrants);
-                    self.terms
-                        .send_if_modified(|old| std::mem::replace(old, terms.clone()) != terms);
-                    edits.accept(file);
-                    complaint = None;
+            if !watcher.has_changed() {
+                continue;
+            }
+            match watcher.read() {
+                Ok(file) => {
+                    self.apply_file(&file);
+                    watcher.accept(file);
                 }
-                Some(Err(error)) => self.say_once(
-                    &mut complaint,
-                    format!("The edit is not taken, and nothing has changed:\n{error}"),
-                ),
+                Err(error) => {
+                    if let Some(message) = watcher.reject(&error.to_string()) {
+                        (self.print)(&message);
+                    }
+                }
             }
         }
     }
 
-    async fn send_pulses(&self, ladder: &str) {
-        let Worker { broker, name, jobs, tally, .. } = &self.worker;
-        let (id, mut said) = (rand::random(), None);
+    async fn send_heartbeats(&self, ladder: &str) {
+        let id = rand::random();
+        let mut last_state = String::new();
         loop {
-            let (Tally { playing, played }, terms) = (*tally.borrow(), self.terms.borrow().clone());
-            let pulse = Pulse { id, name: name.clone(), jobs: *jobs, playing, played, terms };
-            let request =
-                Request::new().payload(encode(&pulse)).timeout(Some(PULSE_ANSWERED_WITHIN));
-            let state = if broker.is_connected() {
-                let answer = broker.client.send_request(broker.pulses(), request).await.ok();
-                match answer
-                    .and_then(|it| serde_json::from_slice::<Option<String>>(&it.payload).ok())
-                {
-                    Some(None) => format!("Taking games from {ladder}."),
-                    Some(Some(problem)) => format!(
-                        "This worker refuses games: {}. Save the ladder's file over this one.",
-                        tame(&problem)
-                    ),
-                    None => format!("Waiting for a ladder called {ladder:?} to run with --nats."),
-                }
-            } else {
-                "The broker cannot be reached. Waiting for it.".into()
-            };
-            self.say_once(&mut said, state);
-            sleep(PULSE_EVERY).await;
+            let state = self.send_heartbeat(id, ladder).await;
+            if state != last_state {
+                (self.print)(&state);
+                last_state = state;
+            }
+            sleep(HEARTBEAT_EVERY).await;
+        }
+    }
+
+    /// Returns a sentence that says whether the ladder accepts this worker.
+    async fn send_heartbeat(&self, id: u32, ladder: &str) -> String {
+        if !self.broker.is_connected() {
+            return "The broker cannot be reached. Waiting for it.".into();
+        }
+        let WorkerProgress { playing, played } = *self.progress.borrow();
+        let (name, jobs) = (self.name.clone(), self.jobs);
+        let config = self.config.borrow().clone();
+        let heartbeat = Heartbeat { id, name, jobs, playing, played, config };
+        let request = Request::new().payload(encode(&heartbeat)).timeout(Some(HEARTBEAT_TIMEOUT));
+        let reply = self.broker.client.send_request(self.broker.heartbeat_subject(), request).await;
+        match reply.map(|reply| serde_json::from_slice::<Option<String>>(&reply.payload)) {
+            Ok(Ok(None)) => format!("Taking games from {ladder}."),
+            Ok(Ok(Some(difference))) => format!(
+                "This worker refuses games: {}. Save the ladder's file over this one.",
+                sanitize(&difference)
+            ),
+            _ => format!("Waiting for a ladder called {ladder:?} to run with --nats."),
         }
     }
 
     async fn take_jobs(self: Arc<Self>) {
-        let mut terms = self.terms.subscribe();
+        let mut config = self.config.subscribe();
         loop {
-            let digest = terms.borrow_and_update().digest();
-            let mut orders = pin!(self.worker.broker.messages(Queue::Jobs, digest, 1));
+            let digest = config.borrow_and_update().digest();
+            let mut deliveries = pin!(self.broker.messages(Queue::Jobs, digest, 1));
             loop {
                 tokio::select! {
                     biased;
                     () = self.stop.cancelled() => return,
-                    _ = terms.changed() => break,
-                    Some(message) = orders.next() => self.attend(message).await,
+                    _ = config.changed() => break,
+                    Some(message) = deliveries.next() => self.handle_delivery(message).await,
                 }
             }
         }
     }
 
-    /// Sees one delivery through, and all the while keeps it from being handed out again.
-    async fn attend(&self, message: Message) {
+    /// Handles one delivery, and marks it as in progress so that it is not handed out again.
+    async fn handle_delivery(&self, message: Message) {
         let attempt = message.info().map_or(1, |info| info.delivered);
-        let holding = async {
+        let keep_alive = async {
             loop {
                 sleep(ACK_WAIT / 5).await;
                 _ = message.ack_with(AckKind::Progress).await;
             }
         };
-        self.worker.tally.send_modify(|tally| tally.playing += 1);
-        let is_dealt_with = tokio::select! {
-            is_dealt_with = self.fulfil(&message.payload, attempt) => is_dealt_with,
-            () = holding => false,
+        self.progress.send_modify(|progress| progress.playing += 1);
+        let is_done = tokio::select! {
+            is_done = self.attempt_job(&message.payload, attempt) => is_done,
+            () = keep_alive => false,
             () = self.stop.cancelled() => false,
         };
-        self.worker.tally.send_modify(|tally| tally.playing -= 1);
-        _ = message.ack_with(if is_dealt_with { AckKind::Ack } else { AckKind::Nak(None) }).await;
-        if !is_dealt_with {
-            // So that another worker, on which it may well work, gets to try it.
-            let rest = RETRY_AFTER * attempt.clamp(1, ATTEMPTS) as u32;
-            self.stop.run_until_cancelled(sleep(rest)).await;
+        self.progress.send_modify(|progress| progress.playing -= 1);
+        _ = message.ack_with(if is_done { AckKind::Ack } else { AckKind::Nak(None) }).await;
+        if !is_done {
+            // Waiting lets another worker take the job, and it may succeed there.
+            let backoff = RETRY_AFTER * attempt.clamp(1, MAX_ATTEMPTS) as u32;
+            self.stop.run_until_cancelled(sleep(backoff)).await;
         }
     }
 
     /// Returns true once the job needs no further attempt.
-    async fn fulfil(&self, order: &[u8], attempt: i64) -> bool {
-        let Worker { broker, name, tally, say, .. } = &self.worker;
-        let Ok(order) = serde_json::from_slice::<Order>(order) else {
-            say("A job that cannot be read is dropped.");
+    async fn attempt_job(&self, signed: &[u8], attempt: i64) -> bool {
+        let Self { broker, name, progress, print, running_games, .. } = self;
+        let Ok(signed) = serde_json::from_slice::<SignedJob>(signed) else {
+            print("A job that cannot be read is dropped.");
             return true;
         };
-        let played = if attempt > ATTEMPTS {
-            Err(Unplayed::failed(format!("{ATTEMPTS} workers in turn took it and did not finish")))
+        let result = if attempt > MAX_ATTEMPTS {
+            Err(JobError::failed(format!(
+                "{MAX_ATTEMPTS} workers in turn took it and did not finish"
+            )))
         } else {
-            self.play(&order.job).await
+            match signed.job.play(&self.bots, HashMap::new(), running_games, None).await {
+                Err(JobError::Cancelled) => {
+                    Err(JobError::failed("it names a bot that the worker's file lacks"))
+                }
+                result => result,
+            }
         };
-        let (game, key, is_played) = (order.job.game, order.key(), played.is_ok());
-        if let Err(why) = &played {
-            let log = if let Unplayed::NoStart { log, .. } = why { &log[..] } else { &[] };
-            say(format!("Game {game} is not played: {why}\n{}", quoted_log(log)).trim_end());
-            if attempt < ATTEMPTS {
+        let game = signed.job.game;
+        let key = signed.key();
+        let is_played = result.is_ok();
+        if let Err(why) = &result {
+            let log = if let JobError::BotDidNotStart { log, .. } = why { &log[..] } else { &[] };
+            print(format!("Game {game} is not played: {why}\n{}", quoted_log(log)).trim_end());
+            if attempt < MAX_ATTEMPTS {
                 return false;
             }
         }
-        let mut report = Report::new(order.clone(), name, played).encode();
-        if report.len() + ENVELOPE > broker.client.max_payload() {
-            let size = report.len() + ENVELOPE;
+        let mut report = JobReport::new(signed.clone(), name, result).encode();
+        if report.len() + HEADER_BYTES > broker.client.max_payload() {
+            let size = report.len() + HEADER_BYTES;
             let why = format!("its result needs a broker whose max_payload is over {size} bytes");
-            report = Report::new(order, name, Err(Unplayed::failed(why))).encode();
+            report = JobReport::new(signed, name, Err(JobError::failed(why))).encode();
         }
-        broker.send(Queue::Results, LADDER, &key, report).await;
-        tally.send_modify(|tally| tally.played += u64::from(is_played));
+        broker.send(Queue::Results, RESULT_CONSUMER, &key, report).await;
+        progress.send_modify(|progress| progress.played += u64::from(is_played));
         true
-    }
-
-    async fn play(&self, job: &Job) -> Result<FinishedGame, Unplayed> {
-        let ended = self.stable.play(&self.worker.arena, job, HashMap::new()).await;
-        ended.map(|ended| self.stable.announce(ended)).map_err(|why| match why {
-            Unplayed::CalledOff => Unplayed::failed("it names a bot that the worker's file lacks"),
-            why => why,
-        })
-    }
-
-    fn say_once(&self, said: &mut Option<String>, text: String) {
-        if said.as_ref() != Some(&text) {
-            (self.worker.say)(said.insert(text));
-        }
     }
 }

@@ -6,7 +6,7 @@ use snake_bot::Strategy;
 use snake_client::{Client, Options, SnakeInterface};
 use snake_shared::Outcome;
 
-use super::{audit, file, mock};
+use super::{check_stored_games, file, mock};
 use crate::{killing::lifetimes, program::Folder};
 
 const LADDER: &str = "ladder ladder.toml --port 0";
@@ -22,7 +22,7 @@ fn games_plays_exactly_that_many_more_and_prints_the_standings() {
     let second = folder.text(&format!("{LADDER} --games 5"));
     assert!(second.starts_with("Test, season 1: 17 games\n") && second.contains(" ± "), "{second}");
     assert_eq!(folder.text(&format!("{LADDER} --games 0")), second);
-    assert_eq!(audit(&folder).len(), 17);
+    assert_eq!(check_stored_games(&folder).len(), 17);
 }
 
 #[test]
@@ -73,8 +73,8 @@ fn no_reported_game_is_lost_or_doubled_by_kill_9() {
         let ladder = folder.start(LADDER);
         // Every other kill may land during start-up.
         let witness = (kill % 2 == 0).then(|| {
-            let slip = ladder.after("Witness connects to ");
-            let (address, token) = slip.split_once(" with --token ").unwrap();
+            let line = ladder.after("Witness connects to ");
+            let (address, token) = line.split_once(" with --token ").unwrap();
             let mut client =
                 Client::connect(address, Options::new().token(token).resume_for(Duration::ZERO))
                     .unwrap();
@@ -94,7 +94,8 @@ fn no_reported_game_is_lost_or_doubled_by_kill_9() {
     }
     let report = folder.json(&format!("{LADDER} --games 1 --json"));
     assert_eq!(report["games"], exported.len() + 1);
-    let stored = audit(&folder).into_iter().map(|game| serde_json::from_value(game).unwrap());
+    let stored =
+        check_stored_games(&folder).into_iter().map(|game| serde_json::from_value(game).unwrap());
     let stored: Vec<Outcome> = stored.collect();
     println!("{} games were stored, and the witness heard of {}", stored.len(), heard.len());
     for outcome in &heard {

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::{audit, file};
+use super::{check_stored_games, file};
 use crate::program::{Folder, eventually};
 
 const BOTS: &[(&str, &str)] = &[("=1+2", "greedy"), ("Zoë, \"Z\"", "random")];
@@ -21,17 +21,17 @@ fn rows(folder: &Folder, what: &str) -> Vec<HashMap<String, String>> {
 }
 
 #[test]
-fn every_sheet_tells_of_the_same_games() {
+fn every_sheet_describes_the_same_games() {
     let folder = played(6);
-    let [games, standings, ratings, met] =
+    let [games, standings, ratings, head_to_head] =
         ["games", "standings", "ratings", "head-to-head"].map(|what| rows(&folder, what));
-    assert_eq!([games.len(), standings.len(), ratings.len(), met.len()], [12, 2, 12, 2]);
+    assert_eq!([games.len(), standings.len(), ratings.len(), head_to_head.len()], [12, 2, 12, 2]);
     for name in ["'=1+2", "Zoë, \"Z\""] {
         let is_its = |row: &&HashMap<String, String>| row["name"] == name;
         let standing = standings.iter().find(is_its).unwrap();
         let number = |key: &str| standing[key].parse::<usize>().unwrap();
         assert_eq!(ratings.iter().rfind(is_its).unwrap()["rating"], standing["rating"]);
-        assert_eq!(met.iter().find(is_its).unwrap()["above"], standing["wins"]);
+        assert_eq!(head_to_head.iter().find(is_its).unwrap()["above"], standing["wins"]);
         let died = |cause| games.iter().filter(is_its).filter(|row| row["cause"] == cause).count();
         assert_eq!((died(""), died("head_on")), (number("survived"), number("deaths_head_on")));
         assert!(standing.contains_key("thinking_p99_ms"));
@@ -69,5 +69,5 @@ fn a_running_server_refuses_a_second_and_can_be_backed_up() {
     folder.text(&backup);
     assert!(folder.failure(&backup, 2).contains("never replaces"));
     running.kill();
-    assert!(audit(&elsewhere).starts_with(&seen));
+    assert!(check_stored_games(&elsewhere).starts_with(&seen));
 }

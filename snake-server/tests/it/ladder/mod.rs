@@ -1,10 +1,12 @@
 //! The ladder: in this process on a paused clock, and as the real program.
 
 mod command;
+mod convergence;
+mod edits_and_commands;
 mod export;
-mod keeper;
-mod running;
-mod upkeep;
+mod harness;
+mod ratings;
+mod scheduling;
 #[cfg(all(unix, feature = "nats"))]
 mod workers;
 
@@ -30,7 +32,7 @@ fn file(top: &str, entrants: &[(&str, &str)]) -> String {
 }
 
 /// Checks that each game is stored once, with a replay that plays, and is counted once. Returns them.
-fn audit(folder: &Folder) -> Vec<Value> {
+fn check_stored_games(folder: &Folder) -> Vec<Value> {
     let games = folder.games();
     let archive = Archive::open(&folder.path().join("snakefest.db")).unwrap();
     let (mut seeds, mut seats) = (HashSet::new(), 0);

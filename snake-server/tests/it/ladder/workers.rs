@@ -8,7 +8,7 @@ use std::{
 
 use tempfile::TempDir;
 
-use super::{audit, file, mock};
+use super::{check_stored_games, file, mock};
 use crate::{
     killing::lifetimes,
     program::{Folder, Running, eventually, mock_path},
@@ -16,7 +16,7 @@ use crate::{
 
 const TOP: &str = "games_per_hour = 0\ntick_ms = 60000";
 
-struct Farm {
+struct Cluster {
     folder: Folder,
     broker: Option<Running>,
     disk: TempDir,
@@ -24,24 +24,24 @@ struct Farm {
     port: String,
 }
 
-impl Farm {
+impl Cluster {
     fn new(entrants: &[(&str, &str)]) -> Self {
         let (folder, disk) = (Folder::new(), TempDir::new().unwrap());
         folder.write("ladder.toml", &file(TOP, entrants));
-        let mut farm = Self { folder, broker: None, disk, port: "-1".into() };
-        farm.start_broker(&["-js"]);
-        farm
+        let mut cluster = Self { folder, broker: None, disk, port: "-1".into() };
+        cluster.start_broker(&["-js"]);
+        cluster
     }
 
     /// Two mock bots. Ada notes each of her starts, and her first process has these flags.
     fn with_a_first_start(flags: &str) -> Self {
-        let farm = Self::new(&[("Ada", "cmd:sh ada.sh"), ("Bob", &mock(""))]);
+        let cluster = Self::new(&[("Ada", "cmd:sh ada.sh"), ("Bob", &mock(""))]);
         let script = format!(
             "[ -e starts ] || flags='{flags}'\necho >> starts\nexec '{}' $flags\n",
             mock_path().display()
         );
-        farm.folder.write("ada.sh", &script);
-        farm
+        cluster.folder.write("ada.sh", &script);
+        cluster
     }
 
     fn starts(&self) -> usize {
@@ -71,7 +71,7 @@ impl Farm {
     }
 
     fn ids(&self) -> Vec<u64> {
-        let games = audit(&self.folder).into_iter();
+        let games = check_stored_games(&self.folder).into_iter();
         let mut ids: Vec<_> = games.map(|game| game["game"].as_u64().unwrap()).collect();
         ids.sort();
         ids
@@ -86,111 +86,114 @@ fn succeeds(mut ladder: Running) {
 #[ignore = "needs nats-server"]
 fn a_worker_whose_file_differs_plays_nothing_until_it_is_the_same() {
     let bots = [("Ada", "greedy"), ("Bob", "random")];
-    let farm = Farm::new(&bots);
-    farm.folder.write("copy.toml", &file(TOP, &[bots[0], ("Bob", "greedy")]));
-    let ladder = farm.ladder("--games 10");
+    let cluster = Cluster::new(&bots);
+    cluster.folder.write("copy.toml", &file(TOP, &[bots[0], ("Bob", "greedy")]));
+    let ladder = cluster.ladder("--games 10");
     ladder.after("no worker is taking games");
-    let worker = farm.worker("copy.toml");
+    let worker = cluster.worker("copy.toml");
     assert!(worker.after("refuses games").contains("the entrant Bob"));
     assert!(ladder.after("Worker w takes no games").contains("the entrant Bob"));
-    assert_eq!(farm.folder.games().len(), 0);
-    farm.folder.write("copy.toml", &file(TOP, &bots));
+    assert_eq!(cluster.folder.games().len(), 0);
+    cluster.folder.write("copy.toml", &file(TOP, &bots));
     succeeds(ladder);
-    assert!(farm.ids().into_iter().eq(1..=10));
+    assert!(cluster.ids().into_iter().eq(1..=10));
 }
 
 #[test]
 #[ignore = "needs nats-server"]
 fn a_killed_workers_game_is_played_elsewhere_within_twenty_seconds() {
-    let farm = Farm::with_a_first_start("--think-ms 3000");
-    let (ladder, doomed) = (farm.ladder("--games 1"), farm.worker("ladder.toml"));
-    eventually(|| (farm.starts() == 1).then_some(()));
-    let (_other, killed_at) = (farm.worker("ladder.toml"), Instant::now());
+    let cluster = Cluster::with_a_first_start("--think-ms 3000");
+    let (ladder, doomed) = (cluster.ladder("--games 1"), cluster.worker("ladder.toml"));
+    eventually(|| (cluster.starts() == 1).then_some(()));
+    let (_other, killed_at) = (cluster.worker("ladder.toml"), Instant::now());
     doomed.kill();
-    eventually(|| (farm.starts() == 2).then_some(()));
+    eventually(|| (cluster.starts() == 2).then_some(()));
     assert!(killed_at.elapsed() < Duration::from_secs(20));
     succeeds(ladder);
-    assert_eq!(farm.ids(), [1]);
+    assert_eq!(cluster.ids(), [1]);
 }
 
 #[test]
 #[ignore = "needs nats-server"]
-fn a_game_that_outlasts_the_brokers_patience_is_handed_out_once() {
-    let farm = Farm::with_a_first_start("--think-ms 650");
-    let _workers = [farm.worker("ladder.toml"), farm.worker("ladder.toml")];
-    succeeds(farm.ladder("--games 1"));
-    assert_eq!((farm.starts(), &audit(&farm.folder)[0]["ticks"]), (1, &20.into()));
+fn a_game_that_outlasts_the_brokers_ack_wait_is_handed_out_once() {
+    let cluster = Cluster::with_a_first_start("--think-ms 650");
+    let _workers = [cluster.worker("ladder.toml"), cluster.worker("ladder.toml")];
+    succeeds(cluster.ladder("--games 1"));
+    assert_eq!(
+        (cluster.starts(), &check_stored_games(&cluster.folder)[0]["ticks"]),
+        (1, &20.into())
+    );
 }
 
 #[test]
 #[ignore = "needs nats-server"]
 fn a_game_that_a_killed_ladder_gave_out_is_recorded_once_by_the_next() {
-    let farm = Farm::with_a_first_start("--think-ms 30");
-    let (first, _worker) = (farm.ladder(""), farm.worker("ladder.toml"));
-    eventually(|| (farm.starts() == 1).then_some(()));
+    let cluster = Cluster::with_a_first_start("--think-ms 30");
+    let (first, _worker) = (cluster.ladder(""), cluster.worker("ladder.toml"));
+    eventually(|| (cluster.starts() == 1).then_some(()));
     first.kill();
     let mut exported = Vec::new();
     for lifetime in lifetimes(2, Duration::from_millis(300)) {
-        let ladder = farm.ladder("");
+        let ladder = cluster.ladder("");
         ladder.after("Worker w plays");
         std::thread::sleep(lifetime);
         ladder.kill();
-        let games = farm.folder.games();
+        let games = cluster.folder.games();
         assert!(games.starts_with(&exported));
         exported = games;
     }
-    let last = farm.ladder("");
-    eventually(|| farm.folder.games().iter().any(|game| game["game"] == 1).then_some(()));
+    let last = cluster.ladder("");
+    eventually(|| cluster.folder.games().iter().any(|game| game["game"] == 1).then_some(()));
     last.kill();
-    assert_eq!(farm.ids()[0], 1);
+    assert_eq!(cluster.ids()[0], 1);
 }
 
 #[test]
 #[ignore = "needs nats-server"]
 fn a_broker_that_restarts_even_without_its_disk_loses_and_doubles_no_game() {
-    let mut farm = Farm::new(&[("Ada", &mock("--think-ms 5")), ("Bob", "greedy")]);
-    let _workers = [farm.worker("ladder.toml"), farm.worker("ladder.toml")];
-    let ladder = farm.ladder("--games 30");
+    let mut cluster = Cluster::new(&[("Ada", &mock("--think-ms 5")), ("Bob", "greedy")]);
+    let _workers = [cluster.worker("ladder.toml"), cluster.worker("ladder.toml")];
+    let ladder = cluster.ladder("--games 30");
     ladder.after("Ctrl-C");
     for keeps_its_disk in [true, false] {
-        let before = farm.folder.games().len();
-        eventually(|| (farm.folder.games().len() > before).then_some(()));
-        farm.broker = None;
+        let before = cluster.folder.games().len();
+        eventually(|| (cluster.folder.games().len() > before).then_some(()));
+        cluster.broker = None;
         ladder.after("Broker: it cannot be reached");
         if !keeps_its_disk {
-            farm.disk = TempDir::new().unwrap();
+            cluster.disk = TempDir::new().unwrap();
         }
-        farm.start_broker(&["-js"]);
+        cluster.start_broker(&["-js"]);
     }
     succeeds(ladder);
-    assert!(farm.ids().into_iter().eq(1..=30));
+    assert!(cluster.ids().into_iter().eq(1..=30));
 }
 
 #[test]
 #[ignore = "needs nats-server"]
 fn a_job_that_keeps_failing_is_set_aside_and_the_other_bots_play_on() {
-    let farm = Farm::new(&[("Ada", "greedy"), ("Bob", "random"), ("Gone", "cmd:./missing")]);
-    let (ladder, worker) = (farm.ladder("--games 1"), farm.worker("ladder.toml"));
+    let cluster = Cluster::new(&[("Ada", "greedy"), ("Bob", "random"), ("Gone", "cmd:./missing")]);
+    let (ladder, worker) = (cluster.ladder("--games 1"), cluster.worker("ladder.toml"));
     (0..4).for_each(|_| _ = worker.after("Game 1 is not played"));
     assert!(ladder.after("Game 1 (").ends_with("is set aside: Gone could not start"));
     ladder.after("on the worker w");
     succeeds(ladder);
-    assert_eq!(farm.ids(), [2]);
+    assert_eq!(cluster.ids(), [2]);
 }
 
 #[test]
 #[ignore = "needs nats-server"]
 fn a_broker_that_cannot_be_used_is_explained_and_no_password_is_shown() {
-    let mut farm = Farm::new(&[("Ada", "greedy"), ("Bob", "random")]);
-    let port = farm.port.clone();
+    let mut cluster = Cluster::new(&[("Ada", "greedy"), ("Bob", "random")]);
+    let port = cluster.port.clone();
     let worker =
         |password| format!("worker ladder.toml --nats nats://ada:{password}@127.0.0.1:{port}");
-    farm.start_broker(&[]);
-    assert!(farm.folder.failure(&worker("x"), 2).contains("nats-server -js"));
-    farm.start_broker(&["-js", "--user", "ada", "--pass", "p@ss"]);
-    let refusal = farm.folder.failure(&worker("wrong"), 1);
-    assert!(refusal.contains("NATS_PASSWORD") && !refusal.contains("wrong"), "{refusal}");
-    farm.folder.start(&worker("p%40ss")).after("Waiting for a ladder called \"Test\"");
-    farm.broker = None;
-    assert!(farm.folder.failure(&worker("x"), 1).contains(&format!("127.0.0.1:{port}")));
+    cluster.start_broker(&[]);
+    assert!(cluster.folder.failure(&worker("x"), 2).contains("nats-server -js"));
+    cluster.start_broker(&["-js", "--user", "ada", "--pass", "p@ss"]);
+    let error = cluster.folder.failure(&worker("wrong"), 1);
+    assert!(error.contains("NATS_PASSWORD") && !error.contains("wrong"), "{error}");
+    cluster.folder.start(&worker("p%40ss")).after("Waiting for a ladder called \"Test\"");
+    cluster.broker = None;
+    assert!(cluster.folder.failure(&worker("x"), 1).contains(&format!("127.0.0.1:{port}")));
 }

@@ -1,0 +1,125 @@
+//! `snake-server ladder`.
+
+mod low_priority;
+mod terminal;
+
+use std::{net::SocketAddr, path::PathBuf, process::ExitCode};
+
+use tokio_util::sync::CancellationToken;
+
+use self::low_priority::LowPriorityRuntime;
+use super::{
+    Failure, HostingFlags, Interrupt,
+    output::{print, tell, warn},
+    venue::Venue,
+    worker::connect_ladder,
+};
+use crate::{
+    bots::BotSpec,
+    contest::LadderFile,
+    ladder::{Driver, DriverError, FileWatcher, Options},
+    lobby::Settings,
+    play::CpuBudget,
+    web,
+};
+
+#[derive(Debug, clap::Args)]
+#[command(after_help = "\
+Examples:
+  snake-server ladder ladder.toml                       around the clock
+  snake-server ladder ladder.toml --games 500 --json    500 more games, at full speed
+  snake-server ladder ladder.toml --bind 0.0.0.0        let bots connect from elsewhere
+
+The smallest file:
+  name = \"First Ladder\"
+  [[entrant]]
+  name = \"Ada\"
+  bot = \"pathfinder\"
+  [[entrant]]
+  name = \"Bo\"
+  bot = \"greedy\"
+
+The file is read again whenever it is saved. However the ladder was stopped,
+the same command goes on from where it was.")]
+pub struct Flags {
+    /// The ladder's TOML file
+    file: PathBuf,
+    /// Play this many more games at full speed, print the standings and exit
+    #[arg(long, value_name = "N")]
+    games: Option<u64>,
+    /// Print the standings as JSON
+    #[arg(long)]
+    json: bool,
+    /// The cores that games may use [default: all]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    cores: Option<u16>,
+    /// Have workers play the games of host-run bots, through this NATS broker
+    #[arg(long, value_name = "URL")]
+    nats: Option<String>,
+    #[command(flatten)]
+    hosting: HostingFlags,
+}
+
+pub async fn run(flags: Flags) -> Result<ExitCode, Failure> {
+    let watcher = FileWatcher::open(&flags.file)?;
+    let LadderFile { name, rules, seats, entrants, .. } = watcher.file().clone();
+    let bots: Vec<_> =
+        entrants.iter().filter_map(|entrant| entrant.bot.as_ref()?.spec().ok()).collect();
+    warn(BotSpec::rules_warning(&bots, &rules));
+    let use_workers = match &flags.nats {
+        Some(url) => Some(connect_ladder(url, &name).await?),
+        None => None,
+    };
+    let mut interrupt = Interrupt::catch()?;
+    let background = LowPriorityRuntime::new().map_err(Failure::failed)?;
+    let Venue { ports, store, registry } = Venue::book(&flags.hosting, &name)?;
+    let cpu = flags.cores.map_or_else(CpuBudget::of_this_machine, |n| CpuBudget::new(n.into()));
+    let options = Options { games: flags.games, cpu };
+    let opened = Driver::open(watcher, store.clone(), registry.clone(), options).await;
+    if opened.is_err() {
+        store.close().await;
+    }
+    let (mut driver, ladder) = opened?;
+    if let Some(use_workers) = use_workers {
+        let _entered = background.handle.enter();
+        use_workers(&mut driver);
+    }
+    let practice = Settings { rules, players: seats, ..Settings::default() };
+    let hosting = ports.open(practice, store, Some(registry))?;
+    hosting.present(web::Contest::Ladder(ladder.clone()));
+    tell(format!("{}\nCtrl-C stops it.\n", hosting.banner()));
+
+    let join = SocketAddr::new(hosting.host(), hosting.game.port());
+    // On a thread of its own, so that a terminal which takes no output holds up no game.
+    let showing = terminal::show(ladder.clone(), driver.messages(), join);
+    let runtime = tokio::runtime::Handle::current();
+    let showing = tokio::task::spawn_blocking(move || runtime.block_on(showing));
+    let stop = CancellationToken::new();
+    let mut running = background
+        .handle
+        .spawn(driver.run(hosting.arena.running_games().clone(), stop.clone().cancelled_owned()));
+    let stopped = tokio::select! {
+        stopped = &mut running => stopped,
+        () = interrupt.wait() => {
+            stop.cancel();
+            running.await
+        }
+    };
+    tokio::join!(background.close(), hosting.close());
+    _ = showing.await;
+    stopped.map_err(Failure::failed)?.map_err(|why| match why {
+        DriverError::Store(error) => Failure::from(error),
+        DriverError::Stuck(why) => Failure::failed(why),
+    })?;
+
+    let view = ladder.view();
+    let json =
+        || serde_json::to_string_pretty(&*view).expect("a view has only plain values") + "\n";
+    print(if flags.json { json() } else { terminal::standings(&view) })?;
+    match flags.games {
+        Some(target) if view.played < target => {
+            Err(Failure::failed(format!("interrupted after {} of {target} games", view.played)))
+        }
+        _ => Ok(ExitCode::SUCCESS),
+    }
+}

@@ -1,0 +1,94 @@
+//! Notices when a ladder's file or its roster has been saved.
+
+use std::{
+    fs,
+    path::{Path, PathBuf},
+    time::{Duration, Instant, SystemTime},
+};
+
+use crate::{
+    contest::{FileError, LadderFile, Location},
+    game::now,
+};
+
+/// A file is read only once it has stayed the same for this long. A half-written file might load
+/// without an error, and would start a season and retire everybody.
+const DEBOUNCE: Duration = Duration::from_millis(700);
+
+/// When the file and the roster were last written, and their sizes.
+type Stamps = [Option<(SystemTime, u64)>; 2];
+
+pub struct FileWatcher {
+    path: PathBuf,
+    /// The last file that was accepted.
+    file: LadderFile,
+    /// The stamps of that file. `None` if it has to be read again.
+    accepted: Option<Stamps>,
+    /// The latest stamps, and when they were first seen.
+    seen: Stamps,
+    seen_at: Instant,
+    /// What is wrong with the file as it is now saved.
+    error: Option<String>,
+}
+
+impl FileWatcher {
+    pub fn open(path: &Path) -> Result<Self, FileError> {
+        let file = LadderFile::load(path)?;
+        // Stamps taken now could be those of a later edit, so the first check reads the file again.
+        let seen = Stamps::default();
+        Ok(Self { path: path.into(), file, accepted: None, seen, seen_at: now(), error: None })
+    }
+
+    /// The file that is in force.
+    pub fn file(&self) -> &LadderFile {
+        &self.file
+    }
+
+    pub(super) fn error(&self) -> Option<&str> {
+        self.error.as_deref()
+    }
+
+    /// Whether to [`read`](Self::read) now. Call it a few times a second.
+    pub(super) fn has_changed(&mut self) -> bool {
+        let stamps = self.stamps();
+        if stamps != self.seen {
+            self.seen = stamps;
+            self.seen_at = now();
+        }
+        self.accepted != Some(stamps) && now() - self.seen_at >= DEBOUNCE
+    }
+
+    /// The file as it is saved. It counts as changed until one is [accepted](Self::accept).
+    pub(super) fn read(&mut self) -> Result<LadderFile, FileError> {
+        self.accepted = None;
+        self.seen = self.stamps();
+        self.seen_at = now();
+        let file = LadderFile::load(&self.path)?;
+        if file.name != self.file.name {
+            return Err(Location::file(&self.path).error(format!(
+                "the name is how a ladder's games are found: change it back to {:?}, or stop the server to begin a new ladder",
+                self.file.name
+            )));
+        }
+        Ok(file)
+    }
+
+    pub(super) fn accept(&mut self, file: LadderFile) {
+        self.file = file;
+        self.accepted = Some(self.seen);
+        self.error = None;
+    }
+
+    /// Records why the file was not accepted. Returns a message for the host, unless it is a repeat.
+    pub(super) fn reject(&mut self, error: &str) -> Option<String> {
+        let is_new = self.error.replace(error.into()).as_deref() != Some(error);
+        is_new.then(|| format!("The edit is not taken, and nothing has changed:\n{error}"))
+    }
+
+    fn stamps(&self) -> Stamps {
+        [Some(&self.path), self.file.roster.as_ref()].map(|path| {
+            let metadata = fs::metadata(path?).ok()?;
+            Some((metadata.modified().ok()?, metadata.len()))
+        })
+    }
+}
