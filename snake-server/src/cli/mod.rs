@@ -4,7 +4,7 @@ mod backup;
 mod check;
 mod export;
 mod failure;
-mod fest;
+pub mod fest;
 mod hosting;
 mod ladder;
 mod matches;

@@ -6,7 +6,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 use snake_shared::names;
 
-use super::file_error::{ErrorList, FileError, Location};
+use super::file_error::{FileError, Location};
 use super::names::{is_printable, name_key, suggest};
 use crate::bots::BotSpec;
 
@@ -100,7 +100,7 @@ pub(super) struct EntrantRow {
 }
 
 /// Joins each team's rows, and checks that names are unique within a division.
-pub(super) fn from_rows(rows: &[EntrantRow], errors: &mut ErrorList) -> Vec<Entrant> {
+pub(super) fn from_rows(rows: &[EntrantRow], errors: &mut FileError) -> Vec<Entrant> {
     let mut groups: Vec<Vec<&EntrantRow>> = Vec::new();
     let mut teams = HashMap::new();
     for row in rows {
@@ -133,7 +133,7 @@ pub(super) fn from_rows(rows: &[EntrantRow], errors: &mut ErrorList) -> Vec<Entr
 }
 
 /// The entrants that one team, or one row without a team, makes.
-fn from_group(rows: &[&EntrantRow], errors: &mut ErrorList) -> Vec<Entrant> {
+fn from_group(rows: &[&EntrantRow], errors: &mut FileError) -> Vec<Entrant> {
     let first = rows[0];
     let is_team = !first.team.is_empty();
     let name = if is_team { &first.team } else { &first.name };
@@ -170,7 +170,7 @@ fn from_group(rows: &[&EntrantRow], errors: &mut ErrorList) -> Vec<Entrant> {
         .collect()
 }
 
-fn bot_of(name: &str, rows: &[&EntrantRow], errors: &mut ErrorList) -> Option<ConfiguredBot> {
+fn bot_of(name: &str, rows: &[&EntrantRow], errors: &mut FileError) -> Option<ConfiguredBot> {
     let mut bots = rows.iter().filter_map(|row| row.bot.clone());
     let bot = bots.next()?;
     if let Err(error) = bot.spec() {
@@ -189,7 +189,7 @@ fn bot_of(name: &str, rows: &[&EntrantRow], errors: &mut ErrorList) -> Option<Co
     Some(bot)
 }
 
-fn members_of(rows: &[&EntrantRow], errors: &mut ErrorList) -> Vec<String> {
+fn members_of(rows: &[&EntrantRow], errors: &mut FileError) -> Vec<String> {
     let mut members = Vec::new();
     for row in rows.iter().filter(|row| !row.name.is_empty()) {
         if !is_printable(&row.name, MAX_MEMBER_CHARS) {

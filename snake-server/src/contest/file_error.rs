@@ -32,9 +32,7 @@ impl Location {
     }
 
     pub fn error(&self, message: impl fmt::Display) -> FileError {
-        let mut errors = ErrorList::default();
-        errors.add(self, message);
-        FileError(errors.0)
+        FileError(vec![(self.clone(), message.to_string())])
     }
 }
 
@@ -45,8 +43,9 @@ impl fmt::Display for Location {
     }
 }
 
-/// Everything that is wrong with a file and its roster, a line for each.
-#[derive(Debug, thiserror::Error)]
+/// Everything that is wrong with a file and its roster, a line for each, so that a host can fix
+/// it all at once.
+#[derive(Debug, Default, thiserror::Error)]
 pub struct FileError(Vec<(Location, String)>);
 
 impl fmt::Display for FileError {
@@ -62,27 +61,24 @@ impl fmt::Display for FileError {
     }
 }
 
-/// Collects errors, so that a host can fix them all at once.
-#[derive(Debug, Default)]
-pub(super) struct ErrorList(Vec<(Location, String)>);
-
-impl ErrorList {
-    pub fn add(&mut self, location: &Location, message: impl fmt::Display) {
+impl FileError {
+    pub(super) fn add(&mut self, location: &Location, message: impl fmt::Display) {
         self.0.push((location.clone(), message.to_string()));
     }
 
-    pub fn is_empty(&self) -> bool {
+    pub(super) fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
 
-    pub fn extend(&mut self, error: FileError) {
+    pub(super) fn extend(&mut self, error: FileError) {
         self.0.extend(error.0);
     }
 
-    pub fn finish(mut self) -> Result<(), FileError> {
+    /// Succeeds if no error was added.
+    pub(super) fn into_result(mut self) -> Result<(), FileError> {
         // Divisions inherit keys, so one mistake can be found twice.
         self.0.sort();
         self.0.dedup();
-        if self.is_empty() { Ok(()) } else { Err(FileError(self.0)) }
+        if self.is_empty() { Ok(()) } else { Err(self) }
     }
 }

@@ -1,7 +1,7 @@
 //! The roster: a class list, as any spreadsheet saves it.
 
 use super::entrant::{ConfiguredBot, Division, EntrantRow};
-use super::file_error::{ErrorList, FileError, Location};
+use super::file_error::{FileError, Location};
 use super::names::{name_key, normalize_spaces};
 
 const SEPARATORS: [char; 4] = [',', ';', '\t', '|'];
@@ -119,11 +119,8 @@ fn trim_before_quotes(text: &str, separator: char) -> (String, Option<usize>) {
     (out, opened)
 }
 
-pub(super) fn parse(
-    text: &str,
-    file: &Location,
-    errors: &mut ErrorList,
-) -> Result<Vec<EntrantRow>, FileError> {
+/// Returns the rows that can be read, and adds to `errors` for the others.
+pub(super) fn parse(text: &str, file: &Location, errors: &mut FileError) -> Vec<EntrantRow> {
     let sheets =
         SEPARATORS.into_iter().chain([NO_SEPARATOR]).map(|separator| Sheet::split(text, separator));
     // A tie goes to the last separator, so a lone `name` column is read without a separator.
@@ -131,18 +128,21 @@ pub(super) fn parse(
         .filter_map(|sheet| sheet.header().map(|(score, index)| (score, index, sheet)))
         .max_by_key(|(score, ..)| *score);
     let Some((_, index, sheet)) = best else {
-        return Err(file.at(1).error(
+        errors.add(&file.at(1),
             "no column is headed \"name\": the roster needs a header row with name, and optionally team, division and bot",
-        ));
+        );
+        return Vec::new();
     };
     if let Some(line) = sheet.open_quote {
-        return Err(file
-            .at(line)
-            .error("a quote opens here and never closes: close it or take it out"));
+        errors.add(&file.at(line), "a quote opens here and never closes: close it or take it out");
+        return Vec::new();
     }
     let header = &sheet.records[index];
     let columns = header.columns();
-    check_header(header, &columns).map_err(|message| file.at(header.line).error(message))?;
+    if let Err(message) = check_header(header, &columns) {
+        errors.add(&file.at(header.line), message);
+        return Vec::new();
+    }
 
     let mut rows = Vec::new();
     // A list that was printed in pages, or pasted together, repeats its header.
@@ -153,7 +153,7 @@ pub(super) fn parse(
             Err(message) => errors.add(&location, message),
         }
     }
-    Ok(rows)
+    rows
 }
 
 fn check_header(header: &Record, columns: &[Option<Column>]) -> Result<(), String> {

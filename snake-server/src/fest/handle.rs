@@ -5,8 +5,7 @@ use std::convert::Infallible;
 use serde::{Deserialize, Serialize};
 use snake_shared::GameId;
 
-use super::view::{EntrantView, HostView, View};
-pub use crate::contest::CommandError;
+use super::views::{EntrantView, HostView, View};
 use crate::contest::{self, ContestHandle, ContestView, Division};
 
 /// Something that the host wants done. None carries a command line: those come only from the host's file.
@@ -52,7 +51,7 @@ pub enum Command {
         division: Option<Division>,
         name: String,
     },
-    /// Takes an entrant's `bot` from the file again, and starts it afresh.
+    /// Takes an entrant's `bot` from the file again, and restarts it.
     ReplaceBot {
         name: String,
     },

@@ -1,19 +1,19 @@
 //! A Snake Fest: a tournament from the first draw to the podium.
 
-mod book;
 pub mod bracket;
-mod changes;
+mod config;
 mod driver;
-pub mod handle;
-mod plan;
-mod present;
-mod record;
-pub mod terminal;
-pub mod view;
+mod handle;
+mod reconcile;
+mod standing_views;
+mod state;
+mod stored;
+pub mod views;
 
-pub use driver::{Driver, Halt, Mode, OpenError, Programme};
-pub use handle::{Command, CommandError, Fest};
-pub use plan::{plan, timing};
-pub use present::stored_standings;
-pub use record::History;
-pub use view::View;
+pub use config::{FestConfig, Mode};
+pub use driver::{Driver, OpenError, RunError};
+pub use handle::{Command, Fest};
+pub use standing_views::stored_standings;
+pub use state::FestState;
+pub use stored::History;
+pub use views::View;

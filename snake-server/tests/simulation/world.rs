@@ -101,8 +101,8 @@ async fn open_fest(
         random.random_range(2..5),
     );
     let folder = write_file(random, &keys, count, &format!("division = '{division}'"));
-    let programme = fest::Programme::load(&folder.path().join("file.toml"), fest::Mode::Auto);
-    let opening = fest::Driver::open(programme.unwrap(), arena.store().clone(), registry.clone());
+    let config = fest::FestConfig::load(&folder.path().join("file.toml"), fest::Mode::Auto);
+    let opening = fest::Driver::open(config.unwrap(), arena.store().clone(), registry.clone());
     let (driver, fest) = opening.await.unwrap();
     let running = driver.run(arena.clone());
     let contest = tokio::spawn(async move {

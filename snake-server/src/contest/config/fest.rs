@@ -8,7 +8,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 use snake_shared::{Rules, Seed, wire::Pace};
 
-use super::shared_keys::{self, DEFAULT_ANSWER_MS, DEFAULT_SEATS, FileKind, SEATS, TICK_MS};
+use super::shared_keys::{self, DEFAULT_ANSWER_MS, DEFAULT_SEATS, FEST, SEATS, TICK_MS};
 use super::table_reader::TableReader;
 use crate::contest::entrant::{Division, Entrant};
 use crate::contest::file_error::FileError;
@@ -109,12 +109,10 @@ pub struct FestFile {
 
 impl FestFile {
     pub fn load(path: &Path) -> Result<Self, FileError> {
-        shared_keys::load(path, FileKind::Fest, |root| {
-            let entrants = shared_keys::entrants(root, FileKind::Fest);
-            let count =
-                |division| entrants.iter().filter(|entrant| entrant.division == division).count();
-            let [human, automated] =
-                Division::ALL.map(|division| settings(root, division, count(division)));
+        shared_keys::load(path, FEST, |root| {
+            let entrants = shared_keys::entrants(root, FEST);
+            let is_entered = |division| entrants.iter().any(|it| it.division == division);
+            let [human, automated] = Division::ALL.map(|it| settings(root, it, is_entered(it)));
             if root.has("rounds")
                 && [&human, &automated].iter().all(|it| it.format == Format::Knockout)
             {
@@ -155,21 +153,15 @@ impl FestFile {
 const KNOCKOUT_HAS_NO_ROUNDS: &str =
     "a knockout has as many rounds as it needs: take rounds out, or use format = \"swiss\"";
 
-fn settings(root: &TableReader<'_>, division: Division, entrants: usize) -> DivisionSettings {
+fn settings(root: &TableReader<'_>, division: Division, has_entrants: bool) -> DivisionSettings {
     let division_table = root.table(division.as_str());
     let layers: Vec<&TableReader<'_>> = [root].into_iter().chain(&division_table).collect();
-    let format = layers
-        .iter()
-        .fold(None, |outer, table| Format::read(table).or(outer))
-        .unwrap_or(Format::Knockout);
+    let format = layers.iter().fold(None, |outer, table| Format::read(table).or(outer));
+    let format = format.unwrap_or(Format::Knockout);
     if let Some(division_table) = &division_table {
         division_table.check_keys(DIVISION_KEYS, |key| {
-            let rule = || {
-                Rules::KEYS
-                    .contains(&key)
-                    .then(|| format!("{key} is a rule: move it under [{division}.rules]"))
-            };
-            FileKind::Fest.explain_top_level_key(key).or_else(rule)
+            let rule = || shared_keys::explain_rule(key, &format!("{division}.rules"));
+            FEST.explain_top_level_key(key).or_else(rule)
         });
         if format == Format::Knockout && division_table.has("rounds") {
             division_table.report("rounds", KNOCKOUT_HAS_NO_ROUNDS);
@@ -181,13 +173,11 @@ fn settings(root: &TableReader<'_>, division: Division, entrants: usize) -> Divi
     }
 
     let seats = innermost_number(&layers, "seats", SEATS).unwrap_or(DEFAULT_SEATS);
-    let rules = shared_keys::rules(&layers, FileKind::Fest);
-    if let (Err(error), 1..) = (rules.check(seats), entrants) {
-        let locate =
-            |key| layers.iter().rfind(|table| table.has(key)).map(|table| table.location_of(key));
-        let location =
-            locate("seats").or_else(|| locate("rules")).unwrap_or_else(|| root.location.clone());
-        root.errors().add(&location, error);
+    let rules = shared_keys::rules(&layers, FEST);
+    if has_entrants && let Err(error) = rules.check(seats) {
+        let setting = |key| Some((*layers.iter().rfind(|table| table.has(key))?, key));
+        let (table, key) = setting("seats").or_else(|| setting("rules")).unwrap_or((root, "seats"));
+        table.report(key, error);
     }
     let (tick_ms, countdown) = match division {
         Division::Human => (100, 3),

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use snake_shared::{Rules, Seed};
 
-use super::shared_keys::{self, DEFAULT_ANSWER_MS, DEFAULT_SEATS, FileKind, SEATS, TICK_MS};
+use super::shared_keys::{self, DEFAULT_ANSWER_MS, DEFAULT_SEATS, LADDER, SEATS, TICK_MS};
 use crate::contest::entrant::{Division, Entrant};
 use crate::contest::file_error::FileError;
 use crate::contest::names::name_key;
@@ -32,16 +32,15 @@ pub struct LadderFile {
 
 impl LadderFile {
     pub fn load(path: &Path) -> Result<Self, FileError> {
-        shared_keys::load(path, FileKind::Ladder, |root| {
+        shared_keys::load(path, LADDER, |root| {
             let seats = root.number("seats", SEATS).unwrap_or(DEFAULT_SEATS);
-            let rules = shared_keys::rules(&[root], FileKind::Ladder);
+            let rules = shared_keys::rules(&[root], LADDER);
             if let Err(error) = rules.check(seats) {
                 root.report(if root.has("seats") { "seats" } else { "rules" }, error);
             }
-            let (entrants, people): (Vec<_>, Vec<_>) =
-                shared_keys::entrants(root, FileKind::Ladder)
-                    .into_iter()
-                    .partition(|entrant| entrant.division == Division::Automated);
+            let (entrants, people): (Vec<_>, Vec<_>) = shared_keys::entrants(root, LADDER)
+                .into_iter()
+                .partition(|entrant| entrant.division == Division::Automated);
             // A roster shared with a fest may say `both`, which enters only the bot here.
             for person in people {
                 if !entrants.iter().any(|bot| name_key(&bot.name) == name_key(&person.name)) {

@@ -21,70 +21,61 @@ const MAX_NAME_CHARS: usize = 80;
 const SHARED_KEYS: &[&str] = &["name", "seats", "seed", "roster", "tick_ms", "rules", "entrant"];
 const ENTRANT_KEYS: &[&str] = &["name", "division", "bot"];
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum FileKind {
-    Fest,
-    Ladder,
+/// A kind of contest file, and the keys that only that kind has.
+pub(super) struct FileKind {
+    name: &'static str,
+    keys: &'static [&'static str],
+    entrant_keys: &'static [&'static str],
 }
 
+pub(super) const FEST: &FileKind = &FileKind {
+    name: "fest",
+    keys: &[
+        "format",
+        "games",
+        "rounds",
+        "min_tick_ms",
+        "countdown",
+        "grace",
+        "tests",
+        "human",
+        "automated",
+    ],
+    entrant_keys: &[],
+};
+pub(super) const LADDER: &FileKind = &FileKind {
+    name: "ladder",
+    keys: &["games_per_hour", "keep_replays"],
+    entrant_keys: &["version", "retired"],
+};
+
 impl FileKind {
-    fn as_str(self) -> &'static str {
-        match self {
-            Self::Fest => "fest",
-            Self::Ladder => "ladder",
-        }
-    }
-
-    fn other(self) -> Self {
-        match self {
-            Self::Fest => Self::Ladder,
-            Self::Ladder => Self::Fest,
-        }
-    }
-
-    fn own_keys(self) -> &'static [&'static str] {
-        match self {
-            Self::Fest => &[
-                "format",
-                "games",
-                "rounds",
-                "min_tick_ms",
-                "countdown",
-                "grace",
-                "tests",
-                "human",
-                "automated",
-            ],
-            Self::Ladder => &["games_per_hour", "keep_replays"],
-        }
-    }
-
-    fn own_entrant_keys(self) -> &'static [&'static str] {
-        match self {
-            Self::Fest => &[],
-            Self::Ladder => &["version", "retired"],
-        }
-    }
-
-    fn explain_other_kinds_key(self, key: &str) -> String {
-        let (this, other) = (self.as_str(), self.other().as_str());
-        format!(
-            "{key} is a key of a {other}, not of a {this}: take it out, or run `snake-server {other}`"
-        )
+    /// The message for a key that is among the other kind's `keys`.
+    fn explain_other_kind(&self, key: &str, keys: fn(&Self) -> &[&str]) -> Option<String> {
+        let other = [FEST, LADDER].into_iter().find(|kind| keys(kind).contains(&key))?.name;
+        Some(format!(
+            "{key} is a key of a {other}, not of a {}: take it out, or run `snake-server {other}`",
+            self.name
+        ))
     }
 
     /// The message for a top-level key that is written below a table, and so is part of that table.
-    pub fn explain_top_level_key(self, key: &str) -> Option<String> {
-        (SHARED_KEYS.contains(&key) || self.own_keys().contains(&key)).then(|| {
+    pub fn explain_top_level_key(&self, key: &str) -> Option<String> {
+        (SHARED_KEYS.contains(&key) || self.keys.contains(&key)).then(|| {
             format!("{key} does not belong in this table: move it above the first [table]")
         })
     }
 }
 
+/// The message for a rule that is written outside the `table` where rules go.
+pub(super) fn explain_rule(key: &str, table: &str) -> Option<String> {
+    Rules::KEYS.contains(&key).then(|| format!("{key} is a rule: move it under [{table}]"))
+}
+
 /// Reads the file at `path` with `read`, and fails if that reports any error.
 pub(super) fn load<T>(
     path: &Path,
-    kind: FileKind,
+    kind: &FileKind,
     read: impl FnOnce(&TableReader<'_>) -> T,
 ) -> Result<T, FileError> {
     let file = Location::file(path);
@@ -92,15 +83,11 @@ pub(super) fn load<T>(
     let source = TomlSource::new(&text, file);
     let table = source.parse()?;
     let root = source.root(&table);
-    root.check_keys(&[SHARED_KEYS, kind.own_keys()].concat(), |key| {
-        if kind.other().own_keys().contains(&key) {
-            Some(kind.explain_other_kinds_key(key))
-        } else {
-            Rules::KEYS.contains(&key).then(|| format!("{key} is a rule: move it under [rules]"))
-        }
+    root.check_keys(&[SHARED_KEYS, kind.keys].concat(), |key| {
+        kind.explain_other_kind(key, |kind| kind.keys).or_else(|| explain_rule(key, "rules"))
     });
     let value = read(&root);
-    source.errors.take().finish().map(|()| value)
+    source.errors.take().into_result().map(|()| value)
 }
 
 pub(super) fn name(root: &TableReader<'_>) -> String {
@@ -133,7 +120,7 @@ pub(super) fn path(table: &TableReader<'_>, key: &str) -> Option<PathBuf> {
 }
 
 /// The rules that the `rules` tables of `layers` give. A later layer overrides an earlier one.
-pub(super) fn rules(layers: &[&TableReader<'_>], kind: FileKind) -> Rules {
+pub(super) fn rules(layers: &[&TableReader<'_>], kind: &FileKind) -> Rules {
     let tables: Vec<TableReader<'_>> =
         layers.iter().filter_map(|layer| layer.table("rules")).collect();
     let mut rules = Rules::default();
@@ -162,31 +149,24 @@ pub(super) fn rules(layers: &[&TableReader<'_>], kind: FileKind) -> Rules {
 }
 
 /// The file's own entrants, then the roster's.
-pub(super) fn entrants(root: &TableReader<'_>, kind: FileKind) -> Vec<Entrant> {
+pub(super) fn entrants(root: &TableReader<'_>, kind: &FileKind) -> Vec<Entrant> {
     let mut rows: Vec<EntrantRow> =
         root.tables("entrant").iter().filter_map(|table| row(table, kind)).collect();
     if let Some(path) = path(root, "roster") {
-        let roster_error = |message| {
-            root.location_of("roster").error(format!("the roster {} {message}", path.display()))
-        };
-        let text = text_file::read(&path).map_err(roster_error);
-        let read =
-            text.and_then(|text| roster::parse(&text, &Location::file(&path), &mut root.errors()));
-        match read {
-            Ok(more) => rows.extend(more),
-            Err(error) => root.errors().extend(error),
+        match text_file::read(&path) {
+            Ok(text) => {
+                rows.extend(roster::parse(&text, &Location::file(&path), &mut root.errors()))
+            }
+            Err(why) => root.report("roster", format!("the roster {} {why}", path.display())),
         }
     }
     entrant::from_rows(&rows, &mut root.errors())
 }
 
-fn row(table: &TableReader<'_>, kind: FileKind) -> Option<EntrantRow> {
-    table.check_keys(&[ENTRANT_KEYS, kind.own_entrant_keys()].concat(), |key| {
-        if kind.other().own_entrant_keys().contains(&key) {
-            Some(kind.explain_other_kinds_key(key))
-        } else {
-            kind.explain_top_level_key(key)
-        }
+fn row(table: &TableReader<'_>, kind: &FileKind) -> Option<EntrantRow> {
+    table.check_keys(&[ENTRANT_KEYS, kind.entrant_keys].concat(), |key| {
+        let other_kind = kind.explain_other_kind(key, |kind| kind.entrant_keys);
+        other_kind.or_else(|| kind.explain_top_level_key(key))
     });
     if !table.has("name") {
         table.report("name", "this entrant has no name: add a line like name = \"Ada\"");

@@ -8,7 +8,7 @@ use snake_shared::names::printable;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use crate::contest::file_error::{ErrorList, FileError, Location};
+use crate::contest::file_error::{FileError, Location};
 use crate::contest::names::suggest;
 
 /// The text of a TOML file, and the errors found in it so far.
@@ -16,7 +16,7 @@ pub(super) struct TomlSource<'a> {
     text: &'a str,
     file: Location,
     line_ends: Vec<usize>,
-    pub errors: RefCell<ErrorList>,
+    pub errors: RefCell<FileError>,
 }
 
 impl<'a> TomlSource<'a> {
@@ -82,7 +82,7 @@ impl<'a> TableReader<'a> {
         self.errors().add(&self.location_of(key), message);
     }
 
-    pub fn errors(&self) -> std::cell::RefMut<'a, ErrorList> {
+    pub fn errors(&self) -> std::cell::RefMut<'a, FileError> {
         self.source.errors.borrow_mut()
     }
 

@@ -6,42 +6,44 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 use snake_shared::GameId;
 
-use super::Who;
-use super::points::{Finish, Merit, Tally};
+use super::ids::EntrantId;
+use super::points::{EntrantResult, SortKey, Totals};
 
 /// The most play-off games that an entrant plays in one heat.
-pub const MOST_PLAY_OFFS: usize = 3;
+pub const MAX_PLAY_OFFS: u64 = 3;
 
 /// A stored game.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Played {
+pub struct GameResult {
     pub id: GameId,
-    pub finishes: Vec<Finish>,
+    pub results: Vec<EntrantResult>,
 }
 
-/// Every game that a heat has played. Only the current take of each game counts: the rest are void.
+/// Every game that a heat has played. Only the latest attempt at each game counts.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Log {
-    pub(super) played: BTreeMap<(usize, u32), Played>,
-    pub(super) takes: BTreeMap<usize, u32>,
+pub struct GameLog {
+    pub(super) played: BTreeMap<(usize, u32), GameResult>,
+    pub(super) attempts: BTreeMap<usize, u32>,
 }
 
-impl Log {
-    pub(super) fn take(&self, game: usize) -> u32 {
-        self.takes.get(&game).copied().unwrap_or(0)
+impl GameLog {
+    pub(super) fn attempt(&self, game: usize) -> u32 {
+        self.attempts.get(&game).copied().unwrap_or(0)
     }
 
-    pub(super) fn counted(&self, game: usize) -> Option<&Played> {
-        self.played.get(&(game, self.take(game)))
+    pub(super) fn counted(&self, game: usize) -> Option<&GameResult> {
+        self.played.get(&(game, self.attempt(game)))
     }
 
     /// Each game's number in the heat, the game, and whether it is void.
-    pub fn games(&self) -> impl Iterator<Item = (usize, &Played, bool)> {
-        self.played.iter().map(|(&(game, take), played)| (game, played, take != self.take(game)))
+    pub fn games(&self) -> impl Iterator<Item = (usize, &GameResult, bool)> {
+        self.played
+            .iter()
+            .map(|(&(game, attempt), played)| (game, played, attempt != self.attempt(game)))
     }
 }
 
-/// What parted an entrant from another with the same points.
+/// What separated an entrant from another with the same points.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum TieBreak {
@@ -50,173 +52,173 @@ pub enum TieBreak {
     Draw,
 }
 
-/// A line of a heat's table.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Line {
-    pub who: Who,
+/// A row of a heat's table.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct HeatRow {
+    pub entrant: EntrantId,
     pub place: usize,
-    pub tally: Tally,
-    pub play_offs: Tally,
+    pub totals: Totals,
+    pub play_offs: Totals,
     /// Forfeited or withdrew, and so is placed after all who stayed.
     pub absent: bool,
     pub tie_break: Option<TieBreak>,
-    /// What the play-offs say: the greater is the better.
-    play_off_key: Vec<Merit>,
+    /// Its play-off results. A greater value ranks higher.
+    play_off_key: Vec<SortKey>,
 }
 
 /// A game to play: its number in the heat, and who takes each seat.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Next {
+pub struct NextGame {
     pub game: usize,
-    pub players: Vec<Who>,
+    pub players: Vec<EntrantId>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Heat {
-    /// In the seats of the first game.
-    pub entrants: Vec<Who>,
+    /// In the order of their seats in the first game.
+    pub entrants: Vec<EntrantId>,
     /// Games before any play-off.
     pub games: usize,
-    /// The places that must be parted from the place below.
-    pub(super) cuts: Vec<usize>,
+    /// The places that may not be shared with the place below, so that a tie there is played off.
+    pub(super) cutoffs: Vec<usize>,
     /// Best first.
-    pub table: Vec<Line>,
+    pub table: Vec<HeatRow>,
     /// `None` once the heat is over.
-    pub next: Option<Next>,
+    pub next: Option<NextGame>,
 }
 
-/// What a heat needs to know of its fest.
-pub(super) struct Facts<'a> {
-    pub log: &'a Log,
+/// What scoring a heat needs from the rest of the bracket.
+pub(super) struct ScoringInput<'a> {
+    pub log: &'a GameLog,
     pub seats: usize,
-    pub absent: &'a dyn Fn(Who) -> bool,
-    pub lot: &'a dyn Fn(Who) -> u64,
+    pub absent: &'a dyn Fn(EntrantId) -> bool,
+    pub random_key: &'a dyn Fn(EntrantId) -> u64,
 }
 
 impl Heat {
-    pub(super) fn new(entrants: Vec<Who>, games: usize, cuts: Vec<usize>) -> Self {
-        Self { entrants, games, cuts, table: Vec::new(), next: None }
+    pub(super) fn new(entrants: Vec<EntrantId>, games: usize, cutoffs: Vec<usize>) -> Self {
+        Self { entrants, games, cutoffs, table: Vec::new(), next: None }
     }
 
     pub fn is_over(&self) -> bool {
         self.next.is_none()
     }
 
+    /// In a knockout, whether the entrant of `row` goes through to the next round.
+    pub fn advances(&self, row: &HeatRow) -> bool {
+        self.is_over() && !row.absent && row.place <= self.entrants.len().div_ceil(2)
+    }
+
     /// Works out the table and the next game afresh.
-    pub(super) fn score(&mut self, facts: &Facts<'_>) {
-        let line = |&who| Line {
-            who,
-            place: 0,
-            tally: Tally::default(),
-            play_offs: Tally::default(),
-            absent: (facts.absent)(who),
-            tie_break: None,
-            play_off_key: Vec::new(),
-        };
-        self.table = self.entrants.iter().map(line).collect();
-        self.next = self.count_games(facts.log);
-        let play_offs: Vec<&Played> =
-            (self.games..).map_while(|game| facts.log.counted(game)).collect();
-        self.count_play_offs(&play_offs, facts.seats);
+    pub(super) fn score(&mut self, input: &ScoringInput<'_>) {
+        let row =
+            |&entrant| HeatRow { entrant, absent: (input.absent)(entrant), ..HeatRow::default() };
+        self.table = self.entrants.iter().map(row).collect();
+        self.next = self.count_games(input.log);
+        let play_offs: Vec<&GameResult> =
+            (self.games..).map_while(|game| input.log.counted(game)).collect();
+        self.count_play_offs(&play_offs, input.seats);
         self.table.sort_by(|a, b| b.key().cmp(&a.key()));
         if self.next.is_none() {
             let game = self.games + play_offs.len();
-            self.next = self.next_play_off(&play_offs, facts).map(|players| seated(game, players));
+            self.next =
+                self.next_play_off(&play_offs, input).map(|players| rotate_seats(game, players));
         }
-        self.place(facts.lot);
+        self.assign_places(input.random_key);
     }
 
     /// Adds up the ordinary games, and gives the first that is still to be played.
-    fn count_games(&mut self, log: &Log) -> Option<Next> {
-        let present: Vec<Who> =
-            self.table.iter().filter(|line| !line.absent).map(|line| line.who).collect();
+    fn count_games(&mut self, log: &GameLog) -> Option<NextGame> {
+        let present: Vec<EntrantId> =
+            self.table.iter().filter(|row| !row.absent).map(|row| row.entrant).collect();
         let mut next = None;
         for game in 0..self.games {
-            let finishes = match log.counted(game) {
-                Some(played) => &played.finishes[..],
+            let results = match log.counted(game) {
+                Some(played) => &played.results[..],
                 None if present.len() < 2 => &[],
                 None => {
-                    next.get_or_insert_with(|| seated(game, present.clone()));
+                    next.get_or_insert_with(|| rotate_seats(game, present.clone()));
                     continue;
                 }
             };
-            for line in &mut self.table {
-                line.tally += match finishes {
-                    [] if !line.absent => Tally::walkovers(1),
-                    _ => Tally::of_game(line.who, finishes, self.entrants.len()),
+            for row in &mut self.table {
+                row.totals += match results {
+                    [] if !row.absent => Totals::walkovers(1),
+                    _ => Totals::of_game(row.entrant, results, self.entrants.len()),
                 };
             }
         }
         next
     }
 
-    /// A tie that fits in one pit is sudden death. A larger one is a little league, ranked by mean points.
-    fn count_play_offs(&mut self, play_offs: &[&Played], seats: usize) {
+    /// A tie that fits in one pit is sudden death. A larger one is a league, ranked by mean points.
+    fn count_play_offs(&mut self, play_offs: &[&GameResult], seats: usize) {
         for index in 0..self.table.len() {
-            let is_league = !play_offs.is_empty() && self.level_with(&self.table[index]) > seats;
-            let line = &mut self.table[index];
-            for played in play_offs.iter().filter(|played| played.has(line.who)) {
-                let tally = Tally::of_game(line.who, &played.finishes, played.finishes.len());
-                line.play_offs += tally;
-                line.play_off_key.push(tally.merit.without_margin());
+            let is_league =
+                !play_offs.is_empty() && self.count_tied_with(&self.table[index]) > seats;
+            let row = &mut self.table[index];
+            for played in play_offs.iter().filter(|played| played.includes(row.entrant)) {
+                let totals = Totals::of_game(row.entrant, &played.results, played.results.len());
+                row.play_offs += totals;
+                row.play_off_key.push(totals.sort_key.without_margin());
             }
             if is_league {
-                line.play_off_key = vec![line.play_offs.mean().without_margin()];
+                row.play_off_key = vec![row.play_offs.mean().without_margin()];
             }
         }
     }
 
-    /// How many have this line's points and margin. The absent count, so that leaving cannot change a play-off's kind.
-    fn level_with(&self, line: &Line) -> usize {
-        self.table.iter().filter(|other| other.tally.merit == line.tally.merit).count()
+    /// How many rows have these points and this margin. Absent entrants are counted, so that
+    /// leaving cannot turn a league into sudden death.
+    fn count_tied_with(&self, row: &HeatRow) -> usize {
+        self.table.iter().filter(|other| other.totals.sort_key == row.totals.sort_key).count()
     }
 
-    fn next_play_off(&self, play_offs: &[&Played], facts: &Facts<'_>) -> Option<Vec<Who>> {
-        let seats = facts.seats;
-        let leagues = self
-            .ties(|a, b| a.tally.merit == b.tally.merit)
-            .filter(|tie| self.level_with(&tie[0]) > seats);
-        let mut sudden_deaths =
-            self.ties(|a, b| a.key() == b.key()).filter(|tie| self.level_with(&tie[0]) <= seats);
-        leagues.filter_map(|tie| league_game(tie, play_offs, facts)).next().or_else(|| {
-            let tie =
-                sudden_deaths.find(|tie| (tie[0].play_offs.played as usize) < MOST_PLAY_OFFS)?;
-            Some(tie.iter().map(|line| line.who).collect())
+    fn next_play_off(
+        &self,
+        play_offs: &[&GameResult],
+        input: &ScoringInput<'_>,
+    ) -> Option<Vec<EntrantId>> {
+        let is_league = |tie: &&[HeatRow]| self.count_tied_with(&tie[0]) > input.seats;
+        let mut leagues =
+            self.ties(|a, b| a.totals.sort_key == b.totals.sort_key).filter(is_league);
+        let mut sudden_deaths = self.ties(|a, b| a.key() == b.key()).filter(|tie| !is_league(tie));
+        leagues.find_map(|tie| league_game(tie, play_offs, input)).or_else(|| {
+            let tie = sudden_deaths.find(|tie| tie[0].play_offs.played.games < MAX_PLAY_OFFS)?;
+            Some(tie.iter().map(|row| row.entrant).collect())
         })
     }
 
-    /// The runs of equal lines that lie across a cut.
-    fn ties(&self, equal: fn(&Line, &Line) -> bool) -> impl Iterator<Item = &[Line]> {
+    /// The runs of equal rows that span a cutoff.
+    fn ties(&self, equal: fn(&HeatRow, &HeatRow) -> bool) -> impl Iterator<Item = &[HeatRow]> {
         let mut start = 0;
         self.table.chunk_by(move |a, b| a.absent == b.absent && equal(a, b)).filter(move |run| {
             start += run.len();
-            !run[0].absent && crosses(&self.cuts, start - run.len(), start)
+            !run[0].absent && spans_cutoff(&self.cutoffs, start - run.len(), start)
         })
     }
 
-    fn place(&mut self, lot: &dyn Fn(Who) -> u64) {
+    fn assign_places(&mut self, random_key: &dyn Fn(EntrantId) -> u64) {
         let is_over = self.is_over();
-        let breaks: Vec<_> = self
-            .table
-            .iter()
-            .map(|line| is_over.then(|| tie_break(line, &self.table)).flatten())
-            .collect();
-        for (line, tie_break) in self.table.iter_mut().zip(breaks) {
-            line.tie_break = tie_break;
+        if is_over {
+            for index in 0..self.table.len() {
+                self.table[index].tie_break = tie_break(&self.table[index], &self.table);
+            }
         }
         let mut start = 0;
         for run in self.table.chunk_by_mut(|a, b| a.key() == b.key()) {
-            // A play-off that nobody comes to must still part its entrants.
+            // A play-off that nobody comes to must still separate its entrants.
             let is_drawn = is_over
                 && (!run[0].absent || self.games == 0)
-                && crosses(&self.cuts, start, start + run.len());
+                && spans_cutoff(&self.cutoffs, start, start + run.len());
             if is_drawn {
-                run.sort_by_key(|line| lot(line.who));
+                run.sort_by_key(|row| random_key(row.entrant));
             }
-            for (offset, line) in run.iter_mut().enumerate() {
-                line.place = start + 1;
+            for (offset, row) in run.iter_mut().enumerate() {
+                row.place = start + 1;
                 if is_drawn {
-                    (line.place, line.tie_break) = (start + offset + 1, Some(TieBreak::Draw));
+                    row.place += offset;
+                    row.tie_break = Some(TieBreak::Draw);
                 }
             }
             start += run.len();
@@ -224,59 +226,61 @@ impl Heat {
     }
 }
 
-impl Line {
-    fn key(&self) -> (Reverse<bool>, Merit, &[Merit]) {
-        (Reverse(self.absent), self.tally.merit, &self.play_off_key)
+impl HeatRow {
+    fn key(&self) -> (Reverse<bool>, SortKey, &[SortKey]) {
+        (Reverse(self.absent), self.totals.sort_key, &self.play_off_key)
     }
 }
 
-impl Played {
-    fn has(&self, who: Who) -> bool {
-        self.finishes.iter().any(|finish| finish.who == who)
+impl GameResult {
+    fn includes(&self, entrant: EntrantId) -> bool {
+        self.results.iter().any(|result| result.entrant == entrant)
     }
 }
 
-fn crosses(cuts: &[usize], start: usize, end: usize) -> bool {
-    cuts.iter().any(|&cut| start < cut && cut < end)
+fn spans_cutoff(cutoffs: &[usize], start: usize, end: usize) -> bool {
+    cutoffs.iter().any(|&cutoff| start < cutoff && cutoff < end)
 }
 
 /// Each game moves everyone along one seat.
-fn seated(game: usize, mut players: Vec<Who>) -> Next {
+fn rotate_seats(game: usize, mut players: Vec<EntrantId>) -> NextGame {
     let by = game % players.len();
     players.rotate_left(by);
-    Next { game, players }
+    NextGame { game, players }
 }
 
-fn tie_break(line: &Line, table: &[Line]) -> Option<TieBreak> {
-    let differs_only_in_margin = |other: &Line| {
-        let (own, theirs) = (line.tally.merit, other.tally.merit);
+fn tie_break(row: &HeatRow, table: &[HeatRow]) -> Option<TieBreak> {
+    let own = row.totals.sort_key;
+    let differs_only_in_margin = |other: &HeatRow| {
+        let theirs = other.totals.sort_key;
         !other.absent && own != theirs && own.without_margin() == theirs.without_margin()
     };
-    match line {
-        Line { absent: true, .. } => None,
-        _ if line.play_offs.played > 0 => Some(TieBreak::PlayOff),
+    match row {
+        HeatRow { absent: true, .. } => None,
+        _ if row.play_offs.played.games > 0 => Some(TieBreak::PlayOff),
         _ => table.iter().any(differs_only_in_margin).then_some(TieBreak::Margin),
     }
 }
 
-/// The next game of a play-off league: those who have played least, and met least.
+/// The next game of a play-off league: the entrants who have played least, and met least.
 fn league_game(
-    tie: &[Line],
-    play_offs: &[&Played],
-    &Facts { seats, lot, .. }: &Facts<'_>,
-) -> Option<Vec<Who>> {
-    let quota = MOST_PLAY_OFFS.min(tie.len() - 1) as u32;
-    let mut waiting: Vec<&Line> = tie.iter().filter(|line| line.play_offs.played < quota).collect();
-    waiting.sort_by_key(|line| lot(line.who));
-    let mut players: Vec<Who> = Vec::new();
+    tie: &[HeatRow],
+    play_offs: &[&GameResult],
+    &ScoringInput { seats, random_key, .. }: &ScoringInput<'_>,
+) -> Option<Vec<EntrantId>> {
+    let quota = MAX_PLAY_OFFS.min(tie.len() as u64 - 1);
+    let mut waiting: Vec<&HeatRow> =
+        tie.iter().filter(|row| row.play_offs.played.games < quota).collect();
+    waiting.sort_by_key(|row| random_key(row.entrant));
+    let mut players: Vec<EntrantId> = Vec::new();
     while players.len() < seats {
-        let shared: Vec<&&Played> =
-            play_offs.iter().filter(|game| players.iter().any(|&who| game.has(who))).collect();
-        let meetings = |who| shared.iter().filter(|game| game.has(who)).count();
-        let best = (0..waiting.len())
-            .min_by_key(|&index| (waiting[index].play_offs.played, meetings(waiting[index].who)));
+        let has_player = |game: &&&GameResult| players.iter().any(|&id| game.includes(id));
+        let shared: Vec<_> = play_offs.iter().filter(has_player).collect();
+        let meetings = |id| shared.iter().filter(|game| game.includes(id)).count();
+        let priority = |row: &HeatRow| (row.play_offs.played.games, meetings(row.entrant));
+        let best = (0..waiting.len()).min_by_key(|&index| priority(waiting[index]));
         let Some(index) = best else { break };
-        players.push(waiting.remove(index).who);
+        players.push(waiting.remove(index).entrant);
     }
     (players.len() >= 2).then_some(players)
 }

@@ -2,29 +2,30 @@
 
 use std::ops::AddAssign;
 
-use super::Who;
+use super::ids::EntrantId;
+use crate::contest::Tally;
 
-/// The least common multiple of 1 to 64: every share of a pit's rivals is a whole number of these.
+/// The least common multiple of 1 to 64: any fraction of a pit's rivals is a whole number of units.
 const UNIT: i128 = 1_182_266_884_102_822_267_511_361_600;
 /// What a win is worth when shown.
 const POINTS_FOR_A_WIN: f64 = 100.0;
 
 /// How one entrant did in one game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Finish {
-    pub who: Who,
+pub struct EntrantResult {
+    pub entrant: EntrantId,
     pub rank: usize,
     pub score: u32,
 }
 
-/// Points, then the margin in apples. The greater merit is the better.
+/// Points, then the margin in apples. A greater value ranks higher.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Merit {
+pub struct SortKey {
     points: i128,
     margin: i128,
 }
 
-impl Merit {
+impl SortKey {
     pub fn points(self) -> f64 {
         hundredths(self.points as f64 / UNIT as f64 * POINTS_FOR_A_WIN)
     }
@@ -45,69 +46,61 @@ fn hundredths(value: f64) -> f64 {
 
 /// What an entrant has earned over some games.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Tally {
-    pub merit: Merit,
-    /// Games that gave points: those played, forfeits, walkovers and paid byes.
+pub struct Totals {
+    pub sort_key: SortKey,
+    /// Games that gave points: those played, forfeits, walkovers and a Swiss's byes.
     pub counted: u32,
     pub forfeits: u32,
-    pub played: u32,
-    /// Unshared first places.
-    pub wins: u32,
-    pub apples: u64,
+    pub played: Tally,
 }
 
-impl Tally {
+impl Totals {
     /// One game of a heat of `size`. Points are the share of rivals beaten, with half for a tie.
-    /// A rival who is not in `finishes` forfeited, and is beaten.
-    pub(super) fn of_game(who: Who, finishes: &[Finish], size: usize) -> Self {
-        let own = finishes.iter().find(|finish| finish.who == who);
-        let rivals = || finishes.iter().filter(|finish| finish.who != who);
+    /// A rival who is not in `results` forfeited, and is beaten.
+    pub(super) fn of_game(entrant: EntrantId, results: &[EntrantResult], size: usize) -> Self {
+        let own = results.iter().find(|result| result.entrant == entrant);
+        let rivals = || results.iter().filter(|result| result.entrant != entrant);
         let rivals_apples: i128 = rivals().map(|rival| i128::from(rival.score)).sum();
         let rivals_mean = rivals_apples * (UNIT / rivals().count().max(1) as i128);
         let Some(own) = own else {
-            let merit = Merit { points: 0, margin: -rivals_mean };
-            return Self { merit, counted: 1, forfeits: 1, ..Self::default() };
+            let sort_key = SortKey { points: 0, margin: -rivals_mean };
+            return Self { sort_key, counted: 1, forfeits: 1, ..Self::default() };
         };
         let halves_lost: i128 = rivals()
             .map(|rival| i128::from(rival.rank <= own.rank) + i128::from(rival.rank < own.rank))
             .sum();
         let points = UNIT - halves_lost * (UNIT / (2 * (size.max(2) as i128 - 1)));
-        let merit = Merit { points, margin: i128::from(own.score) * UNIT - rivals_mean };
-        Self {
-            merit,
-            counted: 1,
-            forfeits: 0,
-            played: 1,
-            wins: u32::from(halves_lost == 0),
-            apples: own.score.into(),
-        }
+        let sort_key = SortKey { points, margin: i128::from(own.score) * UNIT - rivals_mean };
+        let played = Tally::of_game(halves_lost == 0, own.score);
+        Self { sort_key, counted: 1, forfeits: 0, played }
     }
 
     /// Games won without playing.
     pub(super) fn walkovers(games: usize) -> Self {
-        let merit = Merit { points: UNIT * games as i128, margin: 0 };
-        Self { merit, counted: games as u32, ..Self::default() }
+        let sort_key = SortKey { points: UNIT * games as i128, margin: 0 };
+        Self { sort_key, counted: games as u32, ..Self::default() }
     }
 
-    /// The merit of a mean game.
-    pub(super) fn mean(&self) -> Merit {
+    /// The points and margin of a mean game.
+    pub(super) fn mean(&self) -> SortKey {
         let games = i128::from(self.counted.max(1));
-        Merit { points: self.merit.points / games, margin: self.merit.margin.div_euclid(games) }
+        SortKey {
+            points: self.sort_key.points / games,
+            margin: self.sort_key.margin.div_euclid(games),
+        }
     }
 
-    pub(super) fn never_came(&self) -> bool {
-        self.played == 0 && self.forfeits > 0
+    pub(super) fn only_forfeited(&self) -> bool {
+        self.played.games == 0 && self.forfeits > 0
     }
 }
 
-impl AddAssign for Tally {
+impl AddAssign for Totals {
     fn add_assign(&mut self, other: Self) {
-        self.merit.points += other.merit.points;
-        self.merit.margin = self.merit.margin.saturating_add(other.merit.margin);
+        self.sort_key.points += other.sort_key.points;
+        self.sort_key.margin = self.sort_key.margin.saturating_add(other.sort_key.margin);
         self.counted += other.counted;
         self.forfeits += other.forfeits;
         self.played += other.played;
-        self.wins += other.wins;
-        self.apples += other.apples;
     }
 }

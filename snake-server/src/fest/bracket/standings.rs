@@ -5,33 +5,32 @@ use std::cmp::Reverse;
 use serde::Serialize;
 
 use super::heat::TieBreak;
-use super::points::{Merit, Tally};
-use super::{Bracket, RoundKind, Who};
+use super::ids::EntrantId;
+use super::next_round::{PODIUM, RoundKind};
+use super::points::{SortKey, Totals};
+use super::progress::Bracket;
 use crate::contest::Format;
-
-/// The places that are never shared by those who could play them off.
-pub(super) const PODIUM: usize = 3;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Status {
     In,
     KnockedOut,
-    /// Forfeited a knockout's heat, or every heat of a table.
+    /// Forfeited a knockout's heat, or every heat of another format.
     Forfeited,
     Withdrawn,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Standing {
-    pub who: Who,
+    pub entrant: EntrantId,
     /// Equals share a rank.
     pub rank: usize,
     pub status: Status,
     /// What it is ranked by: a Swiss's total, a round-robin's mean game, or its last heat of a knockout.
-    pub merit: Merit,
+    pub sort_key: SortKey,
     /// Every game that counts, play-offs too.
-    pub tally: Tally,
+    pub totals: Totals,
     pub tie_break: Option<TieBreak>,
     /// How far it got in a knockout.
     stage: usize,
@@ -40,14 +39,21 @@ pub struct Standing {
 }
 
 impl Standing {
-    /// The lesser is the better. Merit counts only as `merit` reads it.
-    fn key(&self, merit: fn(Merit) -> Merit) -> impl Ord + use<> {
+    /// A lesser value ranks higher. `adjust` can leave the margin out of the comparison.
+    fn key(&self, adjust: fn(SortKey) -> SortKey) -> impl Ord + use<> {
         (
             self.status == Status::Withdrawn,
             Reverse(self.stage),
             self.status == Status::Forfeited,
-            Reverse(merit(self.merit)),
+            Reverse(adjust(self.sort_key)),
         )
+    }
+
+    /// Puts the entrant in a round of a knockout that it reached without playing.
+    fn skip_to(&mut self, round: usize) {
+        self.stage = round;
+        self.status = Status::In;
+        self.sort_key = SortKey::default();
     }
 
     pub fn is_on_podium(&self) -> bool {
@@ -55,101 +61,73 @@ impl Standing {
     }
 }
 
-impl Bracket {
-    /// What everyone has earned outside play-offs.
-    pub(super) fn totals(&self) -> Vec<Tally> {
-        let mut totals = vec![Tally::default(); self.entries.len()];
-        for (index, round) in self.rounds.iter().enumerate() {
-            round
-                .heats
-                .iter()
-                .flat_map(|heat| &heat.table)
-                .for_each(|line| totals[line.who] += line.tally);
-            if self.shape.format == Format::Swiss && index < self.begun {
-                round
-                    .byes
-                    .iter()
-                    .for_each(|&who| totals[who] += Tally::walkovers(self.shape.games));
+/// Everyone who ever entered, best first.
+pub fn standings(bracket: &Bracket) -> Vec<Standing> {
+    let is_knockout = bracket.structure.format == Format::Knockout;
+    let planner = bracket.planner();
+    let standing = |(entrant, totals): (EntrantId, Totals)| Standing {
+        entrant,
+        rank: 0,
+        status: if !is_knockout && totals.only_forfeited() {
+            Status::Forfeited
+        } else {
+            Status::In
+        },
+        sort_key: if is_knockout { SortKey::default() } else { planner.table_key(&totals) },
+        totals,
+        tie_break: None,
+        stage: 0,
+        place: 0,
+    };
+    let mut table: Vec<Standing> = planner.totals().into_iter().enumerate().map(standing).collect();
+    add_rounds(bracket, &mut table);
+    for standing in &mut table {
+        match bracket.entrants.entered_since(standing.entrant, usize::MAX) {
+            None => standing.status = Status::Withdrawn,
+            Some(round) if is_knockout && round >= bracket.rounds().len() => {
+                standing.skip_to(round)
             }
+            Some(_) => {}
         }
-        totals
     }
 
-    /// Byes, latecomers and withdrawals give a round-robin's entrants different numbers of games, so it takes the mean.
-    pub(super) fn table_merit(&self, total: &Tally) -> Merit {
-        if self.shape.format == Format::RoundRobin { total.mean() } else { total.merit }
+    let order = |standing: &Standing| (standing.key(|sort_key| sort_key), standing.place);
+    table.sort_by_cached_key(|it| (order(it), bracket.entrants.name(it.entrant).to_lowercase()));
+    let mut above = 0;
+    for equals in table.chunk_by_mut(|a, b| order(a) == order(b)) {
+        equals.iter_mut().for_each(|standing| standing.rank = above + 1);
+        above += equals.len();
     }
-
-    /// Everyone who ever entered, best first.
-    pub fn standings(&self) -> Vec<Standing> {
-        let is_knockout = self.shape.format == Format::Knockout;
-        let standing = |(who, tally): (Who, Tally)| Standing {
-            who,
-            rank: 0,
-            status: if !is_knockout && tally.never_came() { Status::Forfeited } else { Status::In },
-            merit: if is_knockout { Merit::default() } else { self.table_merit(&tally) },
-            tally,
-            tie_break: None,
-            stage: 0,
-            place: 0,
-        };
-        let mut table: Vec<Standing> =
-            self.totals().into_iter().enumerate().map(standing).collect();
-        self.add_rounds(&mut table);
-        for standing in &mut table {
-            match self.entered(standing.who, usize::MAX) {
-                None => standing.status = Status::Withdrawn,
-                Some(round) if is_knockout && round >= self.rounds.len() => {
-                    (standing.status, standing.stage, standing.merit) =
-                        (Status::In, round, Merit::default());
-                }
-                Some(_) => {}
-            }
+    let by_points = |standing: &Standing| standing.key(SortKey::without_margin);
+    for level in table.chunk_by_mut(|a, b| by_points(a) == by_points(b)) {
+        if level[0].sort_key != level[level.len() - 1].sort_key {
+            level.iter_mut().for_each(|it| it.tie_break = it.tie_break.or(Some(TieBreak::Margin)));
         }
-
-        let order = |standing: &Standing| (standing.key(|merit| merit), standing.place);
-        table.sort_by_cached_key(|standing| {
-            (order(standing), self.name(standing.who).to_lowercase())
-        });
-        let mut above = 0;
-        for equals in table.chunk_by_mut(|a, b| order(a) == order(b)) {
-            equals.iter_mut().for_each(|standing| standing.rank = above + 1);
-            above += equals.len();
-        }
-        for level in
-            table.chunk_by_mut(|a, b| a.key(Merit::without_margin) == b.key(Merit::without_margin))
-        {
-            if level[0].merit != level[level.len() - 1].merit {
-                level.iter_mut().for_each(|standing| {
-                    standing.tie_break = standing.tie_break.or(Some(TieBreak::Margin))
-                });
-            }
-        }
-        table
     }
+    table
+}
 
-    /// Adds what the totals leave out: play-offs, and the course of a knockout.
-    fn add_rounds(&self, table: &mut [Standing]) {
-        let is_knockout = self.shape.format == Format::Knockout;
-        for (index, round) in self.rounds.iter().enumerate() {
-            for &who in round.byes.iter().filter(|_| is_knockout) {
-                (table[who].stage, table[who].status, table[who].merit) =
-                    (index + 1, Status::In, Merit::default());
-            }
-            for (heat, line) in
-                round.heats.iter().flat_map(|heat| heat.table.iter().map(move |line| (heat, line)))
-            {
-                let standing = &mut table[line.who];
-                standing.tally += line.play_offs;
-                if round.kind != RoundKind::Ordinary {
-                    (standing.place, standing.tie_break) = (line.place, line.tie_break);
+/// Adds what the totals leave out: play-offs, and how far each entrant got in a knockout.
+fn add_rounds(bracket: &Bracket, table: &mut [Standing]) {
+    let is_knockout = bracket.structure.format == Format::Knockout;
+    for (index, round) in bracket.rounds().iter().enumerate() {
+        let is_ordinary = round.kind == RoundKind::Ordinary;
+        if is_knockout {
+            round.byes.iter().for_each(|&entrant| table[entrant].skip_to(index + 1));
+        }
+        for heat in &round.heats {
+            for row in &heat.table {
+                let standing = &mut table[row.entrant];
+                standing.totals += row.play_offs;
+                if !is_ordinary {
+                    standing.place = row.place;
+                    standing.tie_break = row.tie_break;
                 }
                 if is_knockout {
-                    let is_ordinary = round.kind == RoundKind::Ordinary;
-                    let advances = is_ordinary && heat.advances(line);
+                    let advances = is_ordinary && heat.advances(row);
                     standing.stage = index + usize::from(advances);
-                    standing.merit = line.tally.merit;
-                    standing.status = match line.absent {
+                    standing.sort_key = row.totals.sort_key;
+                    standing.status = match row.absent {
                         true => Status::Forfeited,
                         false if is_ordinary && heat.is_over() && !advances => Status::KnockedOut,
                         false => Status::In,

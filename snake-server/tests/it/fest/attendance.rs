@@ -3,10 +3,11 @@
 use std::time::Duration;
 
 use serde_json::json;
-use snake_server::fest::view::{ConnectionState, HeatState, Status};
+use snake_server::contest::ConnectionState;
+use snake_server::fest::views::{HeatState, Status};
 use tokio::time::{Instant, sleep};
 
-use super::day::{Day, entrant, file, heat, ranking};
+use super::harness::{TestFest, entrant, file, heat, ranking};
 use crate::protocol::guest::Guest;
 
 const HUMAN: &str = "division = 'human'";
@@ -14,9 +15,10 @@ const HUMAN: &str = "division = 'human'";
 #[tokio::test(start_paused = true)]
 async fn each_division_plays_at_its_own_pace_and_has_its_own_champion() {
     let bots = entrant("Cy", "") + &entrant("Di", "");
-    let day = Day::auto(&(file("games = 1", 2, HUMAN) + &bots)).await;
-    let (began, players) = (Instant::now(), day.players(4).await);
-    let view = day.over().await;
+    let test = TestFest::auto(&(file("games = 1", 2, HUMAN) + &bots)).await;
+    let began = Instant::now();
+    let players = test.players(4).await;
+    let view = test.over().await;
     let champions: Vec<_> = view.divisions.iter().map(|it| it.podium[0].name.as_str()).collect();
     assert_eq!(champions, ["Ada", "Cy"]);
     let [person, bot] = [0, 2].map(|index| players[index].heard.borrow()[0].clone());
@@ -27,141 +29,148 @@ async fn each_division_plays_at_its_own_pace_and_has_its_own_champion() {
 
 #[tokio::test(start_paused = true)]
 async fn connected_bots_get_at_least_a_tenth_of_a_second_a_tick() {
-    let day = Day::auto(&file("games = 1\ncountdown = 0", 2, "")).await;
-    let (began, _players) = (Instant::now(), day.players(2).await);
-    day.over().await;
-    let ticks = day.disk.games().await[0].outcome.ticks;
+    let test = TestFest::auto(&file("games = 1\ncountdown = 0", 2, "")).await;
+    let began = Instant::now();
+    let _players = test.players(2).await;
+    test.over().await;
+    let ticks = test.files.games().await[0].outcome.ticks;
     assert!((ticks * 100..ticks * 110).contains(&(began.elapsed().as_millis() as u32)));
 }
 
 #[tokio::test(start_paused = true)]
 async fn nobody_can_interfere_with_an_automated_seat() {
-    let day = Day::hosted(&(file("", 2, "") + &entrant("Cy", "bot = 'random'"))).await;
-    let mut first = day.sign_in("Ada").await;
-    let person = Guest::knock(&day.arena, json!({"token": day.token("Ada"), "human": true})).await;
+    let test = TestFest::hosted(&(file("", 2, "") + &entrant("Cy", "bot = 'random'"))).await;
+    let mut first = test.sign_in("Ada").await;
+    let person =
+        Guest::knock(&test.arena, json!({"token": test.token("Ada"), "human": true})).await;
     person.closed_with("denied").await;
     first.press("left").await;
     first.refused("bad_message").await;
 
-    let _second = day.sign_in("Ada").await;
+    let _second = test.sign_in("Ada").await;
     first.closed_with("replaced").await;
-    Guest::knock(&day.arena, json!({"token": day.token("Cy")})).await.closed_with("denied").await;
+    Guest::knock(&test.arena, json!({"token": test.token("Cy")})).await.closed_with("denied").await;
     assert_eq!(
-        day.fest.entrant_view(&day.token("Cy")).await.unwrap().presence,
+        test.fest.entrant_view(&test.token("Cy")).await.unwrap().presence,
         ConnectionState::HostRun
     );
-    assert_eq!(Guest::enter(&day.arena, json!({"name": "ada"})).await.welcome["name"], "ada 2");
+    assert_eq!(Guest::enter(&test.arena, json!({"name": "ada"})).await.welcome["name"], "ada 2");
 }
 
 #[tokio::test(start_paused = true)]
 async fn a_reissued_token_shuts_the_old_one_out_even_after_a_restart() {
-    let day = Day::hosted(&file("", 2, "")).await;
-    let (old, thief) = (day.token("Ada"), day.sign_in("Ada").await);
-    let reply = day.order("reissue ada").await;
+    let test = TestFest::hosted(&file("", 2, "")).await;
+    let old = test.token("Ada");
+    let thief = test.sign_in("Ada").await;
+    let reply = test.command("reissue ada").await;
     thief.closed_with("denied").await;
 
-    let day = day.kill().await.open(snake_server::fest::Mode::Hosted).await.unwrap();
+    let test = test.kill().await.open(snake_server::fest::Mode::Hosted).await.unwrap();
     assert!(
-        reply.contains(&day.token("Ada")) && day.say("tokens").await.contains(&day.token("Ada"))
+        reply.contains(&test.token("Ada"))
+            && test.type_line("tokens").await.contains(&test.token("Ada"))
     );
-    Guest::knock(&day.arena, json!({"token": old})).await.closed_with("denied").await;
-    assert!(day.fest.entrant_view(&old).await.is_none());
-    assert!(!json!(*day.fest.view()).to_string().contains(&day.token("Ada")));
+    Guest::knock(&test.arena, json!({"token": old})).await.closed_with("denied").await;
+    assert!(test.fest.entrant_view(&old).await.is_none());
+    assert!(!json!(*test.fest.view()).to_string().contains(&test.token("Ada")));
 }
 
 #[tokio::test(start_paused = true)]
 async fn the_host_sees_who_is_missing_and_a_no_show_forfeits_after_the_grace_period() {
-    let day = Day::hosted(&file("grace = 30", 3, HUMAN)).await;
-    let _players = day.players(2).await;
-    day.until(|view| heat(view).missing == ["Cy"]).await;
-    assert!(day.say("").await.contains("missing Cy"));
+    let test = TestFest::hosted(&file("grace = 30", 3, HUMAN)).await;
+    let _players = test.players(2).await;
+    test.until(|view| heat(view).missing == ["Cy"]).await;
+    assert!(test.type_line("").await.contains("missing Cy"));
 
     let began = Instant::now();
-    day.order("start").await;
-    day.until(|view| heat(view).forfeit_in == Some(20)).await;
-    day.order("pause").await;
+    test.command("start").await;
+    test.until(|view| heat(view).forfeit_in == Some(20)).await;
+    test.command("pause").await;
     sleep(Duration::from_secs(100)).await;
-    day.order("resume").await;
-    day.until(|view| heat(view).live.is_some()).await;
+    test.command("resume").await;
+    test.until(|view| heat(view).live.is_some()).await;
     assert_eq!(began.elapsed().as_secs(), 130);
 
-    let view = day.over().await;
+    let view = test.over().await;
     assert_eq!((view.games, ranking(&view)), (3, vec!["Ada", "Bo", "Cy"]));
     assert_eq!(view.divisions[0].standings[2].status, Status::Forfeited);
 }
 
 #[tokio::test(start_paused = true)]
 async fn one_who_comes_within_the_grace_period_plays() {
-    let day = Day::auto(&file("grace = 30", 2, "")).await;
-    let _bo = day.player("Bo", 0).await;
-    day.until(|view| heat(view).forfeit_in == Some(1)).await;
-    let _ada = day.player("Ada", 50).await;
-    let view = day.over().await;
+    let test = TestFest::auto(&file("grace = 30", 2, "")).await;
+    let _bo = test.player("Bo", 0).await;
+    test.until(|view| heat(view).forfeit_in == Some(1)).await;
+    let _ada = test.player("Ada", 50).await;
+    let view = test.over().await;
     assert_eq!((view.games, view.divisions[0].standings[0].wins), (3, 3));
 }
 
 #[tokio::test(start_paused = true)]
 async fn a_grace_period_of_nothing_still_lets_players_ask_for_their_next_game() {
-    let day = Day::hosted(&file("grace = 0", 2, "")).await;
-    let _players = day.players(2).await;
-    assert_eq!(day.see_out().await.games, 3);
+    let test = TestFest::hosted(&file("grace = 0", 2, "")).await;
+    let _players = test.players(2).await;
+    assert_eq!(test.play_to_end().await.games, 3);
 }
 
 #[tokio::test(start_paused = true)]
 async fn a_fest_that_nobody_comes_to_ends_with_no_champion() {
     for format in ["knockout", "swiss", "round-robin"] {
-        let day = Day::auto(&file(&format!("format = '{format}'"), 6, "")).await;
-        let view = day.over().await;
+        let test = TestFest::auto(&file(&format!("format = '{format}'"), 6, "")).await;
+        let view = test.over().await;
         assert_eq!((view.games, view.divisions[0].podium.len()), (0, 0), "{format}");
     }
 }
 
 #[tokio::test(start_paused = true)]
 async fn the_host_can_end_the_wait_and_then_pardon_the_no_show() {
-    let day = Day::hosted(&file("grace = 3600", 2, "")).await;
-    let _bo = day.player("Bo", 0).await;
-    day.is_refused("forfeit", "start it first").await;
-    day.order("start").await;
-    assert!(day.order("forfeit").await.contains("Ada"));
-    assert_eq!(ranking(&day.fest.view()), ["Bo", "Ada"]);
+    let test = TestFest::hosted(&file("grace = 3600", 2, "")).await;
+    let _bo = test.player("Bo", 0).await;
+    test.assert_refused("forfeit", "start it first").await;
+    test.command("start").await;
+    assert!(test.command("forfeit").await.contains("Ada"));
+    assert_eq!(ranking(&test.fest.view()), ["Bo", "Ada"]);
 
-    let _ada = day.player("Ada", 50).await;
-    day.order("replay heat 1").await;
-    assert_eq!(ranking(&*day.over().await), ["Ada", "Bo"]);
+    let _ada = test.player("Ada", 50).await;
+    test.command("replay heat 1").await;
+    assert_eq!(ranking(&*test.over().await), ["Ada", "Bo"]);
 }
 
 #[tokio::test(start_paused = true)]
 async fn one_who_is_connected_and_never_says_ready_is_seated_all_the_same() {
-    let day = Day::auto(&file("games = 1", 2, HUMAN)).await;
-    let (began, mut ada, _bo) =
-        (Instant::now(), day.sign_in("Ada").await, day.player("Bo", 0).await);
+    let test = TestFest::auto(&file("games = 1", 2, HUMAN)).await;
+    let began = Instant::now();
+    let mut ada = test.sign_in("Ada").await;
+    let _bo = test.player("Bo", 0).await;
     ada.expect("start").await;
     assert_eq!(began.elapsed().as_secs(), 60);
 }
 
 #[tokio::test(start_paused = true)]
 async fn practice_counts_for_nothing_and_gives_way_to_the_heat() {
-    let day = Day::hosted(&file("grace = 2\ncountdown = 20\ngames = 1", 2, HUMAN)).await;
-    let (mut ada, _bo) = (day.sign_in("Ada").await, day.player("Bo", 0).await);
+    let test = TestFest::hosted(&file("grace = 2\ncountdown = 20\ngames = 1", 2, HUMAN)).await;
+    let mut ada = test.sign_in("Ada").await;
+    let _bo = test.player("Bo", 0).await;
     ada.send(json!({"type": "ready", "pit": "main"})).await;
     let practice = ada.until("start").await;
-    day.order("start").await;
-    assert_eq!(heat(&day.fest.view()).state, HeatState::Called);
+    test.command("start").await;
+    assert_eq!(heat(&test.fest.view()).state, HeatState::Called);
 
     let start = ada.until("start").await;
     assert_ne!(start["game"], practice["game"]);
     assert_eq!(start["snakes"].as_array().unwrap().len(), 2);
-    assert_eq!(day.until(|view| view.games > 0).await.games, 1);
+    assert_eq!(test.until(|view| view.games > 0).await.games, 1);
 }
 
 #[tokio::test(start_paused = true)]
 async fn guessing_tokens_is_slowed_and_the_rest_of_the_room_still_gets_in() {
-    let (day, began) = (Day::hosted(&file("", 2, "")).await, Instant::now());
+    let test = TestFest::hosted(&file("", 2, "")).await;
+    let began = Instant::now();
     for _ in 0..30 {
-        Guest::knock(&day.arena, json!({"token": "23456789ab"})).await.refused("denied").await;
+        Guest::knock(&test.arena, json!({"token": "23456789ab"})).await.refused("denied").await;
     }
     assert!(began.elapsed() > Duration::from_secs(30));
     let began = Instant::now();
-    assert_eq!(day.sign_in("Ada").await.welcome["name"], "Ada");
+    assert_eq!(test.sign_in("Ada").await.welcome["name"], "Ada");
     assert!(began.elapsed() < Duration::from_millis(2100));
 }

@@ -8,7 +8,7 @@ use std::{
 
 use serde_json::Value;
 
-use super::day::{entrant, file};
+use super::harness::{entrant, file};
 use crate::program::{Folder, Ran, in_repository, mock};
 
 /// A folder with the examples in it.
@@ -22,7 +22,7 @@ fn examples() -> Folder {
     folder
 }
 
-fn with(file: &str) -> Folder {
+fn folder_with(file: &str) -> Folder {
     let folder = Folder::new();
     fs::write(folder.join("fest.toml"), file).unwrap();
     folder
@@ -34,8 +34,10 @@ fn wrote_nothing(folder: &Folder) -> bool {
 
 #[test]
 fn the_example_runs_as_it_is_and_a_second_run_only_repeats_its_table() {
-    let (folder, line) = (examples(), "fest examples/fest.toml --auto --json --port 0");
-    let (first, second) = (folder.run(line), folder.run(line));
+    let folder = examples();
+    let line = "fest examples/fest.toml --auto --json --port 0";
+    let first = folder.run(line);
+    let second = folder.run(line);
     assert_eq!((first.status, &first.out), (Some(0), &second.out), "{}", first.err);
     let report: Value = serde_json::from_str(&first.out).unwrap();
     let standings = report["standings"].as_array().unwrap();
@@ -54,7 +56,7 @@ fn the_example_runs_as_it_is_and_a_second_run_only_repeats_its_table() {
 
 #[test]
 fn an_export_names_the_members_of_each_team() {
-    let folder = with(&file("roster = 'class.csv'\ngames = 1", 1, "bot = 'random'"));
+    let folder = folder_with(&file("roster = 'class.csv'\ngames = 1", 1, "bot = 'random'"));
     fs::write(folder.join("class.csv"), "name,team,bot\nZoë,Vipers,greedy\nBo,Vipers,").unwrap();
     folder.run("fest fest.toml --auto --port 0").says(0, &["Vipers"]);
     folder.run("export standings --format csv").says(0, &["Vipers", "Zoë", "Bo"]);
@@ -83,7 +85,7 @@ fn a_plan_and_a_rehearsal_store_nothing() {
 
 #[test]
 fn a_bad_file_is_refused_before_anything_is_written() {
-    for (file, complaint) in [
+    for (file, message) in [
         (
             file("formta = 'swiss'", 2, ""),
             "fest.toml:3: unknown key \"formta\": did you mean \"format\"?",
@@ -92,8 +94,8 @@ fn a_bad_file_is_refused_before_anything_is_written() {
         (file("", 2, "") + &entrant("ADA", ""), "fest.toml:17: duplicate name"),
         (file("tests = 'lost.txt'", 2, ""), "lost.txt"),
     ] {
-        let folder = with(&file);
-        folder.run("fest fest.toml --auto --port 0").refuses(2, complaint);
+        let folder = folder_with(&file);
+        folder.run("fest fest.toml --auto --port 0").refuses(2, message);
         assert!(wrote_nothing(&folder));
     }
 }
@@ -107,7 +109,8 @@ fn bots_that_crash_or_cannot_start_are_named_and_hold_nothing_up() {
         ("Typo", "bot = 'cmd:no-such-program'".into()),
     ];
     let bots = bots.map(|(name, bot)| entrant(name, &bot)).concat();
-    let ran = with(&(file("tick_ms = 20000", 0, "") + &bots)).run("fest fest.toml --auto --port 0");
+    let ran = folder_with(&(file("tick_ms = 20000", 0, "") + &bots))
+        .run("fest fest.toml --auto --port 0");
     ran.says(0, &["1  Sound"]);
     for phrase in ["warning: the bot Typo", "Crash exited with status 3", "Typo cannot start"] {
         assert!(ran.err.contains(phrase), "{}", ran.err);
@@ -116,7 +119,8 @@ fn bots_that_crash_or_cannot_start_are_named_and_hold_nothing_up() {
 
 #[test]
 fn the_host_runs_it_from_the_terminal_and_a_second_server_is_refused() {
-    let folder = with(&file("games = 1\ncountdown = 0\nmin_tick_ms = 0", 2, "bot = 'random'"));
+    let folder =
+        folder_with(&file("games = 1\ncountdown = 0\nmin_tick_ms = 0", 2, "bot = 'random'"));
     let mut command = folder.command("fest fest.toml --port 0 --json");
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     let mut server = command.spawn().unwrap();

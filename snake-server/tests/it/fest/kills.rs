@@ -10,12 +10,12 @@ use std::{
 use snake_bot::Strategy;
 use snake_client::{Client, Options, SnakeInterface};
 use snake_server::{
-    fest::{stored_standings, view::StandingView},
+    fest::{stored_standings, views::StandingView},
     store::{Archive, Scope, Seq},
 };
 use snake_shared::{Outcome, Placing, replay::Replay};
 
-use super::day::entrant;
+use super::harness::entrant;
 use crate::{
     killing::lifetimes,
     program::{Folder, PATIENCE, Running},
@@ -48,13 +48,13 @@ fn connect(server: &Running, reports: Sender<Outcome>) {
     let address = server.after("listening on ");
     for (name, strategy) in CONNECTED {
         // A fest that is over hands out no tokens, and exits.
-        let Some(slip) = server.hear(&format!("automated  {name} "), PATIENCE) else { return };
-        let token = slip.split_whitespace().next().unwrap();
-        let options = Options::new().token(token).resume_for(Duration::ZERO);
-        let (Ok(mut client), reports) = (Client::connect(&address, options), reports.clone())
-        else {
+        let Some(token_line) = server.hear(&format!("automated  {name} "), PATIENCE) else {
             return;
         };
+        let token = token_line.split_whitespace().next().unwrap();
+        let options = Options::new().token(token).resume_for(Duration::ZERO);
+        let Ok(mut client) = Client::connect(&address, options) else { return };
+        let reports = reports.clone();
         thread::spawn(move || {
             client.start_game();
             while let Ok(outcome) = client.play(&mut strategy.player()) {
@@ -67,19 +67,23 @@ fn connect(server: &Running, reports: Sender<Outcome>) {
 
 /// Runs what is left of a fest, and checks that every game that was `reported` is stored once with
 /// its replay. Gives the standings, and the results in each slot.
-fn see_out(
+fn play_to_end(
     folder: &Folder,
     mut reported: Vec<Outcome>,
 ) -> (Vec<StandingView>, BTreeMap<String, Vec<Placing>>) {
-    let (mut server, (reports, heard)) = (folder.start(COMMAND), mpsc::channel());
+    let mut server = folder.start(COMMAND);
+    let (reports, heard) = mpsc::channel();
     connect(&server, reports);
     assert!(server.process.wait().unwrap().success());
     reported.extend(heard);
 
     let archive = Archive::open(&folder.path().join("snakefest.db")).unwrap();
-    let (db, mut ids, mut slots) = (archive.reader(), HashSet::new(), BTreeMap::new());
+    let db = archive.reader();
+    let mut ids = HashSet::new();
+    let mut slots = BTreeMap::new();
     for game in db.games(Scope::All, Seq::default()).map(Result::unwrap) {
-        let (id, slot) = (game.outcome.game, game.slot.unwrap());
+        let id = game.outcome.game;
+        let slot = game.slot.unwrap();
         let replay = Replay::from_bytes(&db.replay(id).unwrap().unwrap()).unwrap();
         assert!(replay.verify().is_ok() && *replay.outcome() == game.outcome);
         reported.retain(|outcome| *outcome != game.outcome);
@@ -95,12 +99,14 @@ fn see_out(
 #[test]
 fn no_reported_game_is_lost_or_doubled_and_the_table_is_that_of_an_unbroken_run() {
     let mut lifetimes = lifetimes(6, Duration::from_millis(30)).enumerate().peekable();
-    let (mut formats, mut heard_in_all) =
-        (["swiss", "knockout", "round-robin"].into_iter().cycle(), 0);
+    let mut formats = ["swiss", "knockout", "round-robin"].into_iter().cycle();
+    let mut heard_in_all = 0;
     while let (Some(_), Some(format)) = (lifetimes.peek(), formats.next()) {
-        let (broken, mut reported) = (folder(format), Vec::new());
+        let broken = folder(format);
+        let mut reported = Vec::new();
         while let Some(&(kill, lifetime)) = lifetimes.peek() {
-            let (mut server, (reports, heard)) = (broken.start(COMMAND), mpsc::channel());
+            let mut server = broken.start(COMMAND);
+            let (reports, heard) = mpsc::channel();
             // One kill in four comes during start-up, and the rest after none, one or two games.
             match (kill % 4).checked_sub(1) {
                 None => drop(reports),
@@ -120,7 +126,11 @@ fn no_reported_game_is_lost_or_doubled_and_the_table_is_that_of_an_unbroken_run(
             lifetimes.next();
         }
         heard_in_all += reported.len();
-        assert_eq!(see_out(&broken, reported), see_out(&folder(format), Vec::new()), "{format}");
+        assert_eq!(
+            play_to_end(&broken, reported),
+            play_to_end(&folder(format), Vec::new()),
+            "{format}"
+        );
     }
     println!("{heard_in_all} results were heard by a server's entrants before it was killed");
     assert!(heard_in_all > 0);

@@ -3,7 +3,7 @@
 mod attendance;
 mod command;
 mod controls;
-mod day;
+mod harness;
 mod kills;
 mod qualifying;
 mod resuming;

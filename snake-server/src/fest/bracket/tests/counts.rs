@@ -8,27 +8,31 @@ use super::*;
 fn check_rounds<'a>(
     count: usize,
     seats: usize,
-    rounds: impl Iterator<Item = (Vec<&'a Vec<Who>>, &'a Vec<Who>)>,
-) -> HashMap<(Who, Who), usize> {
+    rounds: impl Iterator<Item = (Vec<&'a Vec<EntrantId>>, &'a Vec<EntrantId>)>,
+) -> HashMap<(EntrantId, EntrantId), usize> {
     let (mut byes, mut met) = (vec![0; count], HashMap::new());
-    for (rounds_seen, (heats, resting)) in rounds.enumerate() {
-        let field: Vec<Who> = heats.iter().copied().flatten().chain(resting).copied().collect();
+    for (rounds_seen, (heats, round_byes)) in rounds.enumerate() {
+        let entered: Vec<EntrantId> =
+            heats.iter().copied().flatten().chain(round_byes).copied().collect();
         let mut seen = vec![false; count];
-        assert!(field.iter().all(|&who| !std::mem::replace(&mut seen[who], true)), "drawn twice");
+        assert!(
+            entered.iter().all(|&entrant| !std::mem::replace(&mut seen[entrant], true)),
+            "drawn twice"
+        );
         let sizes = || heats.iter().map(|heat| heat.len());
         let (least, most) = (sizes().min().unwrap(), sizes().max().unwrap());
         assert!(least >= 2 && most <= seats && most - least <= 1, "{count} in {seats}");
         assert_eq!(
-            resting.len(),
-            usize::from(seats == 2 && field.len() % 2 == 1),
+            round_byes.len(),
+            usize::from(seats == 2 && entered.len() % 2 == 1),
             "{count} in {seats}"
         );
-        for &who in resting {
+        for &entrant in round_byes {
             assert!(
-                field.iter().all(|&other| byes[other] >= byes[who]),
+                entered.iter().all(|&other| byes[other] >= byes[entrant]),
                 "a second bye, for {count}"
             );
-            byes[who] += 1;
+            byes[entrant] += 1;
         }
         for heat in heats.iter().filter(|_| count <= 64 || seats == 2 && rounds_seen <= 9) {
             for (index, &a) in heat.iter().enumerate() {
@@ -51,12 +55,12 @@ fn undisturbed(
     format: Format,
     count: usize,
     seats: usize,
-) -> (Bracket, HashMap<(Who, Who), usize>) {
+) -> (Bracket, HashMap<(EntrantId, EntrantId), usize>) {
     let rounds = is_cut_short(format, count).then_some(2);
-    let day = Day::shaped(Shape { format, seats, games: 1, rounds }, count);
-    let forecast = day.bracket.forecast();
-    let bracket = day.finish(by_number).bracket;
-    let rounds = || bracket.rounds.iter().filter(|round| round.kind != RoundKind::PlayOff);
+    let scenario = Scenario::with_structure(Structure { format, seats, games: 1, rounds }, count);
+    let forecast = scenario.bracket.planner().forecast();
+    let bracket = scenario.play_to_end(by_number).bracket;
+    let rounds = || bracket.rounds().iter().filter(|round| round.kind != RoundKind::PlayOff);
     let playing = |round: &Round| round.heats.iter().map(|heat| heat.entrants.len()).sum::<usize>();
     assert!(
         rounds()
@@ -71,11 +75,11 @@ fn undisturbed(
         rounds()
             .map(|round| (round.heats.iter().map(|heat| &heat.entrants).collect(), &round.byes)),
     );
-    let table = bracket.standings();
+    let table = standings(&bracket);
     assert_eq!((table.len(), table[0].rank, table[1].rank), (count, 1, 2));
     assert_eq!(
-        table[0].merit.without_margin(),
-        table.iter().find(|it| it.who == 0).unwrap().merit.without_margin()
+        table[0].sort_key.without_margin(),
+        table.iter().find(|it| it.entrant == 0).unwrap().sort_key.without_margin()
     );
     (bracket, met)
 }
@@ -91,8 +95,8 @@ fn every_count() -> impl Iterator<Item = (usize, usize)> {
 fn a_knockout_of_any_count_sends_each_top_half_on_to_one_final() {
     for (count, seats) in every_count() {
         let (bracket, _) = undisturbed(Format::Knockout, count, seats);
-        for pair in bracket.rounds.windows(2) {
-            let mut through: BTreeSet<Who> = pair[0].byes.iter().copied().collect();
+        for pair in bracket.rounds().windows(2) {
+            let mut through: BTreeSet<EntrantId> = pair[0].byes.iter().copied().collect();
             for heat in &pair[0].heats {
                 through.extend(
                     BTreeSet::from_iter(&heat.entrants)
@@ -103,9 +107,9 @@ fn a_knockout_of_any_count_sends_each_top_half_on_to_one_final() {
             let drawn = pair[1].heats.iter().flat_map(|heat| &heat.entrants).chain(&pair[1].byes);
             assert_eq!(through, drawn.copied().collect(), "{count} in {seats}");
         }
-        let last = bracket.rounds.last().unwrap();
+        let last = bracket.rounds().last().unwrap();
         assert_eq!((last.kind, last.heats.len(), last.byes.len()), (RoundKind::Final, 1, 0));
-        assert_eq!(bracket.standings()[0].who, 0);
+        assert_eq!(standings(&bracket)[0].entrant, 0);
     }
 }
 
@@ -114,7 +118,7 @@ fn a_swiss_of_any_count_plays_its_rounds_without_a_rematch_between_pairs() {
     for (count, seats) in every_count() {
         let (bracket, met) = undisturbed(Format::Swiss, count, seats);
         let rounds =
-            bracket.rounds.iter().filter(|round| round.kind == RoundKind::Ordinary).count();
+            bracket.rounds().iter().filter(|round| round.kind == RoundKind::Ordinary).count();
         let enough = (count as f64).log2().ceil() as usize;
         assert_eq!(rounds, if is_cut_short(Format::Swiss, count) { 2 } else { enough });
         assert!(seats > 2 || met.values().all(|&times| times == 1), "a rematch among {count}");
@@ -130,8 +134,8 @@ fn a_round_robin_has_everyone_meet_and_play_equally_often() {
         let (bracket, met) = undisturbed(Format::RoundRobin, count, seats);
         assert_eq!(met.len(), count * (count - 1) / 2, "{count} in {seats}");
         assert!(seats > 2 || met.values().all(|&times| times == 1));
-        let totals = bracket.totals();
-        assert!(totals.iter().all(|total| total.played == totals[0].played));
+        let totals = bracket.planner().totals();
+        assert!(totals.iter().all(|total| total.played.games == totals[0].played.games));
     }
 }
 
@@ -139,21 +143,23 @@ fn a_round_robin_has_everyone_meet_and_play_equally_often() {
 #[test]
 fn a_round_robin_of_any_count_starts_well_and_the_largest_ends() {
     let check = |count, seats, rounds| {
-        let bracket =
-            Day::shaped(Shape { format: Format::RoundRobin, seats, games: 1, rounds }, count)
-                .bracket;
-        let first = &bracket.rounds[0];
+        let bracket = Scenario::with_structure(
+            Structure { format: Format::RoundRobin, seats, games: 1, rounds },
+            count,
+        )
+        .bracket;
+        let first = &bracket.rounds()[0];
         let mut draws = vec![draw::Draw {
             heats: first.heats.iter().map(|heat| heat.entrants.clone()).collect(),
             byes: first.byes.clone(),
         }];
-        draws.extend(bracket.forecast().into_iter().filter_map(|round| round.draw));
+        draws.extend(bracket.planner().forecast().into_iter().filter_map(|round| round.draw));
         check_rounds(
             count,
             seats,
             draws.iter().map(|draw| (draw.heats.iter().collect(), &draw.byes)),
         );
-        let mut meetings = mix::Meetings::default();
+        let mut meetings = grouping::MeetingCounts::default();
         meetings.grow_to(count);
         draws.iter().flat_map(|draw| &draw.heats).for_each(|heat| meetings.count(heat, 1));
         (draws.len(), meetings)
@@ -163,8 +169,8 @@ fn a_round_robin_of_any_count_starts_well_and_the_largest_ends() {
     }
     for (count, seats, most_rounds) in [(499, 2, 499), (500, 64, 60), (9, 4, 4)] {
         let (rounds, meetings) = check(count, seats, None);
-        let field: Vec<Who> = (0..count).collect();
+        let entered: Vec<EntrantId> = (0..count).collect();
         assert!(rounds <= most_rounds, "{rounds} rounds for {count} in {seats}");
-        assert!(field.iter().all(|&who| meetings.strangers(who, &field) == 0));
+        assert!(entered.iter().all(|&entrant| meetings.unmet(entrant, &entered) == 0));
     }
 }

@@ -4,10 +4,9 @@ use std::{fs, path::PathBuf, sync::Arc, time::Duration};
 
 use serde_json::{Value, json};
 use snake_server::{
+    cli::fest::Terminal,
     contest::{Division, EntrantRegistry, TokenKey},
-    fest::{
-        Driver, Fest, Halt, Mode, OpenError, Programme, View, terminal::Terminal, view::HeatView,
-    },
+    fest::{Driver, Fest, FestConfig, Mode, OpenError, RunError, View, views::HeatView},
     game::Clock,
     lobby::{Arena, Settings},
     store::{Scope, Seq, Store, StoredGame},
@@ -33,20 +32,20 @@ pub fn entrant(name: &str, more: &str) -> String {
     format!("[[entrant]]\nname = '{name}'\n{more}\n")
 }
 
-/// What outlives a server.
+/// The file, store and token key, which survive a restart.
 #[derive(Clone)]
-pub struct Disk {
+pub struct SavedFiles {
     pub folder: Arc<TempDir>,
     pub store: Store,
     key: TokenKey,
 }
 
-pub struct Day {
-    pub disk: Disk,
+pub struct TestFest {
+    pub files: SavedFiles,
     pub arena: Arc<Arena>,
     pub fest: Fest,
     registry: Arc<EntrantRegistry>,
-    running: JoinHandle<Result<(), Halt>>,
+    running: JoinHandle<Result<(), RunError>>,
 }
 
 /// A connected entrant that plays until it is dropped.
@@ -56,12 +55,13 @@ pub struct Player {
     _task: AbortOnDropHandle<()>,
 }
 
-impl Disk {
+impl SavedFiles {
     pub fn with(file: &str) -> Self {
-        let (folder, store) = (Arc::new(TempDir::new().unwrap()), Store::in_memory().unwrap());
-        let disk = Self { folder, store, key: TokenKey::random() };
-        fs::write(disk.path(), file).unwrap();
-        disk
+        let folder = Arc::new(TempDir::new().unwrap());
+        let store = Store::in_memory().unwrap();
+        let files = Self { folder, store, key: TokenKey::random() };
+        fs::write(files.path(), file).unwrap();
+        files
     }
 
     fn path(&self) -> PathBuf {
@@ -72,15 +72,16 @@ impl Disk {
         fs::write(self.path(), edit(fs::read_to_string(self.path()).unwrap())).unwrap();
     }
 
-    pub async fn open(&self, mode: Mode) -> Result<Day, OpenError> {
-        let programme = Programme::load(&self.path(), mode).unwrap();
-        let registry = EntrantRegistry::new(&programme.file.name, self.key.clone());
-        let practice = Settings { clock: Clock::Runtime, house: None, ..programme.practice() };
-        let (driver, fest) = Driver::open(programme, self.store.clone(), registry.clone()).await?;
+    pub async fn open(&self, mode: Mode) -> Result<TestFest, OpenError> {
+        let config = FestConfig::load(&self.path(), mode).unwrap();
+        let registry = EntrantRegistry::new(&config.file.name, self.key.clone());
+        let practice =
+            Settings { clock: Clock::Runtime, house: None, ..config.practice_settings() };
+        let (driver, fest) = Driver::open(config, self.store.clone(), registry.clone()).await?;
         let arena = Arena::open(practice, self.store.clone());
         arena.set_entrant_auth(registry.clone());
         let running = tokio::spawn(driver.run(arena.clone()));
-        Ok(Day { disk: self.clone(), arena, fest, registry, running })
+        Ok(TestFest { files: self.clone(), arena, fest, registry, running })
     }
 
     pub async fn games(&self) -> Vec<StoredGame> {
@@ -88,35 +89,36 @@ impl Disk {
     }
 }
 
-impl Day {
+impl TestFest {
     pub async fn hosted(file: &str) -> Self {
-        Disk::with(file).open(Mode::Hosted).await.unwrap()
+        SavedFiles::with(file).open(Mode::Hosted).await.unwrap()
     }
 
     pub async fn auto(file: &str) -> Self {
-        Disk::with(file).open(Mode::Auto).await.unwrap()
+        SavedFiles::with(file).open(Mode::Auto).await.unwrap()
     }
 
     /// Stops the fest where it stands, as a crash would.
-    pub async fn kill(self) -> Disk {
+    pub async fn kill(self) -> SavedFiles {
         self.running.abort();
         assert!(self.running.await.unwrap_err().is_cancelled());
-        self.disk
+        self.files
     }
 
     /// Types a line at the terminal.
-    pub async fn say(&self, line: &str) -> String {
-        Terminal::new(self.fest.clone()).obey(line).await.unwrap()
+    pub async fn type_line(&self, line: &str) -> String {
+        Terminal::new(self.fest.clone()).execute(line).await.unwrap()
     }
 
-    pub async fn order(&self, line: &str) -> String {
-        let reply = self.say(line).await;
+    /// Types a line that must be accepted.
+    pub async fn command(&self, line: &str) -> String {
+        let reply = self.type_line(line).await;
         assert!(!reply.starts_with("Not done"), "{line}: {reply}");
         reply
     }
 
-    pub async fn is_refused(&self, line: &str, why: &str) {
-        let reply = self.say(line).await;
+    pub async fn assert_refused(&self, line: &str, why: &str) {
+        let reply = self.type_line(line).await;
         assert!(reply.starts_with("Not done") && reply.contains(why), "{line}: {reply}");
     }
 
@@ -132,13 +134,13 @@ impl Day {
     }
 
     /// Starts each round as it is drawn.
-    pub async fn see_out(&self) -> Arc<View> {
+    pub async fn play_to_end(&self) -> Arc<View> {
         loop {
             let view = self.until(|view| view.over || view.divisions[0].next_heat.is_some()).await;
             if view.over {
                 return view;
             }
-            self.order("start all").await;
+            self.command("start all").await;
         }
     }
 
@@ -152,15 +154,16 @@ impl Day {
         Guest::enter(&self.arena, json!({"token": self.token(name)})).await
     }
 
-    /// Connects an entrant that circles for `stamina` ticks of each game, and then runs into a wall.
-    pub async fn player(&self, name: &str, stamina: u64) -> Player {
-        let (mut guest, (told, heard)) = (self.sign_in(name).await, watch::channel(Vec::new()));
+    /// Connects an entrant that circles for `ticks_alive` ticks of each game, and then runs into a wall.
+    pub async fn player(&self, name: &str, ticks_alive: u64) -> Player {
+        let mut guest = self.sign_in(name).await;
+        let (sender, heard) = watch::channel(Vec::new());
         guest.send(json!({"type": "ready"})).await;
         guest.assert_heard().await;
         let task = tokio::spawn(async move {
             while let Some(message) = guest.next().await {
                 match message["type"].as_str().unwrap() {
-                    "snapshot" if message["tick"].as_u64() < Some(stamina) => {
+                    "snapshot" if message["tick"].as_u64() < Some(ticks_alive) => {
                         guest.answer("left").await
                     }
                     "snapshot" => guest.answer("straight").await,
@@ -168,7 +171,7 @@ impl Day {
                         if kind == "end" {
                             guest.send(json!({"type": "ready"})).await;
                         }
-                        told.send_modify(|heard| heard.push(message));
+                        sender.send_modify(|heard| heard.push(message));
                     }
                 }
             }

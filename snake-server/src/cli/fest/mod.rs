@@ -1,7 +1,16 @@
+//! `snake-server fest`: its flags, and the terminal from which the host runs it.
+
+mod changes;
+mod commands;
+mod plan;
+mod tables;
+mod terminal;
+
 use std::{path::PathBuf, process::ExitCode, sync::Arc};
 
 use serde_json::json;
 
+pub use self::terminal::Terminal;
 use super::{
     Failure, HostingFlags, Interrupt,
     output::{print, tell, warn},
@@ -9,10 +18,7 @@ use super::{
 };
 use crate::{
     contest::{EntrantRegistry, TokenKey},
-    fest::{
-        self, Driver, Fest, History, Mode, OpenError, Programme, View,
-        terminal::{Terminal, sheets},
-    },
+    fest::{Driver, Fest, FestConfig, History, Mode, OpenError, View},
     lobby::Arena,
     store::{Store, StoreError},
     web,
@@ -70,16 +76,16 @@ pub async fn run(flags: Flags) -> Result<ExitCode, Failure> {
         Flags { auto: true, .. } => Mode::Auto,
         _ => Mode::Hosted,
     };
-    let programme = Programme::load(&flags.file, mode)?;
-    warn(programme.warning());
+    let config = FestConfig::load(&flags.file, mode)?;
+    warn(config.warning());
     if flags.plan {
-        print(format!("{}\n", fest::plan(&programme.file)))?;
+        print(format!("{}\n", plan::describe(&config.file)))?;
         return Ok(ExitCode::SUCCESS);
     }
     let mut interrupt = Interrupt::catch()?;
     let view = match mode {
-        Mode::Rehearsal => rehearse(programme, &mut interrupt).await?,
-        _ => host(programme, &flags.hosting, &mut interrupt).await?,
+        Mode::Rehearsal => rehearse(config, &mut interrupt).await?,
+        _ => host(config, &flags.hosting, &mut interrupt).await?,
     };
     if !view.over && mode != Mode::Rehearsal {
         tell("Stopped. The same command goes on from here.\n");
@@ -87,18 +93,18 @@ pub async fn run(flags: Flags) -> Result<ExitCode, Failure> {
     if !view.over && view.auto {
         return Err(Failure::failed("the fest was interrupted before its end"));
     }
-    print(if flags.json { as_json(&view) } else { sheets::standings(&view) })?;
+    print(if flags.json { as_json(&view) } else { tables::standings(&view) })?;
     Ok(ExitCode::SUCCESS)
 }
 
 async fn host(
-    programme: Programme,
+    config: FestConfig,
     flags: &HostingFlags,
     interrupt: &mut Interrupt,
 ) -> Result<View, Failure> {
-    let Venue { ports, store, registry } = Venue::book(flags, &programme.file.name)?;
-    let practice = programme.practice();
-    let (driver, fest) = match Driver::open(programme, store.clone(), registry.clone()).await {
+    let Venue { ports, store, registry } = Venue::book(flags, &config.file.name)?;
+    let practice = config.practice_settings();
+    let (driver, fest) = match Driver::open(config, store.clone(), registry.clone()).await {
         Ok(opened) => opened,
         Err(error) => {
             store.close().await;
@@ -107,29 +113,31 @@ async fn host(
     };
     let hosting = ports.open(practice, store, Some(registry))?;
     hosting.present(web::Contest::Fest(fest.clone()));
-    let (banner, web) = (hosting.banner(), hosting.web_url());
+    let banner = hosting.banner();
+    let web = hosting.web_url();
     tell(format!("{banner}\nAn entrant adds --token TOKEN to those, or signs in at {web}/me\n\n"));
-    let attended = tokio::select! {
-        faults = driver.try_bots() => {
-            faults.iter().for_each(|fault| warn(Some(fault.to_string())));
-            attend(driver, &fest, &hosting.arena, interrupt).await
+    let result = tokio::select! {
+        errors = driver.try_bots() => {
+            errors.iter().for_each(|error| warn(Some(error.to_string())));
+            run_at_terminal(driver, &fest, &hosting.arena, interrupt).await
         }
         () = interrupt.wait() => Ok(()),
     };
     hosting.close().await;
-    attended.map(|()| View::clone(&fest.view()))
+    result.map(|()| View::clone(&fest.view()))
 }
 
-async fn rehearse(programme: Programme, interrupt: &mut Interrupt) -> Result<View, Failure> {
-    let (store, file) = (Store::in_memory()?, programme.file.clone());
-    let arena = Arena::open(programme.practice(), store.clone());
+async fn rehearse(config: FestConfig, interrupt: &mut Interrupt) -> Result<View, Failure> {
+    let store = Store::in_memory()?;
+    let file = config.file.clone();
+    let arena = Arena::open(config.practice_settings(), store.clone());
     let registry = EntrantRegistry::new(&file.name, TokenKey::random());
-    let (driver, fest) = Driver::open(programme, store.clone(), registry).await?;
+    let (driver, fest) = Driver::open(config, store.clone(), registry).await?;
     tell("A rehearsal: house bots take every seat, and nothing is stored.\n\n");
-    attend(driver, &fest, &arena, interrupt).await?;
+    run_at_terminal(driver, &fest, &arena, interrupt).await?;
     let timing = store.read(move |db| {
         let contest = db.contest(&file.name)?.ok_or(StoreError::Closed)?;
-        Ok(fest::timing(&file, &History::read(db, &contest)?))
+        Ok(plan::rehearsal_duration(&file, &History::read(db, &contest)?))
     });
     let view = fest.view();
     if view.over {
@@ -139,15 +147,16 @@ async fn rehearse(programme: Programme, interrupt: &mut Interrupt) -> Result<Vie
 }
 
 /// Runs the fest at the terminal until it is told to stop or, with no host, is over. Then closes the arena.
-async fn attend(
+async fn run_at_terminal(
     driver: Driver,
     fest: &Fest,
     arena: &Arc<Arena>,
     interrupt: &mut Interrupt,
 ) -> Result<(), Failure> {
-    let (mut terminal, mut views) = (Terminal::new(fest.clone()), fest.watch());
+    let mut terminal = Terminal::new(fest.clone());
+    let mut views = fest.watch();
     let running = tokio::spawn(driver.run(arena.clone()));
-    let conversation = async {
+    let interaction = async {
         let auto = fest.view().auto;
         // An unattended fest leaves its input alone, so that it can run in the background or in a script.
         let mut lines = (!auto).then(typed_lines);
@@ -155,25 +164,25 @@ async fn attend(
         while !(auto && views.borrow_and_update().over) {
             tokio::select! {
                 changed = views.changed() => if changed.is_err() { break },
-                Some(line) = async { lines.as_mut()?.recv().await } => match terminal.obey(&line).await {
+                Some(line) = async { lines.as_mut()?.recv().await } => match terminal.execute(&line).await {
                     Some(reply) => tell(reply),
                     None => break,
                 },
             }
-            tell(terminal.news().await);
+            tell(terminal.report_changes().await);
         }
     };
     tokio::select! {
-        () = conversation => {}
+        () = interaction => {}
         () = interrupt.wait() => {}
     }
     arena.close().await;
-    let outcome = running.await.map_err(Failure::failed)?;
-    tell(terminal.news().await + "\n");
-    outcome.map_err(Failure::failed)
+    let result = running.await.map_err(Failure::failed)?;
+    tell(terminal.report_changes().await + "\n");
+    result.map_err(Failure::failed)
 }
 
-/// `standings` has each division's in turn, best first.
+/// The report's `standings` lists one division after the other, each best first.
 fn as_json(view: &View) -> String {
     let standings: Vec<_> = view.divisions.iter().flat_map(|it| &it.standings).collect();
     let champions = view.divisions.iter().filter_map(|division| {

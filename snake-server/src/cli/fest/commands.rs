@@ -1,4 +1,4 @@
-//! What the host types.
+//! Parses the commands that the host types.
 
 use snake_shared::GameId;
 
@@ -30,26 +30,22 @@ const VERBS: &[&str] = &[
 ];
 
 #[derive(Debug, PartialEq, Eq)]
-pub enum Typed {
+pub enum HostInput {
     Command(Command),
     Status,
     Table,
-    Who,
+    Connections,
     Tokens,
     Log(String),
     Help,
     Quit,
 }
 
-pub fn parse(line: &str, view: &View) -> Result<Typed, String> {
+pub fn parse(line: &str, view: &View) -> Result<HostInput, String> {
     let (verb, rest) = first_word(line);
     let verb = verb.to_lowercase();
-    let is_entrant = |text: &str| {
-        view.divisions
-            .iter()
-            .flat_map(|it| &it.standings)
-            .any(|it| name_key(&it.name) == name_key(text))
-    };
+    let standings = || view.divisions.iter().flat_map(|it| &it.standings);
+    let is_entrant = |text: &str| standings().any(|it| name_key(&it.name) == name_key(text));
     let (word, after) = first_word(rest);
     let named =
         Division::ALL.into_iter().find(|division| division.as_str().eq_ignore_ascii_case(word));
@@ -59,13 +55,10 @@ pub fn parse(line: &str, view: &View) -> Result<Typed, String> {
     let division = named.filter(|_| !(takes_name && is_entrant(rest)));
     let rest = if division.is_some() { after } else { rest };
 
-    let name = || match rest
-        .strip_prefix('"')
-        .and_then(|rest| rest.strip_suffix('"'))
-        .filter(|_| !is_entrant(rest))
-    {
-        _ if rest.is_empty() => Err(format!("{verb} needs a name, as in: {verb} Vipers")),
-        unquoted => Ok(unquoted.unwrap_or(rest).to_owned()),
+    let unquoted = rest.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
+    let name = || match rest {
+        "" => Err(format!("{verb} needs a name, as in: {verb} Vipers")),
+        _ => Ok(unquoted.filter(|_| !is_entrant(rest)).unwrap_or(rest).to_owned()),
     };
     let heat_text = rest.to_lowercase();
     let names_heat = heat_text.starts_with("heat");
@@ -76,20 +69,20 @@ pub fn parse(line: &str, view: &View) -> Result<Typed, String> {
             .map(Some)
             .map_err(|_| format!("{text:?} is not a heat's number: `status` lists the heats")),
     };
-    let bare = |typed| match rest.is_empty() && division.is_none() {
-        true => Ok(typed),
+    let without_arguments = |input| match rest.is_empty() && division.is_none() {
+        true => Ok(input),
         false => Err(format!("{verb} is for the whole fest, and takes nothing after it")),
     };
     let command = match verb.as_str() {
-        "" | "status" => return Ok(Typed::Status),
-        "table" | "standings" => return Ok(Typed::Table),
-        "who" => return Ok(Typed::Who),
-        "tokens" => return bare(Typed::Tokens),
-        "help" | "?" => return Ok(Typed::Help),
-        "quit" | "exit" => return bare(Typed::Quit),
-        "log" => return name().map(Typed::Log),
-        "pause" => return bare(Typed::Command(Command::Pause)),
-        "resume" => return bare(Typed::Command(Command::Resume)),
+        "" | "status" => return Ok(HostInput::Status),
+        "table" | "standings" => return Ok(HostInput::Table),
+        "who" => return Ok(HostInput::Connections),
+        "tokens" => return without_arguments(HostInput::Tokens),
+        "help" | "?" => return Ok(HostInput::Help),
+        "quit" | "exit" => return without_arguments(HostInput::Quit),
+        "log" => return name().map(HostInput::Log),
+        "pause" => return without_arguments(HostInput::Command(Command::Pause)),
+        "resume" => return without_arguments(HostInput::Command(Command::Resume)),
         "start" if heat_text == "all" => Command::StartRound { division, round: None },
         "start" => Command::Start { division, round: None, heat: heat()? },
         "forfeit" => Command::Forfeit { division, heat: heat()? },
@@ -100,11 +93,9 @@ pub fn parse(line: &str, view: &View) -> Result<Typed, String> {
         },
         "replay" => {
             let id = heat_text.trim_start_matches("game").trim().trim_start_matches('#').parse();
-            Command::Replay {
-                game: GameId(
-                    id.map_err(|_| "say which game or heat, as in: replay 12, or: replay heat 2")?,
-                ),
-            }
+            let id =
+                id.map_err(|_| "say which game or heat, as in: replay 12, or: replay heat 2")?;
+            Command::Replay { game: GameId(id) }
         }
         "withdraw" => Command::Withdraw { division, name: name()? },
         "add" => Command::Add { division, name: name()? },
@@ -117,7 +108,7 @@ pub fn parse(line: &str, view: &View) -> Result<Typed, String> {
             return Err(format!("unknown command {verb:?}: {help}"));
         }
     };
-    Ok(Typed::Command(command))
+    Ok(HostInput::Command(command))
 }
 
 fn first_word(text: &str) -> (&str, &str) {
@@ -131,7 +122,8 @@ mod tests {
 
     #[test]
     fn a_line_becomes_the_command_that_it_says() {
-        let (human, name) = (Some(Division::Human), "Boa Bunch".to_owned());
+        let human = Some(Division::Human);
+        let name = "Boa Bunch".to_owned();
         for (line, command) in [
             ("start", Command::Start { division: None, round: None, heat: None }),
             (
@@ -144,7 +136,7 @@ mod tests {
             ("withdraw human Boa Bunch", Command::Withdraw { division: human, name }),
             ("add \"Human League\"", Command::Add { division: None, name: "Human League".into() }),
         ] {
-            assert_eq!(parse(line, &View::default()), Ok(Typed::Command(command)));
+            assert_eq!(parse(line, &View::default()), Ok(HostInput::Command(command)));
         }
     }
 

@@ -1,10 +1,9 @@
-//! What the room, the host and an entrant are shown. Rounds, heats and games count from 1.
+//! What spectators, the host and an entrant are shown. Rounds, heats and games count from 1.
 
 use serde::Serialize;
 use snake_shared::GameId;
 
 pub use super::bracket::{Status, TieBreak};
-pub use crate::contest::ConnectionState;
 use crate::contest::{self, Division, Format};
 
 /// The whole fest, without its secrets.
@@ -14,10 +13,10 @@ pub struct View {
     /// Heats start by themselves.
     pub auto: bool,
     pub rehearsal: bool,
-    /// Why nothing is moving, if the fest is paused.
+    /// Why the fest is paused, if it is.
     pub paused: Option<String>,
     pub over: bool,
-    /// Games that count, so not void ones.
+    /// The games that count, which leaves out void ones.
     pub games: usize,
     pub divisions: Vec<DivisionView>,
 }
@@ -29,7 +28,7 @@ pub struct DivisionView {
     pub seats: usize,
     pub games_in_heat: usize,
     pub over: bool,
-    /// Those drawn so far, oldest first. A fest of thousands of heats shows only its latest rounds.
+    /// The rounds drawn so far, oldest first. A fest of thousands of heats shows only its latest rounds.
     pub rounds: Vec<RoundView>,
     /// The sizes of the heats in each round that is not drawn yet, for the first few.
     pub rounds_to_come: Vec<Vec<usize>>,
@@ -67,21 +66,21 @@ pub struct HeatView {
     pub number: usize,
     pub state: HeatState,
     /// Best first.
-    pub entrants: Vec<HeatLineView>,
+    pub entrants: Vec<HeatRowView>,
     /// Stored games, in the order of the heat.
     pub games: Vec<GameView>,
     /// The game under way, to watch.
     pub live: Option<GameId>,
     /// The number of the game under way or next. Above `games_in_heat` it is a play-off.
     pub game_number: Option<usize>,
-    /// Those needed for the next game who are not connected and ready.
+    /// The entrants needed for the next game who are not connected and ready.
     pub missing: Vec<String>,
-    /// Seconds until the missing forfeit, once the heat is called.
+    /// Seconds until the missing entrants forfeit, once the heat has been started.
     pub forfeit_in: Option<u64>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct HeatLineView {
+pub struct HeatRowView {
     pub name: String,
     pub place: usize,
     /// A game gives 100 for beating every rival and 0 for beating none.
@@ -102,7 +101,7 @@ pub struct GameView {
     pub play_off: bool,
     pub void: bool,
     pub winner: Option<String>,
-    /// What went wrong with its players, such as "Ada exited with status 1 at tick 12".
+    /// Its players' faults, such as "Ada exited with status 1 at tick 12".
     pub faults: Vec<String>,
 }
 
@@ -116,8 +115,8 @@ pub struct StandingView {
     /// A Swiss's total, a round-robin's mean game, or those of its last heat in a knockout.
     pub points: f64,
     pub margin: f64,
-    pub games: u32,
-    pub wins: u32,
+    pub games: u64,
+    pub wins: u64,
     pub mean_score: f64,
     pub tie_break: Option<TieBreak>,
     /// `None` where there is no qualification.

@@ -1,11 +1,11 @@
-//! Views as text: rounds, tables, podiums and the host's lists.
+//! Formats views as text: rounds, tables, podiums and the host's lists.
 
 use snake_shared::names::printable;
 
-use crate::contest::{Format, name_key};
-use crate::fest::view::{
-    ConnectionState, DivisionView, EntrantView, HeatState, HeatView, HostView, Qualification,
-    RoundView, StandingView, Status, TieBreak, View,
+use crate::contest::{ConnectionState, Format, name_key};
+use crate::fest::views::{
+    DivisionView, EntrantView, GameView, HeatState, HeatView, HostView, Qualification, RoundView,
+    StandingView, Status, TieBreak, View,
 };
 use crate::text::{Table, list, quoted_log};
 
@@ -29,10 +29,9 @@ pub fn next_step(view: &View) -> &'static str {
 }
 
 pub fn heading(division: &DivisionView, round: &RoundView) -> String {
-    let of = if round.title.starts_with("Round") {
-        format!(" of {}", division.rounds_expected)
-    } else {
-        String::new()
+    let of = match round.title.starts_with("Round") {
+        true => format!(" of {}", division.rounds_expected),
+        false => String::new(),
     };
     format!("The {} division: {}{of}\n", division.division, round.title)
 }
@@ -41,7 +40,7 @@ pub fn heading(division: &DivisionView, round: &RoundView) -> String {
 pub fn round(division: &DivisionView, round: &RoundView, states: bool) -> String {
     let mut text = heading(division, round);
     for heat in &round.heats {
-        let names: Vec<&str> = heat.entrants.iter().map(|line| line.name.as_str()).collect();
+        let names: Vec<&str> = heat.entrants.iter().map(|row| row.name.as_str()).collect();
         let state = states.then(|| format!(" ({})", progress(division, round, heat)));
         text +=
             &format!("  heat {}: {}{}\n", heat.number, names.join(", "), state.unwrap_or_default());
@@ -68,15 +67,12 @@ fn progress(division: &DivisionView, round: &RoundView, heat: &HeatView) -> Stri
         _ if missing.is_empty() => "ready to start".into(),
         _ => format!("missing {missing}"),
     };
-    let played: Vec<String> = heat
-        .games
-        .iter()
-        .map(|game| format!("#{}{}", game.id, if game.void { " void" } else { "" }))
-        .collect();
+    let label = |game: &GameView| format!("#{}{}", game.id, if game.void { " void" } else { "" });
+    let played: Vec<String> = heat.games.iter().map(label).collect();
     if played.is_empty() { state } else { format!("{state}; played {}", played.join(", ")) }
 }
 
-/// Those whom a heat lacks, marked where that is because they have not qualified.
+/// A heat's missing entrants, with a note on each that has not qualified.
 fn missing(division: &DivisionView, heat: &HeatView) -> String {
     let marked = heat.missing.iter().map(|name| {
         let standing = division.standings.iter().find(|standing| standing.name == *name);
@@ -91,18 +87,18 @@ fn missing(division: &DivisionView, heat: &HeatView) -> String {
 pub fn heat_table(heat: &HeatView) -> String {
     let mut table =
         Table::new(["place", "entrant", "points", "margin", ""].map(String::from), &[1, 4]);
-    for line in &heat.entrants {
+    for row in &heat.entrants {
         let notes = [
-            line.advances.then_some("goes through"),
-            line.absent.then_some("forfeited"),
-            line.tie_break.map(tie_break),
+            row.advances.then_some("goes through"),
+            row.absent.then_some("forfeited"),
+            row.tie_break.map(tie_break),
         ];
         table.push(vec![
-            line.place.to_string(),
-            line.name.clone(),
-            format!("{:.1}", line.points),
-            format!("{:+.1}", line.margin),
-            joined(notes),
+            row.place.to_string(),
+            row.name.clone(),
+            format!("{:.1}", row.points),
+            format!("{:+.1}", row.margin),
+            join_notes(notes),
         ]);
     }
     table.to_string()
@@ -110,7 +106,7 @@ pub fn heat_table(heat: &HeatView) -> String {
 
 /// Every division's standings.
 pub fn standings(view: &View) -> String {
-    let sheets = view.divisions.iter().map(|division| {
+    let tables = view.divisions.iter().map(|division| {
         let points = match division.format {
             Format::RoundRobin => "mean points",
             Format::Swiss => "points",
@@ -127,12 +123,12 @@ pub fn standings(view: &View) -> String {
                 it.games.to_string(),
                 it.wins.to_string(),
                 format!("{:.1}", it.mean_score),
-                joined([status_of(it), it.tie_break.map(tie_break)]),
+                join_notes([status_of(it), it.tie_break.map(tie_break)]),
             ]);
         }
         format!("{}: the {} division\n{table}", view.name, division.division)
     });
-    sheets.collect::<Vec<_>>().join("\n")
+    tables.collect::<Vec<_>>().join("\n")
 }
 
 pub fn podium(division: &DivisionView) -> String {
@@ -153,11 +149,9 @@ pub fn podium(division: &DivisionView) -> String {
     text
 }
 
-pub fn who(host: &HostView) -> String {
-    let mut table = Table::new(
-        ["division", "entrant", "connection", "late in last game", ""].map(String::from),
-        &[0, 1, 2, 4],
-    );
+pub fn connections(host: &HostView) -> String {
+    let head = ["division", "entrant", "connection", "late in last game", ""];
+    let mut table = Table::new(head.map(String::from), &[0, 1, 2, 4]);
     for it in host.entrants.iter().map(|it| &it.entrant) {
         let presence = match it.presence {
             ConnectionState::HostRun => "run by the host",
@@ -171,26 +165,19 @@ pub fn who(host: &HostView) -> String {
         } else {
             format!("{} of {} ticks", it.late, it.ticks)
         };
-        let notes = joined([status_of(&it.standing), it.standing.qualification.map(qualification)]);
-        table.push(vec![
-            it.standing.division.to_string(),
-            it.standing.name.clone(),
-            presence.into(),
-            late,
-            notes,
-        ]);
+        let it = &it.standing;
+        let notes = join_notes([status_of(it), it.qualification.map(qualification)]);
+        table.push(vec![it.division.to_string(), it.name.clone(), presence.into(), late, notes]);
     }
     table.to_string()
 }
 
 pub fn tokens(host: &HostView) -> String {
-    let mut table = Table::new(
-        ["division", "entrant", "token", "for", "team"].map(String::from),
-        &[0, 1, 2, 3, 4],
-    );
+    let head = ["division", "entrant", "token", "for", "team"];
+    let mut table = Table::new(head.map(String::from), &[0, 1, 2, 3, 4]);
     for it in &host.entrants {
-        let (entrant, purpose) =
-            (&it.entrant.standing, if it.bot.is_some() { "its page" } else { "playing" });
+        let entrant = &it.entrant.standing;
+        let purpose = if it.bot.is_some() { "its page" } else { "playing" };
         table.push(vec![
             entrant.division.to_string(),
             entrant.name.clone(),
@@ -204,23 +191,23 @@ pub fn tokens(host: &HostView) -> String {
 
 /// What an entrant failed in qualification.
 pub fn failures(host: &HostView, name: &str) -> String {
-    let failures = called(host, name).flat_map(|it| &it.details.failures);
+    let failures = entrants_named(host, name).flat_map(|it| &it.details.failures);
     failures.map(|failure| format!("  failed {}\n", printable(failure))).collect()
 }
 
 pub fn log(host: &HostView, name: &str) -> String {
     let text = failures(host, name)
-        + &called(host, name).map(|it| quoted_log(&it.log)).collect::<String>();
-    match called(host, name).next() {
+        + &entrants_named(host, name).map(|it| quoted_log(&it.log)).collect::<String>();
+    match entrants_named(host, name).next() {
         None => format!("No entrant is called {name:?}: `who` lists them.\n"),
         Some(it) if text.is_empty() => format!("{} has printed nothing here.\n", it.standing.name),
         Some(_) => text,
     }
 }
 
-fn called<'a>(host: &'a HostView, name: &str) -> impl Iterator<Item = &'a EntrantView> + use<'a> {
-    let key = name_key(name);
-    host.entrants.iter().map(|it| &it.entrant).filter(move |it| name_key(&it.standing.name) == key)
+fn entrants_named<'a>(host: &'a HostView, name: &'a str) -> impl Iterator<Item = &'a EntrantView> {
+    let entrants = host.entrants.iter().map(|it| &it.entrant);
+    entrants.filter(|it| name_key(&it.standing.name) == name_key(name))
 }
 
 pub fn qualification(qualification: Qualification) -> &'static str {
@@ -254,6 +241,6 @@ fn tie_break(how: TieBreak) -> &'static str {
     }
 }
 
-fn joined<const N: usize>(notes: [Option<&str>; N]) -> String {
+fn join_notes<const N: usize>(notes: [Option<&str>; N]) -> String {
     notes.into_iter().flatten().collect::<Vec<_>>().join(", ")
 }

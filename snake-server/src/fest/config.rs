@@ -1,0 +1,56 @@
+//! The host's file and mode, read and checked before anything is stored.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use crate::bots::BotSpec;
+use crate::contest::qualification::CheckSuite;
+use crate::contest::{Division, FestFile, FileError};
+use crate::lobby::Settings;
+
+/// Who starts the heats.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mode {
+    /// The host starts each heat.
+    Hosted,
+    /// Nothing waits for the host.
+    Auto,
+    /// As `Auto`, with a house bot in every seat and no qualification.
+    Rehearsal,
+}
+
+pub struct FestConfig {
+    pub file: FestFile,
+    pub mode: Mode,
+    /// Read again for a latecomer or a new bot.
+    pub(super) path: PathBuf,
+    /// `None` if there is no qualification.
+    pub(super) check_suite: Option<Arc<CheckSuite>>,
+}
+
+impl FestConfig {
+    pub fn load(path: &Path, mode: Mode) -> Result<Self, FileError> {
+        let file = FestFile::load(path)?;
+        let bots = file.settings(Division::Automated);
+        let load_suite = |tests| CheckSuite::new(bots.rules, bots.tick_ms, Some(tests));
+        let check_suite = file.tests.as_deref().map(load_suite).transpose()?;
+        let check_suite = check_suite.filter(|_| mode != Mode::Rehearsal).map(Arc::new);
+        Ok(Self { file, mode, path: path.to_owned(), check_suite })
+    }
+
+    /// What the host should know of the file's bots before they play.
+    pub fn warning(&self) -> Option<String> {
+        let bots = self.file.entrants.iter().filter_map(|entrant| entrant.bot.as_ref());
+        let specs: Vec<BotSpec> = bots.filter_map(|bot| bot.spec().ok()).collect();
+        BotSpec::rules_warning(&specs, &self.file.settings(Division::Automated).rules)
+    }
+
+    /// Practice pits have the board and speed of the human division, or else of the bots'.
+    pub fn practice_settings(&self) -> Settings {
+        let has_people = self.file.entrants_in(Division::Human).next().is_some();
+        let division = if has_people { Division::Human } else { Division::Automated };
+        let settings = self.file.settings(division);
+        let timing = settings.timing(division);
+        Settings { rules: settings.rules, players: settings.seats, timing, ..Settings::default() }
+    }
+}

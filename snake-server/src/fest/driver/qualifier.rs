@@ -1,0 +1,123 @@
+//! Runs automated entrants through qualification, and knows where each one stands.
+
+use std::collections::{BTreeSet, VecDeque};
+use std::sync::Arc;
+
+use tokio::task::JoinSet;
+
+use super::entrants::Entrants;
+use super::grace::GracePeriod;
+use super::heats::{ActiveHeats, CPU_BUDGET};
+use super::persistence::Persistence;
+use crate::contest::Division::{self, Automated};
+use crate::contest::qualification::CheckSuite;
+use crate::fest::bracket::EntrantId;
+use crate::fest::state::FestState;
+use crate::fest::stored::Decision;
+use crate::fest::views::Qualification;
+use crate::store::{Store, StoreError};
+
+/// An entrant, and the cases that it failed.
+type CheckResult = (EntrantId, Vec<String>);
+
+#[derive(Default)]
+pub(super) struct Qualifier {
+    /// `None` if the fest has no qualification.
+    pub suite: Option<Arc<CheckSuite>>,
+    /// The entrants whose test has started, and whose result is not stored yet.
+    pub testing: BTreeSet<EntrantId>,
+    /// The entrants that the host wants tested again.
+    pub retests: BTreeSet<EntrantId>,
+    /// In an unattended fest, the wait for entrants who have not connected to be tested.
+    pub grace: Option<GracePeriod>,
+    pub checks: JoinSet<CheckResult>,
+    /// Results that are waiting to be stored. Each entrant has at most one.
+    pub unsaved: VecDeque<CheckResult>,
+}
+
+impl Qualifier {
+    /// `None` where there is no qualification.
+    pub fn status(
+        &self,
+        state: &FestState,
+        division: Division,
+        id: EntrantId,
+    ) -> Option<Qualification> {
+        self.suite.as_ref().filter(|_| division == Automated)?;
+        Some(match state.failures(division, id) {
+            _ if self.testing.contains(&id) => Qualification::Testing,
+            _ if self.retests.contains(&id) => Qualification::Untested,
+            None => Qualification::Untested,
+            Some([]) => Qualification::Passed,
+            Some(_) => Qualification::Failed,
+        })
+    }
+
+    pub fn is_qualified(&self, state: &FestState, division: Division, id: EntrantId) -> bool {
+        self.status(state, division, id).is_none_or(|it| it == Qualification::Passed)
+    }
+
+    /// The entrants who hold up the next round, because they are drawn in it and have not qualified.
+    pub fn unqualified(&self, state: &FestState, division: Division) -> Vec<EntrantId> {
+        let bracket = state.bracket(division);
+        let Some(round) = bracket.rounds().get(bracket.begun()) else { return Vec::new() };
+        let drawn = round.heats.iter().flat_map(|heat| &heat.entrants).chain(&round.byes);
+        drawn.copied().filter(|&id| !self.is_qualified(state, division, id)).collect()
+    }
+
+    /// Tests every entrant that needs it and is ready. Each host-run bot gets a core to itself.
+    pub async fn start_checks(
+        &mut self,
+        state: &FestState,
+        entrants: &Entrants,
+        heats: &ActiveHeats,
+        store: &Store,
+    ) -> Result<(), StoreError> {
+        let Some(suite) = self.suite.clone().filter(|_| state.has(Automated)) else {
+            return Ok(());
+        };
+        let bracket = state.bracket(Automated);
+        let is_host_run = |id: &&EntrantId| entrants.get(Automated, **id).spec().is_some();
+        for id in bracket.entrants.all() {
+            let is_in = !bracket.entrants.is_withdrawn(id) && !bracket.is_over();
+            let host_run_checks = self.testing.iter().filter(is_host_run);
+            if (is_in || self.retests.contains(&id))
+                && self.status(state, Automated, id) == Some(Qualification::Untested)
+                && entrants.get(Automated, id).is_ready()
+                && !heats.is_playing(state, Automated, id)
+                && (!is_host_run(&&id) || host_run_checks.count() < CPU_BUDGET.cores())
+            {
+                let mut ids = VecDeque::new();
+                for _ in 0..suite.case_count() {
+                    ids.push_back(store.next_game_id().await?);
+                }
+                let mut bot = entrants.get(Automated, id).new_bot();
+                let suite = suite.clone();
+                self.checks.spawn(async move {
+                    let next_id = || ids.pop_front().expect("there is an id for each case");
+                    let verdict = suite.run(&mut bot, next_id, |_| ()).await;
+                    bot.stop().await;
+                    (id, verdict.failures())
+                });
+                self.testing.insert(id);
+            }
+        }
+        Ok(())
+    }
+
+    /// Stores the waiting results. One that cannot be stored keeps its place in the queue.
+    pub async fn save_results(
+        &mut self,
+        state: &mut FestState,
+        persistence: &Persistence,
+    ) -> Result<(), StoreError> {
+        while let Some((id, failures)) = self.unsaved.front().cloned() {
+            let name = state.bracket(Automated).entrants.name(id).to_owned();
+            persistence.decide(state, Decision::Checked { name, failures }, &[]).await?;
+            self.unsaved.pop_front();
+            self.testing.remove(&id);
+            self.retests.remove(&id);
+        }
+        Ok(())
+    }
+}
