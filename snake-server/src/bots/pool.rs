@@ -177,3 +177,6 @@ impl Drop for BotLease {
         }
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -95,3 +95,6 @@ fn cores_needed(seats: impl IntoIterator<Item = SeatLoad>, limit: Duration) -> f
     let busy_share = work.div_duration_f64(wait.max(work));
     needed.max(busy_share).max(MIN_COST)
 }
+
+#[cfg(test)]
+mod tests;

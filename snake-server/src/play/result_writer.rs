@@ -127,3 +127,6 @@ impl Drop for WaitingGame<'_> {
         self.0.send_modify(|status| status.games_waiting -= 1);
     }
 }
+
+#[cfg(test)]
+mod tests;

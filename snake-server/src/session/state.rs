@@ -211,3 +211,6 @@ impl SeatState {
         self.is_playing = pit.snake(self.index + 1).is_alive() && !pit.is_over();
     }
 }
+
+#[cfg(test)]
+mod tests;
