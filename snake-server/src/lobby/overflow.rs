@@ -15,9 +15,12 @@ const MAX_SLOTS_PER_ADDRESS: usize = 32;
 /// How long an evicted connection still has for its hello.
 const EVICTION_DELAY: Duration = Duration::from_millis(50);
 
-/// Oldest first, each with the signal that evicts it. Clones share one queue.
+/// A connection's address, and the signal that evicts it.
+type Entry = (IpAddr, Arc<Notify>);
+
+/// Oldest first. Clones share one queue.
 #[derive(Clone, Default)]
-pub(super) struct OverflowQueue(Arc<Mutex<VecDeque<(IpAddr, Arc<Notify>)>>>);
+pub(super) struct OverflowQueue(Arc<Mutex<VecDeque<Entry>>>);
 
 /// One connection's place in the queue. Dropping it gives the place up.
 pub(super) struct OverflowSlot {

@@ -33,7 +33,7 @@ struct Index {
 }
 
 /// Dropping this takes its game off the list, and cancels it if it is still being played.
-pub(crate) struct ListedGame {
+pub(super) struct ListedGame {
     games: RunningGames,
     entry: RunningGame,
 }
@@ -67,7 +67,7 @@ impl RunningGames {
         }
     }
 
-    pub(crate) fn list(self, pit: &str, game: Arc<LiveGame>) -> ListedGame {
+    pub(super) fn list(self, pit: &str, game: Arc<LiveGame>) -> ListedGame {
         let id = game.start().game;
         let entry = RunningGame { pit: pit.into(), game };
         self.index.send_modify(|index| {
