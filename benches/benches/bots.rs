@@ -6,7 +6,7 @@ use criterion::{Criterion, Throughput, criterion_group, criterion_main};
 use snake_bot::{Strategy, internal};
 use snake_client::{Direction, Game, Pit, Rules, Seed, in_process::InProcessPlayer};
 
-const POSITIONS_IN_A_SEARCH: u64 = 50_000;
+const POSITIONS_PER_SEARCH: u64 = 50_000;
 
 /// Every position of a duel between two pathfinders in which both still live.
 fn duel(rules: Rules, seed: Seed) -> Vec<Pit> {
@@ -17,16 +17,19 @@ fn duel(rules: Rules, seed: Seed) -> Vec<Pit> {
     let mut pits = Vec::new();
     while !game.pit().is_over() && game.pit().living().count() == 2 {
         pits.push(game.pit().clone());
-        let headings = seats.each_mut().map(|seat| seat.direction(game.pit(), None));
-        game.step(&headings);
+        let directions = seats.each_mut().map(|seat| seat.direction(game.pit(), None));
+        game.step(&directions);
     }
     pits
 }
 
-/// Snake 1 must take a safe way wherever it has one.
-fn assert_safe(pit: &Pit, way: Direction) {
-    let is_safe = |way| pit.is_safe(pit.snake(1).head().unwrap().step(way));
-    assert!(is_safe(way) || !Direction::ALL.into_iter().any(is_safe), "{way} in\n{pit}");
+/// Snake 1 must take a safe direction whenever it has one.
+fn assert_safe(pit: &Pit, direction: Direction) {
+    let is_safe = |direction| pit.is_safe(pit.snake(1).head().unwrap().step(direction));
+    assert!(
+        is_safe(direction) || !Direction::ALL.into_iter().any(is_safe),
+        "{direction} in\n{pit}"
+    );
 }
 
 /// One iteration is every tick of three duels, so the rate is of decisions.
@@ -55,12 +58,12 @@ fn searches(criterion: &mut Criterion) {
         [("battlesnake", Rules::BATTLESNAKE, 20), ("snakes", Rules::SNAKES, 1)]
     {
         let pits: Vec<_> = duel(rules, Seed(1)).into_iter().step_by(stride).collect();
-        let search = || internal::search(black_box(&pits), POSITIONS_IN_A_SEARCH);
-        let (ways, positions) = search();
-        pits.iter().zip(&ways).for_each(|(pit, &way)| assert_safe(pit, way));
+        let search = || internal::search(black_box(&pits), POSITIONS_PER_SEARCH);
+        let (directions, positions) = search();
+        pits.iter().zip(&directions).for_each(|(pit, &direction)| assert_safe(pit, direction));
         group.throughput(Throughput::Elements(positions));
         group.bench_function(name, |bencher| {
-            bencher.iter(|| assert_eq!(search(), (ways.clone(), positions)))
+            bencher.iter(|| assert_eq!(search(), (directions.clone(), positions)))
         });
     }
     group.finish();

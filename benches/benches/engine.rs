@@ -18,46 +18,48 @@ use snake_benches::rings::Rings;
 use snake_shared::{Direction, Pit};
 
 /// Snakes starve after 100 ticks, so both engines start again after this many laps of 8.
-const LAPS_ON_A_STOMACH: usize = 12;
+const LAPS_PER_ROUND: usize = 12;
 
 /// Runs `steps_in_a_round` steps at a time, and reports the time for `iterations` of them.
-fn in_rounds(bencher: &mut Bencher<'_>, steps_in_a_round: usize, mut round: impl FnMut()) {
+fn in_rounds(bencher: &mut Bencher<'_>, steps_per_round: usize, mut round: impl FnMut()) {
     bencher.iter_custom(|iterations| {
-        let (rounds, began) = (iterations.div_ceil(steps_in_a_round as u64), Instant::now());
+        let (rounds, began) = (iterations.div_ceil(steps_per_round as u64), Instant::now());
         (0..rounds).for_each(|_| round());
-        began.elapsed().mul_f64(iterations as f64 / (rounds * steps_in_a_round as u64) as f64)
+        began.elapsed().mul_f64(iterations as f64 / (rounds * steps_per_round as u64) as f64)
     });
 }
 
 fn ours(bencher: &mut Bencher<'_>, rings: &Rings) {
-    let (mut pit, ticks) = (rings.pit.clone(), LAPS_ON_A_STOMACH * rings.lap.len());
+    let (mut pit, ticks) = (rings.pit.clone(), LAPS_PER_ROUND * rings.lap.len());
     in_rounds(bencher, ticks, || {
         pit.clone_from(&rings.pit);
-        for _ in 0..LAPS_ON_A_STOMACH {
-            rings.lap.iter().for_each(|headings| black_box(&mut pit).step(headings));
+        for _ in 0..LAPS_PER_ROUND {
+            rings.lap.iter().for_each(|directions| black_box(&mut pit).step(directions));
         }
     });
     rings.assert_back_at_start(&pit);
 }
 
-fn theirs(bencher: &mut Bencher<'_>, rings: &Rings) {
+fn peer(bencher: &mut Bencher<'_>, rings: &Rings) {
     #[derive(Debug)]
-    struct Silent;
+    struct NoInstruments;
 
-    impl SimulatorInstruments for Silent {
+    impl SimulatorInstruments for NoInstruments {
         fn observe_simulation(&self, _: Duration) {}
     }
 
     // Its y grows upwards, so this is our game in a mirror.
-    let way = |way: Direction| [Move::Down, Move::Right, Move::Up, Move::Left][way as usize];
+    let direction =
+        |direction: Direction| [Move::Down, Move::Right, Move::Up, Move::Left][direction as usize];
     let ids = [0, 1, 2, 3].map(SnakeId);
-    let lap = rings.lap.iter().map(|headings| ids.map(|id| (id, [way(headings[0])])));
+    let lap = rings.lap.iter().map(|directions| ids.map(|id| (id, [direction(directions[0])])));
     let (lap, start): (Vec<_>, _) = (lap.collect(), peer_board(&rings.pit));
     let mut board = start;
-    in_rounds(bencher, LAPS_ON_A_STOMACH * lap.len(), || {
+    in_rounds(bencher, LAPS_PER_ROUND * lap.len(), || {
         board = start;
-        for moves in lap.iter().cycle().take(LAPS_ON_A_STOMACH * lap.len()) {
-            let next = black_box(&board).simulate_with_moves(&Silent, *moves).next().unwrap().1;
+        for moves in lap.iter().cycle().take(LAPS_PER_ROUND * lap.len()) {
+            let next =
+                black_box(&board).simulate_with_moves(&NoInstruments, *moves).next().unwrap().1;
             board = next;
         }
     });
@@ -87,7 +89,7 @@ fn peer_board(pit: &Pit) -> PeerBoard {
 fn step(criterion: &mut Criterion) {
     let (mut group, classic) = (criterion.benchmark_group("step"), Rings::classic());
     group.bench_function("ring", |bencher| ours(bencher, &classic));
-    group.bench_function("ring in battlesnake-game-types", |bencher| theirs(bencher, &classic));
+    group.bench_function("ring in battlesnake-game-types", |bencher| peer(bencher, &classic));
     group.bench_function("ring, copying the pit first", |bencher| {
         let mut pit = classic.pit.clone();
         bencher.iter(|| {

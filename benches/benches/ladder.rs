@@ -73,7 +73,7 @@ fn print_convergence() {
 async fn store_games(folder: &Path, games: u64) -> u64 {
     let file = LadderFile::load(&folder.join("ladder.toml")).unwrap();
     let store = Store::open(&folder.join("snakefest.db")).unwrap();
-    let contest = store.contest(&file.name, ContestKind::Ladder, &()).await.unwrap().id;
+    let contest = store.ensure_contest(&file.name, ContestKind::Ladder, &()).await.unwrap().id;
     let mut season = store.read(move |db| SeasonState::load(db, contest)).await.unwrap();
     season.decide(&store, &season.players.changes(file.rules, &file.entrants)).await.unwrap();
     let writer = ResultWriter::new(store.clone());
@@ -85,16 +85,16 @@ async fn store_games(folder: &Path, games: u64) -> u64 {
         let players =
             (0..4).map(|seat| ((first + seat * (1 + first / 32 % 7)) % BOTS as u64) as u32);
         let lineup = Lineup { season: 1, players: players.collect() };
-        writer.save(&finished, lineup.filing(contest, finished.outcome.game)).await.unwrap();
+        writer.save(&finished, lineup.meta(contest, finished.outcome.game)).await.unwrap();
     };
 
     println!("\nStoring and rating games of four snakes, each safe on the disk before it counts");
     let all = games.max(4 * CHECKPOINT_EVERY).next_multiple_of(CHECKPOINT_EVERY);
     for (at_once, until) in [(1, 2000), (2, 6000), (16, 16_000), (256, all)] {
         let (began, before) = (Instant::now(), season.games());
-        let filing = stream::iter(before..until).map(&save_one).buffer_unordered(at_once);
-        let mut filing = filing.ready_chunks(at_once);
-        while filing.next().await.is_some() {
+        let meta = stream::iter(before..until).map(&save_one).buffer_unordered(at_once);
+        let mut meta = meta.ready_chunks(at_once);
+        while meta.next().await.is_some() {
             season.catch_up(&store).await.unwrap();
         }
         assert_eq!(season.games(), until);

@@ -13,9 +13,9 @@ use snake_benches::{
 use snake_server::game::Clock;
 
 const PERIOD: Duration = Duration::from_millis(16);
-/// The two clocks take turns, so that a noisy spell falls on both.
+/// The two clocks alternate, so that a period of noise affects both.
 const ROUNDS: usize = 5;
-const TICKS_IN_A_ROUND: u32 = 200;
+const TICKS_PER_ROUND: u32 = 200;
 
 fn main() -> anyhow::Result<()> {
     // `cargo bench FILTER` is for another benchmark unless it names this one.
@@ -48,7 +48,7 @@ async fn clocks() -> anyhow::Result<()> {
 /// Lateness is measured from a grid, so any drift would show as lateness.
 async fn on_our_clock() -> Vec<Duration> {
     let (began, mut lateness) = (Instant::now(), Vec::new());
-    for tick in 1..=TICKS_IN_A_ROUND {
+    for tick in 1..=TICKS_PER_ROUND {
         let deadline = began + PERIOD * tick;
         Clock::Precise.sleep_until(deadline).await;
         lateness.push(Instant::now().checked_duration_since(deadline).expect("it is never early"));
@@ -59,7 +59,7 @@ async fn on_our_clock() -> Vec<Duration> {
 async fn on_an_interval() -> Vec<Duration> {
     let (mut interval, mut lateness) = (tokio::time::interval(PERIOD), Vec::new());
     interval.tick().await;
-    for _ in 0..TICKS_IN_A_ROUND {
+    for _ in 0..TICKS_PER_ROUND {
         lateness.push(interval.tick().await.elapsed());
     }
     lateness
@@ -71,8 +71,8 @@ fn sockets() -> anyhow::Result<()> {
     println!("  players  p50 ms  p99 ms   bare p50  bare p99");
     for players in [1, 8, 64] {
         let load = Load { players, seats: players, hz: 50, seconds: 8, ..Load::default() };
-        let (run, tape) = load.on_server(&programs)?;
-        let bare = load.on_bare_sockets(&programs, &tape)?;
+        let (run, frames) = load.on_server(&programs)?;
+        let bare = load.on_bare_sockets(&programs, &frames)?;
         assert!(run.counts() && bare.counts(), "snakes died or snapshots were lost: {run:?}");
         let [p50, p99, bare_p50, bare_p99] =
             [(&run, 50.0), (&run, 99.0), (&bare, 50.0), (&bare, 99.0)]

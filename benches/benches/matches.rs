@@ -48,7 +48,7 @@ fn over_pipes() -> Result<()> {
     let mut rounds = Vec::new();
     for _ in 0..ROUNDS {
         let report = play(&bot, Rules::BATTLESNAKE, 150)?;
-        let (ours, bare) = (ticks_a_second(&report), bare_round_trips(report.results.ticks)?);
+        let (ours, bare) = (ticks_per_second(&report), bare_round_trips(report.results.ticks)?);
         rounds.push([ours, bare, 100.0 * ours / bare]);
     }
     let [ours, bare, share] = [0, 1, 2].map(|at| median(rounds.iter().map(|round| round[at])));
@@ -60,7 +60,7 @@ fn over_pipes() -> Result<()> {
 
 fn built_in() -> Result<()> {
     for (preset, rules) in [("snakes", small_board()), ("battlesnake", Rules::BATTLESNAKE)] {
-        let round = |_| play(&random()?, rules, 10_000).map(|report| ticks_a_second(&report));
+        let round = |_| play(&random()?, rules, 10_000).map(|report| ticks_per_second(&report));
         let speed = median((0..ROUNDS).map(round).collect::<Result<Vec<_>>>()?);
         println!("four random bots, 11×11, {preset} rules: {speed:.0} ticks/s (goal: 500000)");
     }
@@ -102,12 +102,13 @@ fn play(bot: &BotSpec, rules: Rules, games: u64) -> Result<MatchReport> {
         logs: None,
     };
     let report = matches::play(&plan, &ProgressBar::hidden(), &CancellationToken::new())?;
-    let sound = report.results.bots.iter().all(|bot| bot.conduct.late + bot.conduct.faults == 0);
-    ensure!(sound && report.results.games == games, "the match went wrong:\n{report}");
+    let no_faults =
+        report.results.bots.iter().all(|bot| bot.conduct.late + bot.conduct.faults == 0);
+    ensure!(no_faults && report.results.games == games, "the match went wrong:\n{report}");
     Ok(report)
 }
 
-/// The limit: one ready-made snapshot is written to the same bots, and their lines are read.
+/// The baseline: it writes one ready-made snapshot to the same bots, and reads their answers.
 fn bare_round_trips(ticks: u64) -> Result<f64> {
     let (game, mut snapshot) = (Game::new(Rules::BATTLESNAKE, BOTS, Seed(1))?, Vec::new());
     encode_snapshot(GameId(1), game.pit(), Some(500), Encoding::Json, &mut snapshot);
@@ -166,7 +167,7 @@ fn small_board() -> Rules {
     rules
 }
 
-fn ticks_a_second(report: &MatchReport) -> f64 {
+fn ticks_per_second(report: &MatchReport) -> f64 {
     report.results.ticks as f64 / report.elapsed.as_secs_f64()
 }
 

@@ -4,7 +4,7 @@
 
 use std::time::Instant;
 
-use snake_server::web::Reel;
+use snake_server::web::SeekableReplay;
 use snake_shared::{
     Game, GameId, MAX_SNAKES, Outcome, Rules, Seed, Turn, replay::Recorder, wire::Pace,
 };
@@ -12,28 +12,28 @@ use snake_shared::{
 const TICKS: u32 = 1_000_000;
 const SEEKS: u32 = 500;
 /// The snapshots that the page asks for after a jump.
-const GLANCE: usize = 8;
+const SNAPSHOTS_PER_SEEK: usize = 8;
 
 fn main() {
     let file = longest_game();
     println!("{TICKS} ticks of {MAX_SNAKES} snakes on 256 x 256: {} MB", file.len() / 1_000_000);
 
     let began = Instant::now();
-    let reel = Reel::wind(file.into()).expect("the replay plays");
-    let winding = began.elapsed();
+    let replay = SeekableReplay::new(file.into()).expect("the replay plays");
+    let indexing = began.elapsed();
 
     let mut seeks = Vec::from_iter((1..=SEEKS).map(|seek| {
         let (tick, began) = (seek * 611_953 % TICKS, Instant::now());
-        let window = reel.window(tick, GLANCE).expect("the replay plays");
+        let window = replay.window(tick, SNAPSHOTS_PER_SEEK).expect("the replay plays");
         let took = began.elapsed();
         assert!(String::from_utf8_lossy(&window[..80]).contains(&format!(r#""tick":{tick},"#)));
         took
     }));
     seeks.sort();
     let (median, slowest) = (seeks[seeks.len() / 2], seeks[seeks.len() - 1]);
-    println!("playing it through, once, when it is first opened: {winding:.2?}");
+    println!("playing it through, once, when it is first opened: {indexing:.2?}");
     println!("{SEEKS} seeks: median {median:.2?}, slowest {slowest:.2?}");
-    println!("the median seek is 1/{:.0} of playing it through", winding.div_duration_f64(median));
+    println!("the median seek is 1/{:.0} of playing it through", indexing.div_duration_f64(median));
 }
 
 /// Every snake circles, and none grows, so all live to the last tick.

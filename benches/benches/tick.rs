@@ -27,9 +27,9 @@ use tokio::io::AsyncWrite;
 const ENCODINGS: [(&str, Encoding); 2] = [("binary", Encoding::Binary), ("json", Encoding::Json)];
 
 /// A reader that takes everything at once, and counts the writes.
-struct Counter(Arc<AtomicU64>);
+struct WriteCounter(Arc<AtomicU64>);
 
-impl AsyncWrite for Counter {
+impl AsyncWrite for WriteCounter {
     fn poll_write(self: Pin<&mut Self>, _: &mut Context, bytes: &[u8]) -> Poll<io::Result<usize>> {
         self.0.fetch_add(1, Ordering::Relaxed);
         Poll::Ready(Ok(black_box(bytes).len()))
@@ -49,19 +49,20 @@ fn whole_tick(criterion: &mut Criterion) {
     for (snakes, (name, encoding)) in [4, 8, 64].into_iter().flat_map(|n| ENCODINGS.map(|e| (n, e)))
     {
         let (rings, writes) = (Rings::new(snakes, 7), Arc::<AtomicU64>::default());
-        let readers: Vec<_> = (0..snakes).map(|_| Outbox::new(Counter(writes.clone()))).collect();
+        let readers: Vec<_> =
+            (0..snakes).map(|_| Outbox::new(WriteCounter(writes.clone()))).collect();
         readers.iter().for_each(|reader| reader.set_encoding(encoding));
         group.bench_function(format!("{snakes} players, {name}"), |bencher| {
             bencher.iter_custom(|ticks| {
                 let (game, began) = (Game::from_pit(rings.pit.clone(), Seed(1)), Instant::now());
                 let mut referee =
                     Referee::new(game, Timing::headless(100), vec![false; snakes], began);
-                for (tick, headings) in (0..ticks as u32).zip(rings.lap.iter().cycle()) {
+                for (tick, directions) in (0..ticks as u32).zip(rings.lap.iter().cycle()) {
                     let now = Instant::now();
-                    for (seat, &heading) in headings.iter().enumerate() {
+                    for (seat, &direction) in directions.iter().enumerate() {
                         referee.receive(
                             seat,
-                            Input::Answer { tick, to: Steer::Compass(heading) },
+                            Input::Answer { tick, to: Steer::Compass(direction) },
                             now,
                         );
                     }

@@ -88,7 +88,7 @@ fn main() -> anyhow::Result<()> {
         // A byte from it shows that it is up.
         child.stdout.context("no pipe")?.read_exact(&mut [0])?;
     }
-    faults.chat()?;
+    faults.print_chatter()?;
     thread::sleep(Duration::from_millis(faults.start_ms));
     send(&json!({"type": "hello", "protocol": 1}))?;
     if faults.flood {
@@ -107,7 +107,10 @@ fn main() -> anyhow::Result<()> {
 
 impl Faults {
     fn play(&self) -> anyhow::Result<()> {
-        let (mut rules, mut id, mut player, mut held) = (Rules::default(), 0, None, None);
+        let mut rules = Rules::default();
+        let mut id = 0;
+        let mut player = None;
+        let mut delayed_turn = None;
         for line in io::stdin().lock().lines() {
             let snapshot = match ServerMessage::decode(Frame::json(line?.as_bytes()))? {
                 Some(ServerMessage::Snapshot(snapshot)) => snapshot,
@@ -124,7 +127,9 @@ impl Faults {
                 _ => continue,
             };
             let (pit, game, tick) = (snapshot.to_pit(rules)?, snapshot.game, snapshot.tick);
-            held.take().iter().try_for_each(send)?;
+            if let Some(turn) = delayed_turn.take() {
+                send(&turn)?;
+            }
             let playing = pit.snake(id).is_alive() && !pit.is_over() && !self.mute;
             let Some(player) = player.as_mut().filter(|_| playing) else { continue };
             self.misbehave(game.0, tick)?;
@@ -134,7 +139,7 @@ impl Faults {
                 false => json!({"type": "turn", "to": to, "game": game, "tick": tick}),
             };
             match self.late_at {
-                Some(late) if late == tick => held = Some(turn),
+                Some(late) if late == tick => delayed_turn = Some(turn),
                 _ => send(&turn)?,
             }
         }
@@ -153,13 +158,13 @@ impl Faults {
         if self.narrate {
             eprintln!("game {game} tick {tick}");
         }
-        self.chat()?;
+        self.print_chatter()?;
         io::stderr().write_all("shout. \n".repeat(self.shout_kib * 128).as_bytes())?;
         thread::sleep(Duration::from_millis(self.think_ms));
         Ok(())
     }
 
-    fn chat(&self) -> io::Result<()> {
+    fn print_chatter(&self) -> io::Result<()> {
         if self.chatter {
             let mut out = io::stdout().lock();
             out.write_all(b"plain\n42\n{\"turn\": 1}\n{'type': 'x'}\n\xff\xfe\n\x1b[2Jescape\n")?;
@@ -169,12 +174,12 @@ impl Faults {
     }
 }
 
-/// In one write, so that a flood cannot break into it.
+/// Sends a message in one write, so that `--flood` output cannot land inside it.
 fn send(message: &Value) -> io::Result<()> {
     io::stdout().write_all(format!("{message}\n").as_bytes())
 }
 
-/// Outlasts any test, and still ends if a failing one leaves it behind.
+/// Sleeps longer than any test runs, then exits in case a failing test left it behind.
 fn idle() -> ! {
     thread::sleep(Duration::from_secs(120));
     process::exit(0)

@@ -3,7 +3,7 @@
 //! This library exists for the `snake-server` binary, its tests and its benchmarks. Nothing in it
 //! is promised: write bots against `snake-client`.
 #![doc(hidden)]
-// `eprint!` panics on a closed pipe or a full disk, and `cli::output::tell` does not.
+// `eprint!` panics on a closed pipe or a full disk, and `cli::output::print_stderr` does not.
 #![warn(clippy::print_stderr)]
 
 pub mod bots;

@@ -1,4 +1,4 @@
-//! The game port. It only moves bytes: the arena does the talking.
+//! The game port. It only accepts connections and moves bytes; the lobby speaks the protocol.
 
 use std::{
     io::{self, Read, Write},
@@ -17,7 +17,7 @@ use crate::lobby::Arena;
 const BACKLOG: u32 = 4096;
 const KEEPALIVE_IDLE: Duration = Duration::from_secs(20);
 const KEEPALIVE_INTERVAL: Duration = Duration::from_secs(5);
-pub const RETRY_ACCEPT: Duration = Duration::from_millis(20);
+pub const ACCEPT_RETRY_DELAY: Duration = Duration::from_millis(20);
 
 /// Listens on `address`. Port 0 is any free port.
 pub fn bind(address: SocketAddr) -> io::Result<TcpListener> {
@@ -44,31 +44,28 @@ pub fn reachable(bound: IpAddr) -> IpAddr {
 
 /// Hands every connection to the arena. It never returns.
 pub async fn accept(listener: TcpListener, arena: Arc<Arena>) {
+    use io::ErrorKind::{ConnectionAborted, ConnectionReset};
     let spare_descriptor = || Socket::new(Domain::IPV4, Type::STREAM, None).ok();
     let (mut spare, mut warned) = (spare_descriptor(), false);
     loop {
         match listener.accept().await {
             Ok((stream, from)) => {
-                if let Err(error) = tune(&stream) {
+                if let Err(error) = set_options(&stream) {
                     tracing::debug!(%from, "cannot set a socket's options: {error}");
                 }
                 let (input, output) = stream.into_split();
                 tokio::spawn(crate::lobby::serve_client(&arena, input, output, from.ip()));
             }
-            Err(error)
-                if matches!(
-                    error.kind(),
-                    io::ErrorKind::ConnectionAborted | io::ErrorKind::ConnectionReset
-                ) => {}
+            Err(error) if matches!(error.kind(), ConnectionAborted | ConnectionReset) => {}
             Err(error) => {
                 if !std::mem::replace(&mut warned, true) {
                     tracing::warn!("turning newcomers away: {error}");
                 }
-                // Out of descriptors, a newcomer would hang unanswered. The spare one tells it why.
+                // Out of file descriptors, a new client would hang. Free the spare to tell it why.
                 drop(spare.take());
-                match tokio::time::timeout(RETRY_ACCEPT, listener.accept()).await {
-                    Ok(Ok((stream, _))) => _ = turn_away(stream, &no_room()),
-                    _ => tokio::time::sleep(RETRY_ACCEPT).await,
+                match tokio::time::timeout(ACCEPT_RETRY_DELAY, listener.accept()).await {
+                    Ok(Ok((stream, _))) => _ = reject(stream, &server_full_message()),
+                    _ => tokio::time::sleep(ACCEPT_RETRY_DELAY).await,
                 }
                 spare = spare_descriptor();
             }
@@ -76,8 +73,8 @@ pub async fn accept(listener: TcpListener, arena: Arc<Arena>) {
     }
 }
 
-/// Turns off Nagle's delay, and finds dead clients, which silence alone does not show.
-pub fn tune(stream: &TcpStream) -> io::Result<()> {
+/// Turns off Nagle's delay, and turns on keepalive to tell dead clients from silent ones.
+pub fn set_options(stream: &TcpStream) -> io::Result<()> {
     stream.set_nodelay(true)?;
     let socket = SockRef::from(stream);
     // Unsent snapshots belong in the outbox, where newer ones replace them, and not in the kernel.
@@ -88,21 +85,19 @@ pub fn tune(stream: &TcpStream) -> io::Result<()> {
     )
 }
 
-/// Gives a connection its `answer` and closes it, without waiting for anything.
-pub fn turn_away(stream: TcpStream, answer: &[u8]) -> io::Result<()> {
+/// Sends `answer` and closes the connection, without blocking.
+pub fn reject(stream: TcpStream, answer: &[u8]) -> io::Result<()> {
     let mut stream = stream.into_std()?;
-    // Closing with unread input would be a reset, which could destroy the answer.
+    // Closing with unread input would reset the connection, and the answer could be lost.
     _ = stream.read(&mut [0; 2048]);
     stream.write_all(answer)?;
     stream.shutdown(std::net::Shutdown::Write)
 }
 
-fn no_room() -> Vec<u8> {
-    let refusal = WireError::new(
-        ErrorCode::Full,
-        "the server has no room for more connections: try again later",
-    );
+fn server_full_message() -> Vec<u8> {
+    let message = "the server has no room for more connections: try again later";
+    let error = WireError::new(ErrorCode::Full, message);
     let mut line = Vec::new();
-    ServerMessage::Error(refusal).encode(Encoding::Json, &mut line);
+    ServerMessage::Error(error).encode(Encoding::Json, &mut line);
     line
 }

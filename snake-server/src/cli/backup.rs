@@ -2,8 +2,8 @@ use std::{path::PathBuf, process::ExitCode};
 
 use indicatif::HumanBytes;
 
-use super::{Failure, output::tell};
-use crate::store::{Archive, DEFAULT_FILE, with_ending};
+use super::{CliError, output::print_stderr};
+use crate::store::{DEFAULT_FILE, ReadOnlyStore, with_suffix};
 
 #[derive(Debug, clap::Args)]
 #[command(after_help = "\
@@ -20,12 +20,13 @@ pub struct Flags {
     db: PathBuf,
 }
 
-pub fn run(Flags { file, db }: Flags) -> Result<ExitCode, Failure> {
-    let size = HumanBytes(Archive::open(&db)?.back_up(&file)?);
-    tell(format!("Copied {} to {} ({size}).\n", db.display(), file.display()));
-    let key = with_ending(&db, ".key");
+pub fn run(Flags { file, db }: Flags) -> Result<ExitCode, CliError> {
+    let size = HumanBytes(ReadOnlyStore::open(&db)?.back_up(&file)?);
+    print_stderr(format!("Copied {} to {} ({size}).\n", db.display(), file.display()));
+    let key = with_suffix(&db, ".key");
     if key.exists() {
-        tell(format!("Tokens are not in it. To keep them too, keep {} safe.\n", key.display()));
+        let key = key.display();
+        print_stderr(format!("Tokens are not in it. To keep them too, keep {key} safe.\n"));
     }
     Ok(ExitCode::SUCCESS)
 }

@@ -3,7 +3,7 @@ use std::{path::PathBuf, process::ExitCode};
 use clap::value_parser;
 use snake_shared::GameId;
 
-use super::{Failure, Interrupt, RulesFlags, output};
+use super::{CliError, Interrupt, RulesFlags, output};
 use crate::{
     bots::{BotLog, BotSpec},
     contest::qualification::{CaseResult, CheckSuite},
@@ -33,13 +33,14 @@ pub struct Flags {
     rules: RulesFlags,
 }
 
-pub async fn run(flags: Flags) -> Result<ExitCode, Failure> {
-    let (named, rules) =
-        (NamedSpec::parse(&flags.bot).map_err(Failure::usage)?, flags.rules.rules(1)?);
+pub async fn run(flags: Flags) -> Result<ExitCode, CliError> {
+    let named = NamedSpec::parse(&flags.bot).map_err(CliError::usage)?;
+    let rules = flags.rules.rules(1)?;
     output::warn(BotSpec::rules_warning([&named.spec], &rules));
     let mut bot = named.bot(BotLog::default());
     let suite = CheckSuite::new(rules, flags.tick_ms, flags.tests.as_deref());
-    let (suite, mut interrupt) = (suite.map_err(Failure::usage)?, Interrupt::catch()?);
+    let suite = suite.map_err(CliError::usage)?;
+    let mut interrupt = Interrupt::catch()?;
     let mut games = 0;
     let next_id = || {
         games += 1;
@@ -51,7 +52,7 @@ pub async fn run(flags: Flags) -> Result<ExitCode, Failure> {
         () = interrupt.wait() => None,
     };
     bot.stop().await;
-    let verdict = verdict.ok_or_else(|| Failure::failed("stopped before the end of the test"))?;
+    let verdict = verdict.ok_or_else(|| CliError::failed("stopped before the end of the test"))?;
     output::print(format_args!("\n{verdict}\n"))?;
     Ok(if verdict.qualifies() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }

@@ -4,13 +4,10 @@ use std::{
     process::ExitCode,
 };
 
-use super::{
-    Failure,
-    output::{tell, written},
-};
+use super::{CliError, output};
 use crate::{
-    export::{ExportError, Format, Sheet, Subject, Wanted, export},
-    store::{Archive, DEFAULT_FILE},
+    export::{ExportError, ExportRequest, Format, RowWriter, Subject, export},
+    store::{DEFAULT_FILE, ReadOnlyStore},
 };
 
 #[derive(Debug, clap::Args)]
@@ -41,22 +38,22 @@ pub struct Flags {
     recompute: bool,
 }
 
-pub fn run(flags: Flags) -> Result<ExitCode, Failure> {
+pub fn run(flags: Flags) -> Result<ExitCode, CliError> {
     let Flags { what: subject, db, contest, format, season, recompute } = flags;
     if subject == Subject::Games && (season.is_some() || recompute) {
-        return Err(Failure::usage(
+        return Err(CliError::usage(
             "--season and --recompute are for ratings: each game has its season in `detail`",
         ));
     }
-    let archive = Archive::open(&db)?;
-    let mut sheet = Sheet::new(BufWriter::new(io::stdout().lock()), format);
-    let wanted = Wanted { subject, contest, season, recompute };
-    match export(archive.reader(), &wanted, &mut sheet).and_then(|()| Ok(sheet.finish()?)) {
-        Ok(0) => tell("note: there is nothing to export yet\n"),
+    let store = ReadOnlyStore::open(&db)?;
+    let mut writer = RowWriter::new(BufWriter::new(io::stdout().lock()), format);
+    let request = ExportRequest { subject, contest, season, recompute };
+    match export(store.reader(), &request, &mut writer).and_then(|()| Ok(writer.finish()?)) {
+        Ok(0) => output::print_stderr("note: there is nothing to export yet\n"),
         Ok(_) => {}
-        Err(ExportError::NoSuch(reason)) => return Err(Failure::usage(reason)),
+        Err(ExportError::NotFound(reason)) => return Err(CliError::usage(reason)),
         Err(ExportError::Store(error)) => return Err(error.into()),
-        Err(ExportError::Output(error)) => written(Err(error))?,
+        Err(ExportError::Output(error)) => output::check_write(Err(error))?,
     }
     Ok(ExitCode::SUCCESS)
 }

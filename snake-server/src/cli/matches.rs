@@ -4,7 +4,7 @@ use clap::value_parser;
 use snake_shared::Seed;
 use tokio_util::sync::CancellationToken;
 
-use super::{Failure, Interrupt, RulesFlags, output};
+use super::{CliError, Interrupt, RulesFlags, output};
 use crate::{
     bots::BotSpec,
     game::Timing,
@@ -14,8 +14,8 @@ use crate::{
     },
 };
 
-const GAMES: u64 = 100;
-const GAMES_WITH_SPRT: u64 = 20_000;
+const DEFAULT_GAMES: u64 = 100;
+const SPRT_GAMES: u64 = 20_000;
 
 #[derive(Debug, clap::Args)]
 #[command(after_help = "\
@@ -62,37 +62,38 @@ pub struct Flags {
     rules: RulesFlags,
 }
 
-pub async fn run(flags: Flags) -> Result<ExitCode, Failure> {
+pub async fn run(flags: Flags) -> Result<ExitCode, CliError> {
     let (json, plan) = (flags.json, flags.plan()?);
-    let (mut interrupt, stop) = (Interrupt::catch()?, CancellationToken::new());
+    let mut interrupt = Interrupt::catch()?;
+    let stop = CancellationToken::new();
     let stopped = stop.clone();
     let mut playing = tokio::task::spawn_blocking(move || {
         matches::play(&plan, &output::progress(plan.games, "games"), &stopped)
     });
     let report = loop {
         tokio::select! {
-            played = &mut playing => break played.map_err(Failure::failed)?,
+            result = &mut playing => break result.map_err(CliError::failed)?,
             () = interrupt.wait() => stop.cancel(),
         }
     };
-    let report = report.map_err(|error| Failure::failed(format!("{error:#}")))?;
+    let report = report.map_err(|error| CliError::failed(format!("{error:#}")))?;
     output::print(if json { format!("{:#}\n", report.json()) } else { report.to_string() })?;
     Ok(if report.interrupted { ExitCode::FAILURE } else { ExitCode::SUCCESS })
 }
 
 impl Flags {
-    fn plan(self) -> Result<MatchPlan, Failure> {
-        let bots = NamedSpec::parse_all(&self.bots).map_err(Failure::usage)?;
+    fn plan(self) -> Result<MatchPlan, CliError> {
+        let bots = NamedSpec::parse_all(&self.bots).map_err(CliError::usage)?;
         let (rules, seats) = (self.rules.rules(bots.len())?, bots.len() as u64);
         if self.sprt && seats != 2 {
-            return Err(Failure::usage(format!("--sprt compares two bots, not {seats}")));
+            return Err(CliError::usage(format!("--sprt compares two bots, not {seats}")));
         }
         output::warn(BotSpec::rules_warning(bots.iter().map(|bot| &bot.spec), &rules));
-        let usual = if self.sprt { GAMES_WITH_SPRT } else { GAMES.next_multiple_of(seats) };
-        let games = self.games.unwrap_or(usual);
+        let default = if self.sprt { SPRT_GAMES } else { DEFAULT_GAMES.next_multiple_of(seats) };
+        let games = self.games.unwrap_or(default);
         if games > seats && !games.is_multiple_of(seats) {
             let even = games.next_multiple_of(seats);
-            output::tell(format!(
+            output::print_stderr(format!(
                 "note: --games {even} would give each bot each seat equally often\n"
             ));
         }

@@ -2,10 +2,10 @@
 
 mod backup;
 mod check;
+mod error;
 mod export;
-mod failure;
 pub mod fest;
-mod hosting;
+mod input;
 mod ladder;
 mod matches;
 mod output;
@@ -13,7 +13,7 @@ mod replay;
 mod rules;
 mod serve;
 mod signal;
-mod venue;
+mod startup;
 mod worker;
 
 use std::{io::IsTerminal, process::ExitCode, time::Duration};
@@ -23,17 +23,17 @@ use tracing_appender::non_blocking::{NonBlockingBuilder, WorkerGuard};
 use tracing_subscriber::{EnvFilter, filter::LevelFilter};
 
 pub use self::{
-    failure::Failure,
-    hosting::{Hosting, HostingFlags, Ports},
+    error::CliError,
     rules::RulesFlags,
     signal::Interrupt,
+    startup::{BoundPorts, RunningServer, ServerFlags},
 };
 use crate::{game::Clock, priority::Priority};
 
 /// Log lines that may wait to be written. More are dropped, so that a tick never waits for one.
 const LOG_BACKLOG: usize = 4096;
 /// How long blocking work, such as a bot's thinking, may hold up the exit.
-const EXIT_WITHIN: Duration = Duration::from_secs(2);
+const EXIT_TIMEOUT: Duration = Duration::from_secs(2);
 
 /// Hosts multiplayer Snakes. With no command, it serves.
 #[derive(Parser)]
@@ -86,20 +86,23 @@ pub fn main() -> ExitCode {
     if matches!(command, Command::Serve(_) | Command::Fest(_) | Command::Ladder(_)) {
         // With a worker for every core, a tick would often have to wait for one of them.
         runtime.worker_threads(Clock::split_cores().1);
-        // First, or its threads would inherit the priority of the worker that started them.
+        // Start the clock first, or its threads would inherit a worker's lower priority.
         Clock::start();
-        runtime.on_thread_start(|| Priority::Connections.assume());
+        runtime.on_thread_start(|| Priority::Connections.apply());
     }
-    let outcome = runtime.enable_all().build().map_err(Failure::failed).and_then(|runtime| {
-        let outcome = runtime.block_on(run(command));
+    let result = runtime.enable_all().build().map_err(CliError::failed).and_then(|runtime| {
+        let result = runtime.block_on(run(command));
         // This drops every task, and with them every child process.
-        runtime.shutdown_timeout(EXIT_WITHIN);
-        outcome
+        runtime.shutdown_timeout(EXIT_TIMEOUT);
+        result
     });
-    outcome.unwrap_or_else(Failure::report)
+    result.unwrap_or_else(|error| {
+        output::print_stderr(format!("error: {}\n", error.message));
+        error.status.into()
+    })
 }
 
-async fn run(command: Command) -> Result<ExitCode, Failure> {
+async fn run(command: Command) -> Result<ExitCode, CliError> {
     match command {
         Command::Serve(flags) => serve::run(flags).await,
         Command::Match(flags) => matches::run(flags).await,

@@ -7,35 +7,37 @@ use std::{
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-use super::Failure;
+use super::CliError;
 
-/// Prints a result. A reader that has seen enough, such as `head`, is no failure.
-pub fn print(text: impl Display) -> Result<(), Failure> {
+/// Prints a result. It is not an error if the reader, such as `head`, has closed the pipe.
+pub fn print(text: impl Display) -> Result<(), CliError> {
     let mut out = io::stdout().lock();
-    written(write!(out, "{text}").and_then(|()| out.flush()))
+    check_write(write!(out, "{text}").and_then(|()| out.flush()))
 }
 
-pub fn written(result: io::Result<()>) -> Result<(), Failure> {
+pub fn check_write(result: io::Result<()>) -> Result<(), CliError> {
     match result {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
-            Err(Failure::failed(format!("cannot write the output: {error}")))
+            Err(CliError::failed(format!("cannot write the output: {error}")))
         }
         _ => Ok(()),
     }
 }
 
-/// Writes to standard error. Unlike `eprint!` it does not panic, so a contest outlives a closed
-/// pipe, and a log file on a disk that is full.
-pub fn tell(text: impl Display) {
+/// Writes to standard error. Unlike `eprint!` it does not panic, so a closed pipe or a log file
+/// on a full disk does not stop a contest.
+pub fn print_stderr(text: impl Display) {
     _ = write!(io::stderr(), "{text}");
 }
 
-pub fn tell_line(line: &str) {
-    tell(format!("{line}\n"));
+pub fn print_stderr_line(line: &str) {
+    print_stderr(format!("{line}\n"));
 }
 
 pub fn warn(warning: Option<String>) {
-    warning.iter().for_each(|warning| tell(format_args!("warning: {warning}\n")));
+    if let Some(warning) = warning {
+        print_stderr(format_args!("warning: {warning}\n"));
+    }
 }
 
 /// A bar that counts `total` of `unit`. It shows only on a terminal, and leaves nothing behind.

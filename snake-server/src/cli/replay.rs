@@ -12,7 +12,7 @@ use snake_shared::{
     replay::{Replay, ReplayError},
 };
 
-use super::{Failure, Interrupt, output};
+use super::{CliError, Interrupt, output};
 use crate::{
     bots::BotLog,
     game::Timing,
@@ -53,20 +53,20 @@ pub struct Flags {
     tick_ms: Option<u32>,
 }
 
-pub async fn run(flags: Flags) -> Result<ExitCode, Failure> {
-    let file = File::open(&flags.file).map_err(|error| Failure::usage(flags.about(error)))?;
-    let replay = Replay::read(file).map_err(|error| flags.refuse(error))?;
+pub async fn run(flags: Flags) -> Result<ExitCode, CliError> {
+    let file = File::open(&flags.file).map_err(|error| CliError::usage(flags.with_path(error)))?;
+    let replay = Replay::read(file).map_err(|error| flags.error(error))?;
     if flags.verify {
-        replay.verify().map_err(|error| flags.refuse(error))?;
+        replay.verify().map_err(|error| flags.error(error))?;
     }
     let last = replay.outcome().ticks;
     match (flags.tick, &flags.ask) {
         (Some(tick), _) if tick > last => {
-            return Err(Failure::usage(format!("--tick {tick} is past the game's last, {last}")));
+            return Err(CliError::usage(format!("--tick {tick} is past the game's last, {last}")));
         }
         (Some(tick), Some(bot)) => return flags.ask(&replay, tick, bot).await,
         (Some(tick), None) => {
-            output::print(position_at(&replay, tick).map_err(|error| flags.refuse(error))?)?;
+            output::print(position_at(&replay, tick).map_err(|error| flags.error(error))?)?;
         }
         (None, _) if flags.json => flags.print_messages(&replay)?,
         (None, _) => {
@@ -78,35 +78,37 @@ pub async fn run(flags: Flags) -> Result<ExitCode, Failure> {
 }
 
 impl Flags {
-    fn print_messages(&self, replay: &Replay) -> Result<(), Failure> {
+    fn print_messages(&self, replay: &Replay) -> Result<(), CliError> {
         let mut out = BufWriter::new(io::stdout().lock());
         for line in messages(replay) {
-            if let failed @ Err(_) = out.write_all(&line.map_err(|error| self.refuse(error))?) {
-                return output::written(failed);
+            if let failed @ Err(_) = out.write_all(&line.map_err(|error| self.error(error))?) {
+                return output::check_write(failed);
             }
         }
-        output::written(out.flush())
+        output::check_write(out.flush())
     }
 
-    async fn ask(&self, replay: &Replay, tick: u32, bot: &str) -> Result<ExitCode, Failure> {
-        let named = NamedSpec::parse(bot).map_err(Failure::usage)?;
-        let snake = self.snake_for(&named, replay, tick).map_err(Failure::usage)?;
-        // A file that only claims to be a game must not reach the bot.
-        replay.verify().map_err(|error| self.refuse(error))?;
+    async fn ask(&self, replay: &Replay, tick: u32, bot: &str) -> Result<ExitCode, CliError> {
+        let named = NamedSpec::parse(bot).map_err(CliError::usage)?;
+        let snake = self.snake_for(&named, replay, tick).map_err(CliError::usage)?;
+        // Verify first, so that a forged replay never reaches the bot.
+        replay.verify().map_err(|error| self.error(error))?;
         let tick_ms = self.tick_ms.unwrap_or(replay.start().tick_ms);
         let question = Question { replay, tick, snake, tick_ms };
-        let (mut bot, mut interrupt) = (named.bot(BotLog::default()), Interrupt::catch()?);
+        let mut bot = named.bot(BotLog::default());
+        let mut interrupt = Interrupt::catch()?;
         let asking = async {
-            bot.prepare().await.map_err(Failure::failed)?;
+            bot.prepare().await.map_err(CliError::failed)?;
             let progress = output::progress(tick.into(), "ticks");
-            question.ask(&mut bot, &progress).await.map_err(|error| self.refuse(error))
+            question.ask(&mut bot, &progress).await.map_err(|error| self.error(error))
         };
         let answer = tokio::select! {
             answer = asking => answer,
-            () = interrupt.wait() => Err(Failure::failed("stopped before the bot had answered")),
+            () = interrupt.wait() => Err(CliError::failed("stopped before the bot had answered")),
         };
         bot.stop().await;
-        let (answer, position) = (answer?, position_at(replay, tick).map_err(|e| self.refuse(e))?);
+        let answer = answer?;
+        let position = position_at(replay, tick).map_err(|error| self.error(error))?;
         output::print(format_args!("{position}\n{answer}"))?;
         Ok(if answer.was_given() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
     }
@@ -138,15 +140,15 @@ impl Flags {
         Ok(snake.id)
     }
 
-    /// A game that plays out otherwise than it says has failed; anything else is a bad file.
-    fn refuse(&self, error: ReplayError) -> Failure {
+    /// A replay that does not give its recorded result is status 1. Any other error is a bad file.
+    fn error(&self, error: ReplayError) -> CliError {
         match error {
-            ReplayError::Mismatch(_) => Failure::failed(self.about(error)),
-            _ => Failure::usage(self.about(error)),
+            ReplayError::Mismatch(_) => CliError::failed(self.with_path(error)),
+            _ => CliError::usage(self.with_path(error)),
         }
     }
 
-    fn about(&self, problem: impl Display) -> String {
-        format!("{}: {problem}", self.file.display())
+    fn with_path(&self, error: impl Display) -> String {
+        format!("{}: {error}", self.file.display())
     }
 }

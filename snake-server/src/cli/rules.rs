@@ -1,6 +1,6 @@
 use snake_shared::Rules;
 
-use super::Failure;
+use super::CliError;
 
 /// A flag for each rule. Values stay text until [`Rules::set`] reads them, as it does a file's.
 #[derive(Clone, Debug, Default, clap::Args)]
@@ -49,7 +49,7 @@ pub struct RulesFlags {
 
 impl RulesFlags {
     /// The rules that the flags give, checked for `snakes` snakes.
-    pub fn rules(&self, snakes: usize) -> Result<Rules, Failure> {
+    pub fn rules(&self, snakes: usize) -> Result<Rules, CliError> {
         let mut rules = self.preset.as_deref().map_or(Ok(Rules::default()), Rules::preset)?;
         for (key, value) in [
             ("width", &self.width),
@@ -67,7 +67,7 @@ impl RulesFlags {
         ] {
             value.iter().try_for_each(|value| rules.set(key, value)).map_err(|error| {
                 let flag = format!("--{}", key.replace('_', "-"));
-                Failure::usage(error.to_string().replacen(key, &flag, 1))
+                CliError::usage(error.to_string().replacen(key, &flag, 1))
             })?;
         }
         rules.check(snakes)?;

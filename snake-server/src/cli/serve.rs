@@ -2,10 +2,10 @@ use std::{process::ExitCode, time::Duration};
 
 use snake_shared::{MAX_SNAKES, Seed, wire::Pace};
 
-use super::{Failure, HostingFlags, Interrupt, RulesFlags, output::tell};
+use super::{CliError, Interrupt, RulesFlags, ServerFlags, output::print_stderr};
 use crate::{game::Timing, lobby::Settings, store::Store};
 
-const LONGEST_WAIT: f64 = 86_400.0;
+const MAX_SECONDS: f64 = 86_400.0;
 
 #[derive(Debug, clap::Args)]
 #[command(after_help = "\
@@ -39,61 +39,51 @@ pub struct Flags {
     #[arg(long, value_name = "N")]
     seed: Option<Seed>,
     #[command(flatten)]
-    hosting: HostingFlags,
+    server: ServerFlags,
     #[command(flatten)]
     rules: RulesFlags,
 }
 
-pub async fn run(flags: Flags) -> Result<ExitCode, Failure> {
+pub async fn run(flags: Flags) -> Result<ExitCode, CliError> {
     let settings = flags.settings()?;
     let mut interrupt = Interrupt::catch()?;
-    let ports = flags.hosting.bind()?;
-    let hosting = ports.open(settings, Store::open(&flags.hosting.db)?, None)?;
-    tell(format!("{}\nCtrl-C stops it.\n", hosting.banner()));
+    let ports = flags.server.bind()?;
+    let server = ports.open(settings, Store::open(&flags.server.db)?, None)?;
+    print_stderr(format!("{}\nCtrl-C stops it.\n", server.banner()));
     interrupt.wait().await;
-    hosting.close().await;
-    tell("Stopped.\n");
+    server.close().await;
+    print_stderr("Stopped.\n");
     Ok(ExitCode::SUCCESS)
 }
 
 impl Flags {
-    fn settings(&self) -> Result<Settings, Failure> {
+    fn settings(&self) -> Result<Settings, CliError> {
         let Self { players, tick_ms, min_tick_ms, .. } = *self;
         if !(1..=MAX_SNAKES).contains(&players) {
-            return Err(Failure::usage(format!(
+            return Err(CliError::usage(format!(
                 "--players must be from 1 to {MAX_SNAKES}, not {players}"
             )));
         }
         let pace = if self.pace == "fixed" { Pace::Fixed } else { Pace::Lockstep };
-        let timing = Timing {
-            pace,
-            tick_ms,
-            min_tick_ms,
-            countdown: seconds("--countdown", self.countdown)?,
-        };
+        let countdown = seconds("--countdown", self.countdown)?;
+        let timing = Timing { pace, tick_ms, min_tick_ms, countdown };
         let as_flags = |error: String| {
             error.replace("min_tick_ms", "--min-tick-ms").replace("tick_ms", "--tick-ms")
         };
-        timing.check().map_err(as_flags).map_err(Failure::usage)?;
+        timing.check().map_err(as_flags).map_err(CliError::usage)?;
         let house = (self.house != "none").then(|| self.house.parse()).transpose();
-        let house = house.map_err(|error| Failure::usage(format!("--house: {error}, or none")))?;
+        let house = house.map_err(|error| CliError::usage(format!("--house: {error}, or none")))?;
         let defaults = Settings::default();
-        let (rules, wait) = (self.rules.rules(players)?, seconds("--wait", self.wait)?);
-        Ok(Settings {
-            rules,
-            timing,
-            players,
-            wait,
-            house,
-            seed: self.seed.unwrap_or(defaults.seed),
-            ..defaults
-        })
+        let rules = self.rules.rules(players)?;
+        let wait = seconds("--wait", self.wait)?;
+        let seed = self.seed.unwrap_or(defaults.seed);
+        Ok(Settings { rules, timing, players, wait, house, seed, ..defaults })
     }
 }
 
-fn seconds(flag: &str, seconds: f64) -> Result<Duration, Failure> {
-    let within = (0.0..=LONGEST_WAIT).contains(&seconds).then(|| Duration::from_secs_f64(seconds));
+fn seconds(flag: &str, seconds: f64) -> Result<Duration, CliError> {
+    let within = (0.0..=MAX_SECONDS).contains(&seconds).then(|| Duration::from_secs_f64(seconds));
     within.ok_or_else(|| {
-        Failure::usage(format!("{flag} must be from 0 to {LONGEST_WAIT} seconds, not {seconds}"))
+        CliError::usage(format!("{flag} must be from 0 to {MAX_SECONDS} seconds, not {seconds}"))
     })
 }

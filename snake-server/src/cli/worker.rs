@@ -39,8 +39,8 @@ mod with_nats {
     use super::Flags;
     use crate::{
         cli::{
-            Failure, Interrupt,
-            output::{tell, tell_line},
+            CliError, Interrupt,
+            output::{print_stderr, print_stderr_line},
         },
         contest::LadderFile,
         ladder::{
@@ -55,26 +55,32 @@ mod with_nats {
     pub async fn connect_ladder(
         url: &str,
         name: &str,
-    ) -> Result<impl FnOnce(&mut Driver) + use<>, Failure> {
+    ) -> Result<impl FnOnce(&mut Driver) + use<>, CliError> {
         let broker = Broker::connect(url, name).await?;
         Ok(|driver: &mut Driver| _ = driver.use_workers(broker))
     }
 
-    pub async fn run(flags: Flags) -> Result<ExitCode, Failure> {
+    pub async fn run(flags: Flags) -> Result<ExitCode, CliError> {
         let watcher = FileWatcher::open(&flags.file)?;
         let broker = Broker::connect(&flags.nats, &watcher.file().name).await?;
         let mut interrupt = Interrupt::catch()?;
         let computer = || hostname::get().unwrap_or_default().to_string_lossy().into_owned();
         let name = printable(&flags.name.unwrap_or_else(computer));
         let jobs = flags.jobs.map_or_else(|| default_jobs(watcher.file()), usize::from);
-        tell(format!("Worker {name} plays {} at once. Ctrl-C stops it.\n", count(jobs, "game")));
-        let worker = Worker::new(broker, name, jobs, tell_line);
+        print_stderr(format!(
+            "Worker {name} plays {} at once. Ctrl-C stops it.\n",
+            count(jobs, "game")
+        ));
+        let worker = Worker::new(broker, name, jobs, print_stderr_line);
         let stopping = async {
             interrupt.wait().await;
             worker.stop.cancel();
         };
         tokio::join!(worker.clone().run(watcher), stopping);
-        tell(format!("Stopped after {}.\n", count(worker.progress.borrow().played, "game")));
+        print_stderr(format!(
+            "Stopped after {}.\n",
+            count(worker.progress.borrow().played, "game")
+        ));
         Ok(ExitCode::SUCCESS)
     }
 
@@ -86,7 +92,7 @@ mod with_nats {
         CpuBudget::of_this_machine().games_at_once(heaviest.map(|bot| SeatLoad::of(&bot)))
     }
 
-    impl From<ConnectError> for Failure {
+    impl From<ConnectError> for CliError {
         fn from(error: ConnectError) -> Self {
             match error {
                 ConnectError::Usage(_) => Self::usage(error),
@@ -101,16 +107,16 @@ mod without_nats {
     use std::process::ExitCode;
 
     use super::Flags;
-    use crate::{cli::Failure, ladder::Driver};
+    use crate::{cli::CliError, ladder::Driver};
 
     const HOW_TO_GET_IT: &str = "this snake-server was built without NATS. For --nats, install it \
         again with the feature: cargo install --path snake-server --features nats";
 
-    pub async fn connect_ladder(_: &str, _: &str) -> Result<fn(&mut Driver), Failure> {
-        Err(Failure::usage(HOW_TO_GET_IT))
+    pub async fn connect_ladder(_: &str, _: &str) -> Result<fn(&mut Driver), CliError> {
+        Err(CliError::usage(HOW_TO_GET_IT))
     }
 
-    pub async fn run(_: Flags) -> Result<ExitCode, Failure> {
-        Err(Failure::usage(HOW_TO_GET_IT))
+    pub async fn run(_: Flags) -> Result<ExitCode, CliError> {
+        Err(CliError::usage(HOW_TO_GET_IT))
     }
 }

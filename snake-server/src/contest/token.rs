@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use super::entrant::Division;
 use super::names::name_key;
-use crate::store::with_ending;
+use crate::store::with_suffix;
 
 const LENGTH: usize = 10;
 /// Without 0, 1, i, l and o, which are mistaken for each other. Ten of these hold 49 bits.
@@ -59,7 +59,7 @@ impl TokenKey {
 
     /// Reads `DATABASE.key`, which is made on first use. Hold the database's lock while calling this.
     pub fn beside(database: &Path) -> Result<Self, TokenKeyError> {
-        let path = with_ending(database, ".key");
+        let path = with_suffix(database, ".key");
         let mut text = Vec::new();
         match fs::File::open(&path).and_then(|file| file.take(1024).read_to_end(&mut text)) {
             Ok(_) => {
@@ -79,7 +79,7 @@ impl TokenKey {
 
     /// Writes by renaming, so that a crash never leaves half a key.
     fn save(&self, path: &Path) -> io::Result<()> {
-        let draft = with_ending(path, ".new");
+        let draft = with_suffix(path, ".new");
         // If a stale draft cannot be removed, creating the new one reports it.
         let _ = fs::remove_file(&draft);
         let mut options = OpenOptions::new();

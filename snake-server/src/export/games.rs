@@ -1,11 +1,11 @@
-//! Stored games: whole in JSON, and a row for each snake in CSV.
+//! Exports stored games: an object for each game in JSON, and a row for each snake in CSV.
 
 use std::io::Write;
 
 use serde::Serialize;
 use snake_shared::{Cause, GameId};
 
-use super::{ExportError, Sheet, utc};
+use super::{Result, RowWriter, format_utc};
 use crate::store::{Reader, Scope, Seq};
 
 #[derive(Serialize)]
@@ -31,23 +31,19 @@ struct Row<'a> {
     detail: Option<&'a str>,
 }
 
-pub fn games(
-    db: Reader<'_>,
-    scope: Scope,
-    sheet: &mut Sheet<impl Write>,
-) -> Result<(), ExportError> {
+pub fn games(db: Reader<'_>, scope: Scope, writer: &mut RowWriter<impl Write>) -> Result<()> {
     for game in db.games(scope, Seq::default()) {
         let game = game?;
-        if !sheet.is_csv() {
-            sheet.push(&game)?;
+        if !writer.is_csv() {
+            writer.push(&game)?;
             continue;
         }
-        let (outcome, stored_utc) = (&game.outcome, utc(game.stored_ms));
+        let (outcome, stored_utc) = (&game.outcome, format_utc(game.stored_ms));
         let detail = (!game.detail.is_null()).then(|| game.detail.to_string());
         for (placing, thinking) in outcome.results.iter().zip(&game.thinking) {
             let by = placing.death.and_then(|death| death.by);
             let killer = outcome.results.iter().find(|other| Some(other.id) == by);
-            sheet.push(&Row {
+            writer.push(&Row {
                 game: outcome.game,
                 stored_utc: &stored_utc,
                 contest: game.contest.as_deref(),

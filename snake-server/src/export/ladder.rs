@@ -5,7 +5,7 @@ use std::io::Write;
 use serde::Serialize;
 use snake_shared::GameId;
 
-use super::{ExportError, Sheet, utc};
+use super::{Result, RowWriter, format_utc};
 use crate::{
     ladder::{
         persistence::SeasonState,
@@ -45,10 +45,10 @@ struct HeadToHeadRow<'a> {
     below: u64,
 }
 
-pub fn standings(season: &SeasonState, sheet: &mut Sheet<impl Write>) -> Result<(), ExportError> {
+pub fn standings(season: &SeasonState, writer: &mut RowWriter<impl Write>) -> Result<()> {
     for standing in views::standings(season) {
         let conduct = Conduct::of(season.stats(standing.player));
-        sheet.push(&StandingRow { standing, season: season.number, conduct })?;
+        writer.push(&StandingRow { standing, season: season.number, conduct })?;
     }
     Ok(())
 }
@@ -57,13 +57,13 @@ pub fn standings(season: &SeasonState, sheet: &mut Sheet<impl Write>) -> Result<
 pub fn ratings(
     db: Reader<'_>,
     mut start: SeasonState,
-    sheet: &mut Sheet<impl Write>,
-) -> Result<(), ExportError> {
+    writer: &mut RowWriter<impl Write>,
+) -> Result<()> {
     start.count_games(db, |season, game, lineup| {
-        let stored_utc = utc(game.stored_ms);
+        let stored_utc = format_utc(game.stored_ms);
         for &number in &lineup.players {
             let Some(player) = season.players.get(number) else { continue };
-            sheet.push(&RatingRow {
+            writer.push(&RatingRow {
                 game: game.outcome.game,
                 stored_utc: &stored_utc,
                 name: &player.name,
@@ -77,13 +77,10 @@ pub fn ratings(
     })
 }
 
-pub fn head_to_head(
-    season: &SeasonState,
-    sheet: &mut Sheet<impl Write>,
-) -> Result<(), ExportError> {
+pub fn head_to_head(season: &SeasonState, writer: &mut RowWriter<impl Write>) -> Result<()> {
     for standing in views::standings(season) {
         for rival in views::head_to_head(season, standing.player) {
-            sheet.push(&HeadToHeadRow {
+            writer.push(&HeadToHeadRow {
                 name: &standing.name,
                 version: standing.version.as_deref(),
                 rival: rival.name,

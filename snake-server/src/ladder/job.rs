@@ -12,7 +12,7 @@ use crate::{
     contest::LadderFile,
     game::{FinishedGame, GameSetup, NamedSeat, Timing},
     play::{GamePlan, PlayError, Player, ResultWriter, RunningGames, play_game},
-    store::{Filing, StoreError},
+    store::{GameMeta, StoreError},
 };
 
 /// The pit in which spectators find a ladder's games.
@@ -76,7 +76,7 @@ impl Job {
         bots: &BotPool,
         mut connected: HashMap<String, NamedSeat>,
         running_games: &RunningGames,
-        storage: Option<(ResultWriter, Filing)>,
+        storage: Option<(ResultWriter, GameMeta)>,
     ) -> JobResult {
         let players = self.names.iter().map(|name| match connected.remove(name) {
             Some(seat) => Some(Player::Seat(seat)),

@@ -19,7 +19,7 @@ use crate::{
     game::{GameSetup, NamedSeat, Timing, now},
     play::{GamePlan, PlayError, Player, ResultWriter, RunningGames, play_game},
     session::{Role, Session, SessionSeat},
-    store::Filing,
+    store::GameMeta,
 };
 
 /// House bots play in this pit for as long as anyone watches it.
@@ -194,11 +194,11 @@ impl CasualGames {
         let rules = self.settings.rules;
         let writer = self.writer.clone();
         let listing = Some((self.running_games.clone(), pit.clone()));
-        let filing = Filing::casual(&pit);
+        let meta = GameMeta::casual(&pit);
         let playing = async move {
             let setup = GameSetup { id: writer.store().next_game_id().await?, seed, rules, timing };
             let plan = GamePlan::new(setup, seats.into_iter().map(Player::Seat).collect());
-            play_game(GamePlan { listing, storage: Some((writer, filing)), permits, ..plan }).await
+            play_game(GamePlan { listing, storage: Some((writer, meta)), permits, ..plan }).await
         };
         self.tasks.spawn(async move {
             match playing.await {

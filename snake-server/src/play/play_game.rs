@@ -8,7 +8,7 @@ use super::{ResultWriter, RunningGames};
 use crate::{
     bots::{BotError, BotLease},
     game::{Aborted, FinishedGame, GameControl, GameSetup, NamedSeat, Runner},
-    store::{Filing, StoreError},
+    store::{GameMeta, StoreError},
 };
 
 /// A game to play, and what to do with it.
@@ -22,7 +22,7 @@ pub struct GamePlan {
     /// Where spectators find the game, and the name of its pit. Without it the game is played on
     /// the caller's thread, which a game of built-in bots does not yield until it is over.
     pub listing: Option<(RunningGames, String)>,
-    pub storage: Option<(ResultWriter, Filing)>,
+    pub storage: Option<(ResultWriter, GameMeta)>,
     /// Keep a clone to pause or stop the game, before it starts too.
     pub control: GameControl,
     /// Called once the players are seated and spectators can find the game.
@@ -108,8 +108,8 @@ pub async fn play_game(mut plan: GamePlan) -> Result<FinishedGame, PlayError> {
         game.finished.seats[*index].restart_log = bot.take_restart_log();
     }
 
-    if let Some((writer, filing)) = plan.storage {
-        writer.save(&game.finished, filing).await?;
+    if let Some((writer, meta)) = plan.storage {
+        writer.save(&game.finished, meta).await?;
     }
     drop(plan.permits);
     Ok(game.announce())

@@ -9,7 +9,7 @@ use tokio::{
 
 use crate::{
     game::FinishedGame,
-    store::{Filing, Saved, Store, StoreError},
+    store::{GameMeta, Saved, Store, StoreError},
 };
 
 const RETRY_AFTER: Duration = Duration::from_secs(1);
@@ -44,18 +44,18 @@ impl ResultWriter {
 
     /// Stores a game, unless it is already stored. A contest's game waits for as long as the store
     /// may recover. A casual game is tried once, and only logged if that fails.
-    pub async fn save(&self, game: &FinishedGame, filing: Filing) -> Result<(), StoreError> {
+    pub async fn save(&self, game: &FinishedGame, meta: GameMeta) -> Result<(), StoreError> {
         let id = game.outcome.game;
         let mut waiting = None;
         loop {
-            match self.store.save(game, filing.clone()).await {
+            match self.store.save(game, meta.clone()).await {
                 Ok(Saved::New(_)) => self.sender.send_modify(|status| status.games_stored += 1),
                 Ok(Saved::Already(other)) if other == id => {}
                 Ok(Saved::Already(other)) => {
                     let reason = format!("game {other} already fills the place of game {id}");
                     return Err(StoreError::Damaged(reason));
                 }
-                Err(error) if filing.is_casual() => {
+                Err(error) if meta.is_casual() => {
                     tracing::warn!("game {id} is not stored: {error}");
                 }
                 Err(error) if error.is_temporary() => {

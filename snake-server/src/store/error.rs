@@ -1,9 +1,13 @@
+//! The store's error type.
+
 use std::io;
 use std::path::PathBuf;
 
 use rusqlite::ErrorCode;
 
-/// Why the store could not do something. Nothing is ever half done.
+pub(super) type Result<T> = std::result::Result<T, StoreError>;
+
+/// Why an operation failed. A failed operation changes nothing.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum StoreError {
     #[error("another server is using {}: stop it, or give this one its own --db", .0.display())]

@@ -1,14 +1,11 @@
-//! Every query.
-
-use std::path::Path;
+//! Every query that reads the database.
 
 use rusqlite::{Connection, OptionalExtension, Params, Row, params};
 use serde::de::DeserializeOwned;
 use snake_shared::GameId;
 
-use super::{Contest, ContestId, Decision, Scope, Seq, StoreError, StoredGame, file};
-
-type Result<T> = std::result::Result<T, StoreError>;
+use super::error::Result;
+use super::record::{Contest, ContestId, Decision, Scope, Seq, StoredGame};
 
 /// The most games that one call returns.
 pub const MAX_PAGE: usize = 1000;
@@ -19,23 +16,6 @@ const GAMES: &str = "
         EXISTS (SELECT 1 FROM replays WHERE replays.seq = games.seq)
     FROM games LEFT JOIN contests ON contests.id = games.contest";
 const CONTESTS: &str = "SELECT id, name, kind, settings, seed FROM contests";
-
-/// A database as it was when it was opened, whether or not a server is writing to it.
-pub struct Archive(pub(super) Connection);
-
-impl Archive {
-    pub fn open(path: &Path) -> Result<Self> {
-        let connection = file::visit(path)?;
-        // The first read of a transaction fixes what all the others see.
-        connection.execute_batch("BEGIN")?;
-        connection.query_row("SELECT count(*) FROM counters", [], |_| Ok(()))?;
-        Ok(Self(connection))
-    }
-
-    pub fn reader(&self) -> Reader<'_> {
-        Reader::new(&self.0)
-    }
-}
 
 /// Reads one unchanging state of the database. Its methods block.
 #[derive(Clone, Copy)]
@@ -77,7 +57,7 @@ impl<'a> Reader<'a> {
     }
 
     /// A page of the games stored after `after`, oldest first.
-    pub fn following(self, scope: Scope, after: Seq, limit: usize) -> Result<Vec<StoredGame>> {
+    pub fn games_after(self, scope: Scope, after: Seq, limit: usize) -> Result<Vec<StoredGame>> {
         self.page(scope, (">", "ASC"), after, limit)
     }
 
@@ -85,7 +65,7 @@ impl<'a> Reader<'a> {
     pub fn games(self, scope: Scope, after: Seq) -> impl Iterator<Item = Result<StoredGame>> + 'a {
         let mut next = Some(after);
         let pages = std::iter::from_fn(move || {
-            Some(match self.following(scope, next.take()?, MAX_PAGE) {
+            Some(match self.games_after(scope, next.take()?, MAX_PAGE) {
                 Ok(page) => {
                     next = page.last().map(|game| game.seq);
                     page.into_iter().map(Ok).collect()
@@ -104,15 +84,14 @@ impl<'a> Reader<'a> {
         })
     }
 
-    /// `None` also for one that cannot be read: the caller computes it again.
+    /// Also `None` if the checkpoint cannot be parsed, so that the caller computes it again.
     pub fn checkpoint<T: DeserializeOwned>(
         self,
         contest: ContestId,
         name: &str,
     ) -> Result<Option<T>> {
-        let mut query = self
-            .0
-            .prepare_cached("SELECT state FROM checkpoints WHERE contest = ? AND name = ?")?;
+        let sql = "SELECT state FROM checkpoints WHERE contest = ? AND name = ?";
+        let mut query = self.0.prepare_cached(sql)?;
         let state = query.query_row(params![contest.0, name], |row| Ok(parse(row, 0).ok()));
         Ok(state.optional()?.flatten())
     }
@@ -120,11 +99,11 @@ impl<'a> Reader<'a> {
     fn page(
         self,
         scope: Scope,
-        (beyond, order): (&str, &str),
+        (comparison, order): (&str, &str),
         from: Seq,
         limit: usize,
     ) -> Result<Vec<StoredGame>> {
-        let tail = format!("seq {beyond} ?1 ORDER BY seq {order} LIMIT ?2");
+        let tail = format!("seq {comparison} ?1 ORDER BY seq {order} LIMIT ?2");
         let mut values = vec![clamp(from.0), limit.min(MAX_PAGE) as u64];
         let filter = match scope {
             Scope::All => tail,
@@ -154,7 +133,7 @@ impl<'a> Reader<'a> {
     }
 }
 
-/// SQLite's integers are signed, and a link can name any number.
+/// Limits a number, which may come from a URL, to the range of SQLite's signed integers.
 fn clamp(number: u64) -> u64 {
     number.min(i64::MAX as u64)
 }
@@ -164,13 +143,13 @@ fn parse<T: DeserializeOwned>(row: &Row<'_>, column: usize) -> Result<T> {
 }
 
 fn contest_from(row: &Row<'_>) -> Result<Contest> {
-    let word = |column| row.get(column).map(serde_json::Value::String);
+    let text = |column| row.get(column).map(serde_json::Value::String);
     Ok(Contest {
         id: ContestId(row.get(0)?),
         name: row.get(1)?,
-        kind: serde_json::from_value(word(2)?)?,
+        kind: serde_json::from_value(text(2)?)?,
         settings: parse(row, 3)?,
-        seed: serde_json::from_value(word(4)?)?,
+        seed: serde_json::from_value(text(4)?)?,
     })
 }
 

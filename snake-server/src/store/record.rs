@@ -1,4 +1,4 @@
-//! What goes into the store, and what comes out.
+//! The records that the store takes and returns.
 
 use std::fmt;
 
@@ -8,9 +8,9 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use snake_shared::{GameId, Outcome, Seed};
 
-use super::StoreError;
+use super::error::Result;
 
-/// A place in the order that games and decisions were stored. The default is before them all.
+/// A position in the order that games and decisions were stored. The default precedes them all.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Seq(pub u64);
 
@@ -40,13 +40,13 @@ pub struct Contest {
     pub name: String,
     pub kind: ContestKind,
     pub settings: Value,
-    /// Random, and a secret: it gives away every game's seed.
+    /// Random and secret, because every game's seed is derived from it.
     pub seed: Seed,
 }
 
-/// Where a game belongs.
+/// What is stored with a game: its pit, or its contest and its slot in that contest.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Filing {
+pub struct GameMeta {
     pub(super) pit: Option<String>,
     pub(super) contest: Option<ContestId>,
     pub(super) slot: Option<String>,
@@ -54,14 +54,14 @@ pub struct Filing {
     pub(super) players: Vec<u32>,
 }
 
-impl Filing {
-    /// A lobby game. The oldest of these make way once they pass [`super::CASUAL_BYTES`].
+impl GameMeta {
+    /// A lobby game. The oldest are deleted once they take more than [`super::MAX_CASUAL_BYTES`].
     pub fn casual(pit_name: &str) -> Self {
         let pit = Some(pit_name.to_owned());
         Self { pit, contest: None, slot: None, detail: "null".into(), players: Vec::new() }
     }
 
-    /// A contest's game. Each `slot` is filled once, for good. `detail` is public.
+    /// A contest's game. A `slot` can be filled only once. `detail` is shown to the public.
     pub fn contest(contest: ContestId, slot: impl Into<String>, detail: &impl Serialize) -> Self {
         let (contest, slot) = (Some(contest), Some(slot.into()));
         Self { pit: None, contest, slot, detail: json(detail), players: Vec::new() }
@@ -71,18 +71,18 @@ impl Filing {
         self.contest.is_none()
     }
 
-    /// The contest's own number for whoever had each seat, by which their losses can be found.
+    /// Adds the contest's id for the entrant in each seat, which [`Scope::Losses`] searches by.
     #[must_use]
     pub fn with_players(self, players: Vec<u32>) -> Self {
         Self { players, ..self }
     }
 }
 
-/// What became of a game that was handed in.
+/// The result of saving a game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Saved {
     New(Seq),
-    /// Its id or its slot was taken, by this game. Nothing was written.
+    /// Nothing was written, because the game given here already has that id or slot.
     Already(GameId),
 }
 
@@ -101,27 +101,27 @@ pub struct StoredGame {
     pub void: bool,
     pub has_replay: bool,
     /// One for each seat.
-    pub thinking: Vec<Thinking>,
+    pub thinking: Vec<ThinkingTime>,
     pub detail: Value,
 }
 
 impl StoredGame {
-    /// What its contest filed with it.
-    pub fn detail<T: DeserializeOwned>(&self) -> Result<T, StoreError> {
+    /// Parses the detail that its contest stored with it.
+    pub fn detail<T: DeserializeOwned>(&self) -> Result<T> {
         Ok(T::deserialize(&self.detail)?)
     }
 }
 
 /// How long one seat's player took over the answers that came in time, in microseconds.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Thinking {
+pub struct ThinkingTime {
     pub answers: u64,
     pub mean_us: u64,
     pub p99_us: u64,
     pub max_us: u64,
 }
 
-impl From<&Histogram<u32>> for Thinking {
+impl From<&Histogram<u32>> for ThinkingTime {
     fn from(times: &Histogram<u32>) -> Self {
         if times.is_empty() {
             return Self::default();
@@ -135,7 +135,7 @@ impl From<&Histogram<u32>> for Thinking {
     }
 }
 
-/// Something that a host, or the contest on their behalf, decided.
+/// A stored decision of the host, or of the contest's driver.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Decision<T> {
     pub seq: Seq,
@@ -144,13 +144,13 @@ pub struct Decision<T> {
     pub body: T,
 }
 
-/// Which games are wanted.
+/// Which games a query returns.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Scope {
     All,
     Casual,
     Contest(ContestId),
-    /// Those in which somebody ranked above this player. See [`Filing::with_players`].
+    /// The games in which somebody ranked above this player. See [`GameMeta::with_players`].
     Losses(ContestId, u32),
 }
 

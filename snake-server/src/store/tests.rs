@@ -11,13 +11,13 @@ use super::*;
 use crate::game::SeatReport;
 
 /// A real game, in which every snake goes straight on.
-pub(crate) fn played(id: u64, names: &[&str]) -> FinishedGame {
+pub(crate) fn finished_game(id: u64, names: &[&str]) -> FinishedGame {
     let seed = Seed(id);
     let mut game = Game::new(Rules::default(), names.len(), seed).unwrap();
     let mut recorder = Recorder::new(&game);
     while !game.pit().is_over() {
-        let headings: Vec<_> = game.pit().snakes().map(|snake| snake.heading()).collect();
-        game.step(&headings);
+        let directions: Vec<_> = game.pit().snakes().map(|snake| snake.heading()).collect();
+        game.step(&directions);
         recorder.record(&game);
     }
     let seats = vec![SeatReport::default(); names.len()];
@@ -27,7 +27,7 @@ pub(crate) fn played(id: u64, names: &[&str]) -> FinishedGame {
 }
 
 fn duel(id: u64) -> FinishedGame {
-    played(id, &["Ada", "Bob"])
+    finished_game(id, &["Ada", "Bob"])
 }
 
 fn on_disk() -> (TempDir, PathBuf, Store) {
@@ -38,7 +38,7 @@ fn on_disk() -> (TempDir, PathBuf, Store) {
 }
 
 async fn fest(store: &Store, name: &str) -> ContestId {
-    store.contest(name, ContestKind::Fest, &()).await.unwrap().id
+    store.ensure_contest(name, ContestKind::Fest, &()).await.unwrap().id
 }
 
 async fn ids(store: &Store, scope: Scope) -> Vec<u64> {
@@ -60,14 +60,17 @@ async fn a_game_comes_back_with_its_replay_after_a_restart() {
     let (_folder, path, store) = on_disk();
     let mut game = duel(7);
     game.seats[1].thinking.record_n(120, 3).unwrap();
-    store.save(&game, Filing::casual("main")).await.unwrap();
+    store.save(&game, GameMeta::casual("main")).await.unwrap();
     store.close().await;
-    assert_eq!(store.save(&duel(8), Filing::casual("main")).await, Err(StoreError::Closed));
+    assert_eq!(store.save(&duel(8), GameMeta::casual("main")).await, Err(StoreError::Closed));
 
     let store = Store::open(&path).unwrap();
     let stored = store.read(|db| db.game(GameId(7))).await.unwrap().unwrap();
     assert_eq!((&stored.outcome, stored.pit.as_deref()), (&game.outcome, Some("main")));
-    assert_eq!(stored.thinking[1], Thinking { answers: 3, mean_us: 120, p99_us: 120, max_us: 120 });
+    assert_eq!(
+        stored.thinking[1],
+        ThinkingTime { answers: 3, mean_us: 120, p99_us: 120, max_us: 120 }
+    );
     let replay = store.read(|db| db.replay(GameId(7))).await.unwrap().unwrap();
     Replay::from_bytes(&replay).unwrap().verify().unwrap();
     assert_eq!(store.read(|db| db.game(GameId(u64::MAX))).await, Ok(None));
@@ -80,7 +83,7 @@ async fn ids_run_on_after_a_clean_stop_and_are_never_reused_after_a_crash() {
         assert_eq!(store.next_game_id().await, Ok(GameId(expected)));
     }
     let crashed = folder.path().join("crashed.db");
-    Archive::open(&path).unwrap().back_up(&crashed).unwrap();
+    ReadOnlyStore::open(&path).unwrap().back_up(&crashed).unwrap();
     assert!(Store::open(&crashed).unwrap().next_game_id().await.unwrap().0 > ID_BLOCK + 2);
     store.close().await;
     assert_eq!(Store::open(&path).unwrap().next_game_id().await, Ok(GameId(ID_BLOCK + 3)));
@@ -91,7 +94,7 @@ async fn a_slot_or_an_id_is_filled_once() {
     let store = Store::in_memory().unwrap();
     let (winter, summer) = (fest(&store, "Winter").await, fest(&store, "Summer").await);
     let save = async |id, contest, slot| {
-        store.save(&duel(id), Filing::contest(contest, slot, &json!({"heat": id}))).await.unwrap()
+        store.save(&duel(id), GameMeta::contest(contest, slot, &json!({"heat": id}))).await.unwrap()
     };
     assert_eq!(save(1, winter, "a").await, Saved::New(Seq(1)));
     assert_eq!(save(2, winter, "a").await, Saved::Already(GameId(1)));
@@ -104,10 +107,13 @@ async fn a_slot_or_an_id_is_filled_once() {
 #[tokio::test]
 async fn a_contest_keeps_its_kind_settings_and_seed() {
     let store = Store::in_memory().unwrap();
-    let first = store.contest("Winter", ContestKind::Fest, &1).await.unwrap();
-    assert_eq!(store.contest("Winter", ContestKind::Fest, &2).await.as_ref(), Ok(&first));
-    assert_ne!(store.contest("Summer", ContestKind::Fest, &1).await.unwrap().seed, first.seed);
-    let clash = store.contest("Winter", ContestKind::Ladder, &1).await;
+    let first = store.ensure_contest("Winter", ContestKind::Fest, &1).await.unwrap();
+    assert_eq!(store.ensure_contest("Winter", ContestKind::Fest, &2).await.as_ref(), Ok(&first));
+    assert_ne!(
+        store.ensure_contest("Summer", ContestKind::Fest, &1).await.unwrap().seed,
+        first.seed
+    );
+    let clash = store.ensure_contest("Winter", ContestKind::Ladder, &1).await;
     assert_eq!(clash, Err(StoreError::OtherKind { name: "Winter".into(), kind: "fest".into() }));
     store.set_settings(first.id, &3).await.unwrap();
     assert_eq!(store.read(|db| db.contest("Winter")).await.unwrap().unwrap().settings, json!(3));
@@ -117,10 +123,10 @@ async fn a_contest_keeps_its_kind_settings_and_seed() {
 async fn decisions_share_the_order_of_games_and_can_void_them() {
     let store = Store::in_memory().unwrap();
     let contest = fest(&store, "Winter").await;
-    store.save(&duel(1), Filing::contest(contest, "a", &())).await.unwrap();
+    store.save(&duel(1), GameMeta::contest(contest, "a", &())).await.unwrap();
     store.decide(contest, &"again", &[GameId(1), GameId(2)]).await.unwrap();
     for id in [2, 3] {
-        store.save(&duel(id), Filing::contest(contest, id.to_string(), &())).await.unwrap();
+        store.save(&duel(id), GameMeta::contest(contest, id.to_string(), &())).await.unwrap();
     }
     let decisions = store.read(move |db| db.decisions::<String>(contest)).await.unwrap();
     assert_eq!((decisions[0].seq, decisions[0].body.as_str()), (Seq(2), "again"));
@@ -133,7 +139,7 @@ async fn decisions_share_the_order_of_games_and_can_void_them() {
 async fn many_callers_at_once_are_all_stored_and_paged_without_a_gap() {
     let (_folder, _, store) = on_disk();
     let games: Vec<_> = (1..=2 * MAX_PAGE as u64 + 5).map(duel).collect();
-    let saves = join_all(games.iter().map(|game| store.save(game, Filing::casual("main")))).await;
+    let saves = join_all(games.iter().map(|game| store.save(game, GameMeta::casual("main")))).await;
     assert!(saves.iter().all(|saved| matches!(saved, Ok(Saved::New(_)))));
     let mut found = ids(&store, Scope::Casual).await;
     let page = store.read(|db| db.recent(Scope::All, Some(Seq(4)), 2)).await.unwrap();
@@ -149,20 +155,20 @@ async fn losses_are_found_by_player() {
     for (id, ranks) in [(1, [1, 2]), (2, [2, 1]), (3, [1, 1]), (4, [1, 2])] {
         let mut game = duel(id);
         game.outcome.results.iter_mut().zip(ranks).for_each(|(placing, rank)| placing.rank = rank);
-        let filing = Filing::contest(contest, id.to_string(), &()).with_players(vec![10, 20]);
-        store.save(&game, filing).await.unwrap();
+        let meta = GameMeta::contest(contest, id.to_string(), &()).with_players(vec![10, 20]);
+        store.save(&game, meta).await.unwrap();
     }
     assert_eq!(ids(&store, Scope::Losses(contest, 10)).await, [2]);
     assert_eq!(ids(&store, Scope::Losses(contest, 20)).await, [1, 4]);
 }
 
 #[tokio::test]
-async fn old_casual_games_make_way_and_contest_games_never_do() {
+async fn old_casual_games_are_evicted_and_contest_games_never_are() {
     let store = Store { casual_bytes: 5000, ..Store::in_memory().unwrap() };
     let contest = fest(&store, "Winter").await;
-    store.save(&duel(1), Filing::contest(contest, "a", &())).await.unwrap();
+    store.save(&duel(1), GameMeta::contest(contest, "a", &())).await.unwrap();
     for id in 2..=50 {
-        store.save(&duel(id), Filing::casual("main")).await.unwrap();
+        store.save(&duel(id), GameMeta::casual("main")).await.unwrap();
     }
     let kept = ids(&store, Scope::Casual).await;
     assert!((5..=10).contains(&kept.len()) && kept.last() == Some(&50), "{kept:?}");
@@ -175,8 +181,8 @@ async fn pruning_drops_only_the_old_replays_of_one_contest() {
     let store = Store::in_memory().unwrap();
     let contests = [fest(&store, "Even").await, fest(&store, "Odd").await];
     for id in 1..=8 {
-        let filing = Filing::contest(contests[id as usize % 2], id.to_string(), &());
-        store.save(&duel(id), filing).await.unwrap();
+        let meta = GameMeta::contest(contests[id as usize % 2], id.to_string(), &());
+        store.save(&duel(id), meta).await.unwrap();
         store.prune_replays(contests[0], 2).await.unwrap();
     }
     let games = store.read(|db| db.recent(Scope::All, None, 9)).await.unwrap();
@@ -189,12 +195,12 @@ async fn a_full_disk_loses_nothing_and_the_same_save_works_later() {
     let (_folder, _, store) = on_disk();
     let mut big = duel(1);
     big.replay = vec![0; 100_000];
-    store.pretend_full(true).await.unwrap();
+    store.simulate_full_disk(true).await.unwrap();
     let small = duel(2);
-    let both = [&big, &small].map(|game| store.save(game, Filing::casual("main")));
+    let both = [&big, &small].map(|game| store.save(game, GameMeta::casual("main")));
     assert_eq!(join_all(both).await, [Err(StoreError::DiskFull), Ok(Saved::New(Seq(1)))]);
-    store.pretend_full(false).await.unwrap();
-    assert_eq!(store.save(&big, Filing::casual("main")).await, Ok(Saved::New(Seq(2))));
+    store.simulate_full_disk(false).await.unwrap();
+    assert_eq!(store.save(&big, GameMeta::casual("main")).await, Ok(Saved::New(Seq(2))));
 }
 
 #[tokio::test]
@@ -207,12 +213,12 @@ async fn a_second_server_is_refused_and_a_reader_is_not() {
         std::os::unix::fs::symlink(&path, &link).unwrap();
         assert_eq!(Store::open(&link).err(), Some(StoreError::InUse(link)));
     }
-    store.save(&duel(1), Filing::casual("main")).await.unwrap();
-    let archive = Archive::open(&path).unwrap();
-    store.save(&duel(2), Filing::casual("main")).await.unwrap();
+    store.save(&duel(1), GameMeta::casual("main")).await.unwrap();
+    let read_only = ReadOnlyStore::open(&path).unwrap();
+    store.save(&duel(2), GameMeta::casual("main")).await.unwrap();
     let copy = folder.path().join("copy.db");
-    archive.back_up(&copy).unwrap();
-    assert!(matches!(archive.back_up(&path), Err(StoreError::File { .. })));
+    read_only.back_up(&copy).unwrap();
+    assert!(matches!(read_only.back_up(&path), Err(StoreError::File { .. })));
     assert_eq!(ids(&Store::open(&copy).unwrap(), Scope::All).await, [1]);
 }
 
@@ -233,10 +239,10 @@ async fn a_file_that_is_not_ours_or_is_newer_is_refused_untouched() {
         (&theirs, StoreError::NotOurs(theirs.clone())),
     ] {
         assert_eq!(Store::open(path).err().as_ref(), Some(&expected));
-        assert_eq!(Archive::open(path).err(), Some(expected));
+        assert_eq!(ReadOnlyStore::open(path).err(), Some(expected));
     }
     let missing = folder.path().join("missing.db");
-    assert_eq!(Archive::open(&missing).err(), Some(StoreError::Missing(missing)));
+    assert_eq!(ReadOnlyStore::open(&missing).err(), Some(StoreError::Missing(missing)));
     assert_eq!(files_in(folder.path()), before);
 }
 

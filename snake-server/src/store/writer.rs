@@ -1,35 +1,35 @@
-//! The thread that writes. Whatever is waiting goes into one commit, and so shares one sync.
+//! The writer's thread. It commits all waiting changes together, so that they share one disk sync.
 
 use rusqlite::{Connection, Transaction, TransactionBehavior};
 use tokio::sync::{mpsc, oneshot, watch};
 
-use super::StoreError;
-use super::file::Owned;
+use super::error::{Result, StoreError};
+use super::file::LockedDatabase;
 
 /// Changes that may wait at once. Further callers wait for room.
-const QUEUE: usize = 1024;
+const MAX_QUEUED: usize = 1024;
 /// The most changes in one commit.
-const BATCH: usize = 256;
+const MAX_BATCH: usize = 256;
 
-/// It may be applied again after a rollback.
+/// A queued write. It may be applied again after a rollback.
 trait Change: Send {
-    fn apply(&mut self, connection: &Connection) -> Result<(), StoreError>;
-    fn answer(self: Box<Self>, committed: Result<(), StoreError>);
+    fn apply(&mut self, connection: &Connection) -> Result<()>;
+    fn answer(self: Box<Self>, committed: Result<()>);
 }
 
-struct Pending<T, F> {
+struct PendingChange<T, F> {
     work: F,
     result: Option<T>,
-    reply: oneshot::Sender<Result<T, StoreError>>,
+    reply: oneshot::Sender<Result<T>>,
 }
 
-impl<T: Send, F: Fn(&Connection) -> Result<T, StoreError> + Send> Change for Pending<T, F> {
-    fn apply(&mut self, connection: &Connection) -> Result<(), StoreError> {
+impl<T: Send, F: Fn(&Connection) -> Result<T> + Send> Change for PendingChange<T, F> {
+    fn apply(&mut self, connection: &Connection) -> Result<()> {
         self.result = Some((self.work)(connection)?);
         Ok(())
     }
 
-    fn answer(self: Box<Self>, committed: Result<(), StoreError>) {
+    fn answer(self: Box<Self>, committed: Result<()>) {
         let result = committed.and(self.result.ok_or(StoreError::Closed));
         // A caller that has stopped waiting still has its change stored.
         let _ = self.reply.send(result);
@@ -41,18 +41,18 @@ type Message = Option<Box<dyn Change>>;
 
 pub(super) struct Writer {
     queue: mpsc::Sender<Message>,
-    /// Its sender goes once the file is closed and unlocked.
+    /// The sender is dropped once the file is closed and unlocked.
     running: watch::Receiver<()>,
 }
 
 impl Writer {
-    pub fn start(owned: Owned) -> Result<Self, StoreError> {
-        let (queue, inbox) = mpsc::channel(QUEUE);
+    pub fn start(database: LockedDatabase) -> Result<Self> {
+        let (queue, inbox) = mpsc::channel(MAX_QUEUED);
         let (alive, running) = watch::channel(());
         let thread = std::thread::Builder::new().name("store".into()).spawn(move || {
-            let Owned { connection, lock, .. } = owned;
-            serve(connection, inbox);
-            // A child that is just starting may hold a copy, so closing the file is not enough.
+            let LockedDatabase { connection, lock, .. } = database;
+            write_batches(connection, inbox);
+            // A starting child process may have inherited the file, so closing is not enough.
             let _ = lock.unlock();
             drop(alive);
         });
@@ -62,10 +62,10 @@ impl Writer {
 
     pub async fn write<T: Send + 'static>(
         &self,
-        work: impl Fn(&Connection) -> Result<T, StoreError> + Send + 'static,
-    ) -> Result<T, StoreError> {
+        work: impl Fn(&Connection) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
         let (reply, answer) = oneshot::channel();
-        let change = Box::new(Pending { work, result: None, reply });
+        let change = Box::new(PendingChange { work, result: None, reply });
         self.queue.send(Some(change)).await.map_err(|_| StoreError::Closed)?;
         answer.await.map_err(|_| StoreError::Closed)?
     }
@@ -77,9 +77,9 @@ impl Writer {
     }
 }
 
-fn serve(mut connection: Connection, mut inbox: mpsc::Receiver<Message>) {
+fn write_batches(mut connection: Connection, mut inbox: mpsc::Receiver<Message>) {
     let mut messages = Vec::new();
-    while inbox.blocking_recv_many(&mut messages, BATCH) > 0 {
+    while inbox.blocking_recv_many(&mut messages, MAX_BATCH) > 0 {
         if messages.iter().any(Option::is_none) {
             inbox.close();
         }
@@ -88,11 +88,11 @@ fn serve(mut connection: Connection, mut inbox: mpsc::Receiver<Message>) {
 }
 
 fn commit(connection: &mut Connection, mut batch: Vec<Box<dyn Change>>) {
-    let committed = atomically(connection, |connection| {
+    let committed = in_transaction(connection, |connection| {
         batch.iter_mut().try_for_each(|change| change.apply(connection))
     });
     match committed {
-        // One change that cannot be made must not take the others with it.
+        // Retry one at a time, so that a failing change does not fail the others.
         Err(error) if batch.len() > 1 && !matches!(error, StoreError::Unavailable(_)) => {
             batch.into_iter().for_each(|change| commit(connection, vec![change]));
         }
@@ -100,10 +100,10 @@ fn commit(connection: &mut Connection, mut batch: Vec<Box<dyn Change>>) {
     }
 }
 
-pub(super) fn atomically<T>(
+pub(super) fn in_transaction<T>(
     connection: &mut Connection,
-    work: impl FnOnce(&Connection) -> Result<T, StoreError>,
-) -> Result<T, StoreError> {
+    work: impl FnOnce(&Connection) -> Result<T>,
+) -> Result<T> {
     let transaction = Transaction::new(connection, TransactionBehavior::Immediate)?;
     let result = work(&transaction)?;
     transaction.commit()?;

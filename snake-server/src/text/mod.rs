@@ -1,4 +1,4 @@
-//! The pieces that every command's reports are made of.
+//! Text formatting that the commands' reports share.
 
 mod table;
 mod words;
@@ -9,10 +9,10 @@ use snake_shared::names::printable;
 
 pub use self::{
     table::Table,
-    words::{count, duration, list, span},
+    words::{count, duration, list, rounded_duration},
 };
 
-/// What a bot printed, set off from the report around it.
+/// Quotes a bot's output, so that it stands apart from the report around it.
 pub fn quoted_log(lines: &[String]) -> String {
     lines.iter().map(|line| format!("  | {}\n", printable(line))).collect()
 }

@@ -1,3 +1,5 @@
+//! Tables for the terminal.
+
 use std::fmt;
 
 use snake_shared::names::printable;
@@ -6,13 +8,13 @@ use unicode_width::UnicodeWidthStr;
 /// Columns that line up in a terminal, whatever script the names are in.
 pub struct Table {
     rows: Vec<Vec<String>>,
-    /// The columns of words. The others are numbers, and line up on the right.
-    left: &'static [usize],
+    /// The indices of the left-aligned columns. The others hold numbers and are right-aligned.
+    left_aligned: &'static [usize],
 }
 
 impl Table {
-    pub fn new(head: impl IntoIterator<Item = String>, left: &'static [usize]) -> Self {
-        Self { rows: vec![head.into_iter().collect()], left }
+    pub fn new(header: impl IntoIterator<Item = String>, left_aligned: &'static [usize]) -> Self {
+        Self { rows: vec![header.into_iter().collect()], left_aligned }
     }
 
     pub fn push(&mut self, row: Vec<String>) {
@@ -27,7 +29,8 @@ impl fmt::Display for Table {
             let mut line = String::new();
             for (column, cell) in row.iter().enumerate() {
                 let gap = " ".repeat(widest(column).unwrap_or_default() - cell.width());
-                let (a, b) = if self.left.contains(&column) { (cell, &gap) } else { (&gap, cell) };
+                let (a, b) =
+                    if self.left_aligned.contains(&column) { (cell, &gap) } else { (&gap, cell) };
                 line.extend([a, b, "  "]);
             }
             writeln!(f, "{}", line.trim_end())?;

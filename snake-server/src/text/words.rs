@@ -1,9 +1,9 @@
-//! Numbers and names, as a sentence has them.
+//! Formats counts, lists and durations for use in a sentence.
 
 use std::{fmt::Display, time::Duration};
 
-/// Names past this many are counted and not listed.
-const MOST_NAMED: usize = 8;
+/// A long list shows this many names and counts the rest.
+const MAX_LISTED: usize = 8;
 
 /// Such as "1 heat" or "3 heats".
 pub fn count<N: Display + PartialEq + From<u8>>(number: N, noun: &str) -> String {
@@ -14,15 +14,15 @@ pub fn count<N: Display + PartialEq + From<u8>>(number: N, noun: &str) -> String
 pub fn list(names: &[impl AsRef<str>]) -> String {
     let names: Vec<&str> = names.iter().map(AsRef::as_ref).collect();
     match names.split_last() {
-        _ if names.len() > MOST_NAMED + 1 => {
-            format!("{} and {} more", names[..MOST_NAMED].join(", "), names.len() - MOST_NAMED)
+        _ if names.len() > MAX_LISTED + 1 => {
+            format!("{} and {} more", names[..MAX_LISTED].join(", "), names.len() - MAX_LISTED)
         }
         Some((last, rest @ [_, ..])) => format!("{} and {last}", rest.join(", ")),
         _ => names.concat(),
     }
 }
 
-/// A time to two or three figures, in a unit that suits it.
+/// A duration to two or three significant figures, such as "1.5 ms".
 pub fn duration(time: Duration) -> String {
     match time.as_micros() {
         micros @ ..1_000 => format!("{micros} µs"),
@@ -32,8 +32,8 @@ pub fn duration(time: Duration) -> String {
     }
 }
 
-/// Rounded up, and only as exact as a timetable needs.
-pub fn span(time: Duration) -> String {
+/// A duration rounded up for a timetable, such as "2 min 30 s" or "1 h 05 min".
+pub fn rounded_duration(time: Duration) -> String {
     let seconds = time.as_millis().div_ceil(1000);
     let minutes = seconds.div_ceil(60);
     match seconds {

@@ -1,21 +1,20 @@
-//! The pages' files, which are compiled in.
+//! The pages' HTML, scripts, styles and fonts, which are compiled into the binary.
 
 use std::sync::LazyLock;
 
 use axum::{
     extract::Path,
-    http::header::{CACHE_CONTROL, CONTENT_TYPE},
+    http::{StatusCode, header},
     response::IntoResponse,
 };
 use include_dir::{Dir, include_dir};
 
-use super::Problem;
-
 static FILES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/web");
 
-/// Part of every file's address, so that a browser asks for each once until the next upgrade.
+/// A hash of all the files. It is in each file's URL, so browsers cache them until an upgrade.
 static VERSION: LazyLock<String> = LazyLock::new(|| {
-    let (mut hasher, mut folders) = (blake3::Hasher::new(), vec![&FILES]);
+    let mut hasher = blake3::Hasher::new();
+    let mut folders = vec![&FILES];
     while let Some(folder) = folders.pop() {
         folder.files().for_each(|file| _ = hasher.update(file.contents()));
         folders.extend(folder.dirs());
@@ -23,7 +22,7 @@ static VERSION: LazyLock<String> = LazyLock::new(|| {
     hasher.finalize().to_hex()[..12].into()
 });
 
-/// An HTML file, pointing at this version's assets.
+/// Returns an HTML file whose asset links include [`VERSION`].
 pub fn page(name: &str) -> String {
     let page = FILES.get_file(name).and_then(|file| file.contents_utf8());
     page.expect("the page is compiled in").replace("/assets/", &format!("/assets/{}/", *VERSION))
@@ -31,11 +30,11 @@ pub fn page(name: &str) -> String {
 
 pub async fn file(
     Path((version, path)): Path<(String, String)>,
-) -> Result<impl IntoResponse, Problem> {
+) -> Result<impl IntoResponse, (StatusCode, &'static str)> {
     let found = FILES.get_file(&path).zip(media_type(&path));
-    let (file, kind) = found.ok_or_else(|| Problem::not_found("there is no such file"))?;
-    let keep = if version == *VERSION { "max-age=31536000, immutable" } else { "no-store" };
-    Ok(([(CONTENT_TYPE, kind), (CACHE_CONTROL, keep)], file.contents()))
+    let (file, kind) = found.ok_or((StatusCode::NOT_FOUND, "there is no such file"))?;
+    let caching = if version == *VERSION { "max-age=31536000, immutable" } else { "no-store" };
+    Ok(([(header::CONTENT_TYPE, kind), (header::CACHE_CONTROL, caching)], file.contents()))
 }
 
 fn media_type(path: &str) -> Option<&'static str> {

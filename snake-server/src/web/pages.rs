@@ -1,4 +1,4 @@
-//! Every page is one HTML file, whose script reads the address. One about nothing is a real 404.
+//! The page routes. All serve one HTML file, or a 404 if the game, contest or bot does not exist.
 
 use std::sync::Arc;
 
@@ -9,11 +9,11 @@ use axum::{
     routing::get,
 };
 
-use super::{Problem, Site, api, assets};
+use super::{AppState, HttpResult, api, assets};
 
-type Page = Result<Html<String>, Problem>;
+type Page = HttpResult<Html<String>>;
 
-pub fn routes() -> Router<Arc<Site>> {
+pub fn routes() -> Router<Arc<AppState>> {
     ["/", "/play", "/watch", "/games", "/screen", "/me", "/host", "/host/slips"]
         .into_iter()
         .fold(Router::new(), |router, path| router.route(path, get(async || page())))
@@ -27,26 +27,26 @@ fn page() -> Page {
     Ok(Html(assets::page("index.html")))
 }
 
-async fn game(State(site): State<Arc<Site>>, Path(id): Path<String>) -> Page {
+async fn game(State(app): State<Arc<AppState>>, Path(id): Path<String>) -> Page {
     let id = api::game_id(&id)?;
-    if site.arena.running_games().get(id).is_none() {
-        site.stored_game(id).await?;
+    if app.arena.running_games().get(id).is_none() {
+        app.stored_game(id).await?;
     }
     page()
 }
 
-async fn fest(State(site): State<Arc<Site>>) -> Page {
-    site.fest().and_then(|_| page())
+async fn fest(State(app): State<Arc<AppState>>) -> Page {
+    app.fest().and_then(|_| page())
 }
 
-async fn ladder(State(site): State<Arc<Site>>) -> Page {
-    site.ladder().and_then(|_| page())
+async fn ladder(State(app): State<Arc<AppState>>) -> Page {
+    app.ladder().and_then(|_| page())
 }
 
 async fn player(
-    State(site): State<Arc<Site>>,
+    State(app): State<Arc<AppState>>,
     Path(player): Path<String>,
-    Query(api::Season { season }): Query<api::Season>,
+    Query(api::SeasonQuery { season }): Query<api::SeasonQuery>,
 ) -> Page {
-    site.bot_page(&player, season).await.and_then(|_| page())
+    app.bot_page(&player, season).await.and_then(|_| page())
 }

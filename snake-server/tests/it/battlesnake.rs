@@ -20,7 +20,7 @@ use tokio::{
 };
 
 /// No machine is slow enough to miss this.
-const AMPLE_MS: u32 = 20_000;
+const LONG_TICK_MS: u32 = 20_000;
 
 fn bot(url: &str) -> Bot {
     let spec = BotSpec::parse(url, Path::new("")).unwrap();
@@ -41,7 +41,7 @@ async fn serve(on_move: MethodRouter) -> (Bot, mpsc::Receiver<Value>) {
     (bot(&url), ends)
 }
 
-/// Round and round a square of four cells, which is safe from any start.
+/// Circles in a square of four cells, which is safe from any start.
 fn circle(request: &Value) -> Json<Value> {
     let turn = request["turn"].as_u64().unwrap() as usize;
     let step = ["up", "right", "down", "left"][turn % 4];
@@ -69,7 +69,7 @@ async fn the_requests_of_a_tick_go_out_together_and_each_bot_hears_the_end() {
         circle(&request)
     });
     let (mut one, mut other) = (serve(on_move.clone()).await, serve(on_move).await);
-    let outcome = play(&mut [&mut one.0, &mut other.0], AMPLE_MS).await.outcome;
+    let outcome = play(&mut [&mut one.0, &mut other.0], LONG_TICK_MS).await.outcome;
     for (placing, mut ends) in outcome.results.iter().zip([one.1, other.1]) {
         assert_eq!((placing.late, &placing.fault, placing.death), (0, &None, None));
         assert_eq!(ends.recv().await.unwrap()["turn"], 8);
@@ -79,7 +79,7 @@ async fn the_requests_of_a_tick_go_out_together_and_each_bot_hears_the_end() {
 #[tokio::test]
 async fn wrong_replies_are_the_fault_in_the_result_and_are_logged() {
     let (mut bot, _) = serve(post(async || StatusCode::INTERNAL_SERVER_ERROR)).await;
-    let finished = play(&mut [&mut bot], AMPLE_MS).await;
+    let finished = play(&mut [&mut bot], LONG_TICK_MS).await;
     let (ticks, reason) = (finished.outcome.ticks, "it answered 500 Internal Server Error");
     let fault = format!("missed {ticks} moves from tick 0: {reason}");
     assert_eq!(finished.outcome.results[0].fault, Some(fault));
@@ -100,7 +100,7 @@ async fn an_unreachable_url_is_named_without_its_secrets() {
     let reason = "cannot be reached: nothing is listening there";
     let error = bot.prepare().await.unwrap_err().to_string();
     assert_eq!(error, format!("the bot viper (http://{closed}/viper) {reason}"));
-    let outcome = play(&mut [&mut bot], AMPLE_MS).await.outcome;
+    let outcome = play(&mut [&mut bot], LONG_TICK_MS).await.outcome;
     assert_eq!(outcome.results[0].fault.as_deref(), Some(reason));
 }
 

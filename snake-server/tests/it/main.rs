@@ -1,6 +1,6 @@
 mod battlesnake;
 mod fest;
-mod killing;
+mod kill_times;
 mod ladder;
 mod library;
 mod program;

@@ -13,19 +13,19 @@ use tempfile::TempDir;
 
 use crate::program::{Folder, PROGRAM};
 
-pub struct Served {
+pub struct ServerProcess {
     process: Child,
     pub address: String,
     banner: String,
     _folder: TempDir,
 }
 
-impl Served {
+impl ServerProcess {
     pub fn start(flags: &str) -> Self {
-        Self::by(Command::new(PROGRAM), flags)
+        Self::start_with(Command::new(PROGRAM), flags)
     }
 
-    fn by(mut command: Command, flags: &str) -> Self {
+    fn start_with(mut command: Command, flags: &str) -> Self {
         let folder = TempDir::new().unwrap();
         command.args(["--port", "0"]).args(flags.split_whitespace()).current_dir(&folder);
         let mut process = command.stderr(Stdio::piped()).spawn().unwrap();
@@ -37,7 +37,7 @@ impl Served {
     }
 
     /// A connection that has said hello, and the first line that it got.
-    fn greet(&self) -> (BufReader<TcpStream>, String) {
+    fn say_hello(&self) -> (BufReader<TcpStream>, String) {
         let mut stream = BufReader::new(TcpStream::connect(&self.address).unwrap());
         stream.get_mut().write_all(b"{\"type\":\"hello\",\"protocol\":1}\n").unwrap();
         let mut line = String::new();
@@ -46,7 +46,7 @@ impl Served {
     }
 }
 
-impl Drop for Served {
+impl Drop for ServerProcess {
     fn drop(&mut self) {
         _ = self.process.kill();
         _ = self.process.wait();
@@ -54,22 +54,22 @@ impl Drop for Served {
 }
 
 /// The exit status and standard error of a run that must leave nothing behind.
-fn failure(flags: &str) -> (Option<i32>, String) {
+fn run_failing(flags: &str) -> (Option<i32>, String) {
     let folder = Folder::new();
-    let ran = folder.run(flags);
+    let output = folder.run(flags);
     assert_eq!(folder.path().read_dir().unwrap().count(), 0);
-    (ran.status, ran.err)
+    (output.status, output.err)
 }
 
 #[test]
 fn bots_play_a_whole_game_and_the_highest_score_wins() {
-    let served = Served::start(
+    let server = ServerProcess::start(
         "--players 3 --wait 600 --pace lockstep --tick-ms 0 --countdown 0 --max-ticks 200",
     );
-    assert!(served.banner.contains(&format!("snake-client {}", served.address)));
-    assert!(served.banner.contains("--bind 0.0.0.0"));
+    assert!(server.banner.contains(&format!("snake-client {}", server.address)));
+    assert!(server.banner.contains("--bind 0.0.0.0"));
     let playing = [Strategy::Pathfinder, Strategy::Greedy, Strategy::Random].map(|strategy| {
-        let mut client = Client::connect(&served.address, Options::new()).unwrap();
+        let mut client = Client::connect(&server.address, Options::new()).unwrap();
         client.start_game();
         thread::spawn(move || client.play(&mut strategy.player()).unwrap())
     });
@@ -81,8 +81,8 @@ fn bots_play_a_whole_game_and_the_highest_score_wins() {
 
 #[test]
 fn a_client_that_is_still_writing_gets_its_error_before_the_close() {
-    let served = Served::start("");
-    let (mut stream, _) = served.greet();
+    let server = ServerProcess::start("");
+    let (mut stream, _) = server.say_hello();
     stream.get_mut().write_all(&[b'x'; 100_000]).unwrap();
     let mut rest = String::new();
     stream.read_to_string(&mut rest).unwrap();
@@ -93,7 +93,7 @@ fn a_client_that_is_still_writing_gets_its_error_before_the_close() {
 fn a_busy_port_gets_one_line_that_names_it() {
     let busy = TcpListener::bind("127.0.0.1:0").unwrap();
     let port = busy.local_addr().unwrap().port();
-    let (status, error) = failure(&format!("--port {port}"));
+    let (status, error) = run_failing(&format!("--port {port}"));
     assert_eq!((status, error.lines().count()), (Some(1), 1), "{error}");
     assert!(error.contains(&format!("port {port} is busy")) && error.contains("--port"));
 }
@@ -111,7 +111,7 @@ fn a_setting_out_of_range_gets_one_line_that_names_it() {
         ("--house nobody", "--house"),
         ("--players 9 --width 5 --height 5", "4 fit"),
     ] {
-        let (status, error) = failure(flags);
+        let (status, error) = run_failing(flags);
         assert_eq!((status, error.lines().count()), (Some(2), 1), "{flags}: {error}");
         assert!(error.contains(named), "{error}");
     }
@@ -120,15 +120,15 @@ fn a_setting_out_of_range_gets_one_line_that_names_it() {
 #[cfg(unix)]
 #[test]
 fn ctrl_c_tells_clients_and_exits_cleanly() {
-    let mut served = Served::start("");
-    let (mut stream, _) = served.greet();
-    let interrupt = format!("kill -INT {}", served.process.id());
+    let mut server = ServerProcess::start("");
+    let (mut stream, _) = server.say_hello();
+    let interrupt = format!("kill -INT {}", server.process.id());
     assert!(Command::new("sh").args(["-c", &interrupt]).status().unwrap().success());
     let mut rest = String::new();
     stream.read_to_string(&mut rest).unwrap();
     assert!(rest.contains(r#""code":"shutdown""#), "{rest}");
     drop(stream);
-    assert!(served.process.wait().unwrap().success());
+    assert!(server.process.wait().unwrap().success());
 }
 
 #[cfg(unix)]
@@ -136,17 +136,19 @@ fn ctrl_c_tells_clients_and_exits_cleanly() {
 fn out_of_descriptors_newcomers_are_refused_and_a_game_goes_on() {
     let mut limited = Command::new("sh");
     limited.args(["-c", "ulimit -n 48 && exec \"$0\" \"$@\"", PROGRAM]);
-    let served =
-        Served::by(limited, "--players 1 --pace lockstep --tick-ms 0 --countdown 0 --max-ticks 50");
-    let mut client = Client::connect(&served.address, Options::new()).unwrap();
+    let server = ServerProcess::start_with(
+        limited,
+        "--players 1 --pace lockstep --tick-ms 0 --countdown 0 --max-ticks 50",
+    );
+    let mut client = Client::connect(&server.address, Options::new()).unwrap();
     client.start_game();
-    let crowd: Vec<_> = (0..60).map(|_| served.greet()).collect();
-    assert!(crowd[0].1.contains("welcome"));
-    assert!(crowd[59].1.contains(r#""code":"full""#), "{}", crowd[59].1);
+    let clients: Vec<_> = (0..60).map(|_| server.say_hello()).collect();
+    assert!(clients[0].1.contains("welcome"));
+    assert!(clients[59].1.contains(r#""code":"full""#), "{}", clients[59].1);
     assert_eq!(client.play(&mut Strategy::Pathfinder.player()).unwrap().ticks, 50);
 }
 
 #[test]
 fn an_error_that_nobody_reads_still_gives_its_status() {
-    assert_eq!(Folder::new().run_unheard("--players 0").status, Some(2));
+    assert_eq!(Folder::new().run_with_closed_stderr("--players 0").status, Some(2));
 }

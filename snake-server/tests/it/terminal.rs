@@ -12,11 +12,11 @@ use tempfile::TempDir;
 
 use crate::{
     program::{Folder, PROGRAM},
-    serve::Served,
+    serve::ServerProcess,
 };
 
-const PATIENCE: Duration = Duration::from_secs(30);
-const POLL: Duration = Duration::from_millis(20);
+const TIMEOUT: Duration = Duration::from_secs(30);
+const POLL_INTERVAL: Duration = Duration::from_millis(20);
 /// Runs the game, then says how it ended and whether the terminal's settings are as they were.
 const SCRIPT: &str = r#"
     before=$(stty -g)
@@ -52,27 +52,27 @@ impl Window {
     }
 
     #[track_caller]
-    fn see(&self, phrase: &str) {
+    fn wait_for(&self, phrase: &str) {
         let began = Instant::now();
         loop {
             let screen = self.tmux(&["capture-pane", "-p"]);
             if screen.contains(phrase) {
                 return;
             }
-            assert!(began.elapsed() < PATIENCE, "no {phrase:?} in\n{screen}");
-            thread::sleep(POLL);
+            assert!(began.elapsed() < TIMEOUT, "no {phrase:?} in\n{screen}");
+            thread::sleep(POLL_INTERVAL);
         }
     }
 
     #[track_caller]
     fn press(&self, key: &str, phrase: &str) {
         self.tmux(&["send-keys", key]);
-        self.see(phrase);
+        self.wait_for(phrase);
     }
 
     #[track_caller]
-    fn see_restored(&self, status: u8) {
-        self.see(&format!("status {status}, restored"));
+    fn wait_for_restored(&self, status: u8) {
+        self.wait_for(&format!("status {status}, restored"));
         assert_eq!(self.tmux(&["display", "-p", "#{alternate_on} #{cursor_flag}"]), "0 1\n");
     }
 }
@@ -87,23 +87,23 @@ impl Drop for Window {
 #[ignore = "needs tmux"]
 fn a_person_plays_to_the_results_and_again_while_another_watches() {
     // With no time limit, each key is one tick.
-    let served =
-        Served::start("--players 1 --pace lockstep --tick-ms 0 --countdown 0 --max-ticks 3");
-    let watcher = Window::open(&[&served.address, "--watch"]);
-    let player = Window::open(&[&served.address, "--name", "Ada"]);
-    player.see(" YOU ");
-    watcher.see("Ada");
+    let server =
+        ServerProcess::start("--players 1 --pace lockstep --tick-ms 0 --countdown 0 --max-ticks 3");
+    let spectator = Window::open(&[&server.address, "--watch"]);
+    let player = Window::open(&[&server.address, "--name", "Ada"]);
+    player.wait_for(" YOU ");
+    spectator.wait_for("Ada");
     player.press("Left", "tick 1 of 3");
     player.tmux(&["resize-window", "-x", "20", "-y", "5"]);
-    player.see("Too small");
+    player.wait_for("Too small");
     player.tmux(&["resize-window", "-x", "120", "-y", "40"]);
     player.press("Right", "tick 2 of 3");
     player.press("Right", "Game over");
-    watcher.see("Game over");
+    spectator.wait_for("Game over");
     player.press("Enter", "game 2");
-    watcher.see("game 2");
+    spectator.wait_for("game 2");
     player.press("C-c", "Last game: Game over");
-    player.see_restored(0);
+    player.wait_for_restored(0);
 }
 
 #[test]
@@ -112,11 +112,11 @@ fn a_replay_steps_and_a_signal_restores_the_terminal() {
     let folder = Folder::new();
     folder.text("match --bot pathfinder --games 1 --seed 1 --max-ticks 50 --replays .");
     let window = Window::open(&["--replay", folder.path().join("1.replay").to_str().unwrap()]);
-    window.see("replay of game 1");
+    window.wait_for("replay of game 1");
     window.press("End", "tick 50 of 50");
     window.press("Left", "tick 49 of 50");
     window.press("1", "tick 5 of 50");
     window.press("r", "tick 0 of 50");
     Command::new("sh").args(["-c", "kill $(cat pid)"]).current_dir(&window.0).status().unwrap();
-    window.see_restored(143);
+    window.wait_for_restored(143);
 }

@@ -3,17 +3,17 @@
 //!
 //! `SNAKE_SEEDS=500..600` chooses the seeds, and a failure names its own.
 
-mod audit;
 mod client;
-mod diary;
-mod line;
-mod world;
+mod client_log;
+mod connection;
+mod invariants;
+mod scenario;
 
 use std::{collections::BTreeMap, ops::Range, panic::catch_unwind};
 
 use snake_shared::wire::ErrorCode;
 
-use self::{audit::Tally, world::History};
+use self::{invariants::Coverage, scenario::History};
 
 fn seeds() -> Range<u64> {
     let seeds = std::env::var("SNAKE_SEEDS").unwrap_or("0..300".into());
@@ -23,22 +23,23 @@ fn seeds() -> Range<u64> {
 
 fn simulate(seed: u64) -> History {
     let mut runtime = tokio::runtime::Builder::new_current_thread();
-    runtime.enable_all().start_paused(true).build().unwrap().block_on(world::run(seed))
+    runtime.enable_all().start_paused(true).build().unwrap().block_on(scenario::run(seed))
 }
 
 #[test]
-fn whatever_clients_do_the_promises_hold() {
-    let (mut total, mut errors) = (Tally::default(), BTreeMap::<String, u64>::new());
+fn whatever_clients_do_the_invariants_hold() {
+    let (mut total, mut errors) = (Coverage::default(), BTreeMap::<String, u64>::new());
     for seed in seeds() {
-        let Ok((history, tally)) = catch_unwind(|| {
+        let Ok((history, coverage)) = catch_unwind(|| {
             let history = simulate(seed);
-            let tally = audit::check(&history).unwrap_or_else(|broken| panic!("{broken}"));
-            (history, tally)
+            let coverage =
+                invariants::check(&history).unwrap_or_else(|violation| panic!("{violation}"));
+            (history, coverage)
         }) else {
             panic!("seed {seed} fails: repeat it with SNAKE_SEEDS={seed}..{}", seed + 1);
         };
-        total.add(tally);
-        history.diary.errors().for_each(|code| *errors.entry(code.name()).or_default() += 1);
+        total.add(coverage);
+        history.log.errors().for_each(|code| *errors.entry(code.name()).or_default() += 1);
     }
     println!("{total:?}\n{errors:?}");
     if seeds().count() >= 100 {
@@ -61,18 +62,18 @@ fn a_seed_repeats_a_simulation() {
 }
 
 #[test]
-fn the_audit_notices_each_broken_promise() {
-    type Forgery = fn(&mut History);
-    let forgeries: [(Forgery, &str); 4] = [
-        (|it| it.diary.turns.iter_mut().for_each(|turn| turn.sender.push('?')), "nobody chose"),
-        (|it| it.diary.turns.iter_mut().for_each(|turn| turn.ticks.clear()), "nobody chose"),
+fn the_checks_notice_each_broken_invariant() {
+    type Corruption = fn(&mut History);
+    let corruptions: [(Corruption, &str); 4] = [
+        (|it| it.log.turns.iter_mut().for_each(|turn| turn.sender.push('?')), "nobody chose"),
+        (|it| it.log.turns.iter_mut().for_each(|turn| turn.ticks.clear()), "nobody chose"),
         (|it| it.games.push(it.games[0].clone()), "stored twice"),
         (|it| it.games.clear(), "never stored"),
     ];
-    for (forge, complaint) in forgeries {
+    for (corrupt, expected) in corruptions {
         let mut history = simulate(0);
-        forge(&mut history);
-        let broken = audit::check(&history).unwrap_err();
-        assert!(broken.contains(complaint), "{broken}");
+        corrupt(&mut history);
+        let violation = invariants::check(&history).unwrap_err();
+        assert!(violation.contains(expected), "{violation}");
     }
 }

@@ -12,9 +12,10 @@ use serde_json::json;
 
 pub use self::terminal::Terminal;
 use super::{
-    Failure, HostingFlags, Interrupt,
-    output::{print, tell, warn},
-    venue::{Venue, typed_lines},
+    CliError, Interrupt, ServerFlags,
+    input::stdin_lines,
+    output::{print, print_stderr, warn},
+    startup::ContestResources,
 };
 use crate::{
     contest::{EntrantRegistry, TokenKey},
@@ -58,10 +59,10 @@ pub struct Flags {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    hosting: HostingFlags,
+    server: ServerFlags,
 }
 
-impl From<OpenError> for Failure {
+impl From<OpenError> for CliError {
     fn from(error: OpenError) -> Self {
         match error {
             OpenError::Store(error) => error.into(),
@@ -70,7 +71,7 @@ impl From<OpenError> for Failure {
     }
 }
 
-pub async fn run(flags: Flags) -> Result<ExitCode, Failure> {
+pub async fn run(flags: Flags) -> Result<ExitCode, CliError> {
     let mode = match flags {
         Flags { rehearse: true, .. } => Mode::Rehearsal,
         Flags { auto: true, .. } => Mode::Auto,
@@ -85,13 +86,13 @@ pub async fn run(flags: Flags) -> Result<ExitCode, Failure> {
     let mut interrupt = Interrupt::catch()?;
     let view = match mode {
         Mode::Rehearsal => rehearse(config, &mut interrupt).await?,
-        _ => host(config, &flags.hosting, &mut interrupt).await?,
+        _ => host(config, &flags.server, &mut interrupt).await?,
     };
     if !view.over && mode != Mode::Rehearsal {
-        tell("Stopped. The same command goes on from here.\n");
+        print_stderr("Stopped. The same command goes on from here.\n");
     }
     if !view.over && view.auto {
-        return Err(Failure::failed("the fest was interrupted before its end"));
+        return Err(CliError::failed("the fest was interrupted before its end"));
     }
     print(if flags.json { as_json(&view) } else { tables::standings(&view) })?;
     Ok(ExitCode::SUCCESS)
@@ -99,10 +100,11 @@ pub async fn run(flags: Flags) -> Result<ExitCode, Failure> {
 
 async fn host(
     config: FestConfig,
-    flags: &HostingFlags,
+    flags: &ServerFlags,
     interrupt: &mut Interrupt,
-) -> Result<View, Failure> {
-    let Venue { ports, store, registry } = Venue::book(flags, &config.file.name)?;
+) -> Result<View, CliError> {
+    let ContestResources { ports, store, registry } =
+        ContestResources::open(flags, &config.file.name)?;
     let practice = config.practice_settings();
     let (driver, fest) = match Driver::open(config, store.clone(), registry.clone()).await {
         Ok(opened) => opened,
@@ -111,29 +113,31 @@ async fn host(
             return Err(error.into());
         }
     };
-    let hosting = ports.open(practice, store, Some(registry))?;
-    hosting.present(web::Contest::Fest(fest.clone()));
-    let banner = hosting.banner();
-    let web = hosting.web_url();
-    tell(format!("{banner}\nAn entrant adds --token TOKEN to those, or signs in at {web}/me\n\n"));
+    let server = ports.open(practice, store, Some(registry))?;
+    server.set_contest(web::RunningContest::Fest(fest.clone()));
+    let banner = server.banner();
+    let web = server.web_url();
+    print_stderr(format!(
+        "{banner}\nAn entrant adds --token TOKEN to those, or signs in at {web}/me\n\n"
+    ));
     let result = tokio::select! {
         errors = driver.try_bots() => {
             errors.iter().for_each(|error| warn(Some(error.to_string())));
-            run_at_terminal(driver, &fest, &hosting.arena, interrupt).await
+            run_at_terminal(driver, &fest, &server.arena, interrupt).await
         }
         () = interrupt.wait() => Ok(()),
     };
-    hosting.close().await;
+    server.close().await;
     result.map(|()| View::clone(&fest.view()))
 }
 
-async fn rehearse(config: FestConfig, interrupt: &mut Interrupt) -> Result<View, Failure> {
+async fn rehearse(config: FestConfig, interrupt: &mut Interrupt) -> Result<View, CliError> {
     let store = Store::in_memory()?;
     let file = config.file.clone();
     let arena = Arena::open(config.practice_settings(), store.clone());
     let registry = EntrantRegistry::new(&file.name, TokenKey::random());
     let (driver, fest) = Driver::open(config, store.clone(), registry).await?;
-    tell("A rehearsal: house bots take every seat, and nothing is stored.\n\n");
+    print_stderr("A rehearsal: house bots take every seat, and nothing is stored.\n\n");
     run_at_terminal(driver, &fest, &arena, interrupt).await?;
     let timing = store.read(move |db| {
         let contest = db.contest(&file.name)?.ok_or(StoreError::Closed)?;
@@ -141,7 +145,7 @@ async fn rehearse(config: FestConfig, interrupt: &mut Interrupt) -> Result<View,
     });
     let view = fest.view();
     if view.over {
-        tell(timing.await? + "\n");
+        print_stderr(timing.await? + "\n");
     }
     Ok(View::clone(&view))
 }
@@ -152,24 +156,24 @@ async fn run_at_terminal(
     fest: &Fest,
     arena: &Arc<Arena>,
     interrupt: &mut Interrupt,
-) -> Result<(), Failure> {
+) -> Result<(), CliError> {
     let mut terminal = Terminal::new(fest.clone());
     let mut views = fest.watch();
     let running = tokio::spawn(driver.run(arena.clone()));
     let interaction = async {
         let auto = fest.view().auto;
         // An unattended fest leaves its input alone, so that it can run in the background or in a script.
-        let mut lines = (!auto).then(typed_lines);
-        tell(terminal.greeting().await.unwrap_or_default());
+        let mut lines = (!auto).then(stdin_lines);
+        print_stderr(terminal.greeting().await.unwrap_or_default());
         while !(auto && views.borrow_and_update().over) {
             tokio::select! {
                 changed = views.changed() => if changed.is_err() { break },
                 Some(line) = async { lines.as_mut()?.recv().await } => match terminal.execute(&line).await {
-                    Some(reply) => tell(reply),
+                    Some(reply) => print_stderr(reply),
                     None => break,
                 },
             }
-            tell(terminal.report_changes().await);
+            print_stderr(terminal.report_changes().await);
         }
     };
     tokio::select! {
@@ -177,9 +181,9 @@ async fn run_at_terminal(
         () = interrupt.wait() => {}
     }
     arena.close().await;
-    let result = running.await.map_err(Failure::failed)?;
-    tell(terminal.report_changes().await + "\n");
-    result.map_err(Failure::failed)
+    let result = running.await.map_err(CliError::failed)?;
+    print_stderr(terminal.report_changes().await + "\n");
+    result.map_err(CliError::failed)
 }
 
 /// The report's `standings` lists one division after the other, each best first.

@@ -8,7 +8,7 @@ use snake_shared::Seed;
 use crate::contest::{Division, DivisionSettings, FestFile, Format};
 use crate::fest::bracket::{Bracket, EntrantId, Forecast, MAX_PLAY_OFFS, RoundKind};
 use crate::fest::{FestState, History};
-use crate::text::{count, span};
+use crate::text::{count, rounded_duration};
 
 /// Later rounds of a long round-robin are counted and not listed.
 const ROUNDS_LISTED: usize = 20;
@@ -80,10 +80,11 @@ fn describe_division(
     ));
     let mut times = |label: &str, tick_ms: u32| {
         let game = game_time(settings, settings.rules.max_ticks, tick_ms);
-        let [in_turn, at_once] = [heats, rounds].map(|count| span(game * (count * games) as u32));
+        let [in_turn, at_once] =
+            [heats, rounds].map(|count| rounded_duration(game * (count * games) as u32));
         lines.push(format!(
             "  {label}: {} a game; {in_turn} in all, or {at_once} with heats side by side",
-            span(game)
+            rounded_duration(game)
         ));
     };
     match division {
@@ -109,8 +110,8 @@ pub fn rehearsal_duration(file: &FestFile, history: &History) -> String {
         let longest = |round| heats.range((round, 0)..(round + 1, 0)).map(|(_, &time)| time).max();
         format!(
             "At the day's pace, the {division} division's games would take {} in all, or {} with heats side by side.\n",
-            span(heats.values().sum()),
-            span(rounds.into_iter().filter_map(longest).sum()),
+            rounded_duration(heats.values().sum()),
+            rounded_duration(rounds.into_iter().filter_map(longest).sum()),
         )
     });
     lines.collect()

@@ -18,7 +18,7 @@ pub struct LowPriorityRuntime {
 impl LowPriorityRuntime {
     pub fn new() -> io::Result<Self> {
         let mut builder = Builder::new_multi_thread();
-        builder.enable_all().thread_name("ladder").on_thread_start(|| Priority::Ladder.assume());
+        builder.enable_all().thread_name("ladder").on_thread_start(|| Priority::Ladder.apply());
         let runtime = builder.build()?;
         Ok(Self { handle: runtime.handle().clone(), runtime: Some(runtime) })
     }

@@ -9,9 +9,9 @@ use tokio_util::sync::CancellationToken;
 
 use self::low_priority::LowPriorityRuntime;
 use super::{
-    Failure, HostingFlags, Interrupt,
-    output::{print, tell, warn},
-    venue::Venue,
+    CliError, Interrupt, ServerFlags,
+    output::{print, print_stderr, warn},
+    startup::ContestResources,
     worker::connect_ladder,
 };
 use crate::{
@@ -57,10 +57,10 @@ pub struct Flags {
     #[arg(long, value_name = "URL")]
     nats: Option<String>,
     #[command(flatten)]
-    hosting: HostingFlags,
+    server: ServerFlags,
 }
 
-pub async fn run(flags: Flags) -> Result<ExitCode, Failure> {
+pub async fn run(flags: Flags) -> Result<ExitCode, CliError> {
     let watcher = FileWatcher::open(&flags.file)?;
     let LadderFile { name, rules, seats, entrants, .. } = watcher.file().clone();
     let bots: Vec<_> =
@@ -71,8 +71,8 @@ pub async fn run(flags: Flags) -> Result<ExitCode, Failure> {
         None => None,
     };
     let mut interrupt = Interrupt::catch()?;
-    let background = LowPriorityRuntime::new().map_err(Failure::failed)?;
-    let Venue { ports, store, registry } = Venue::book(&flags.hosting, &name)?;
+    let background = LowPriorityRuntime::new().map_err(CliError::failed)?;
+    let ContestResources { ports, store, registry } = ContestResources::open(&flags.server, &name)?;
     let cpu = flags.cores.map_or_else(CpuBudget::of_this_machine, |n| CpuBudget::new(n.into()));
     let options = Options { games: flags.games, cpu };
     let opened = Driver::open(watcher, store.clone(), registry.clone(), options).await;
@@ -85,11 +85,11 @@ pub async fn run(flags: Flags) -> Result<ExitCode, Failure> {
         use_workers(&mut driver);
     }
     let practice = Settings { rules, players: seats, ..Settings::default() };
-    let hosting = ports.open(practice, store, Some(registry))?;
-    hosting.present(web::Contest::Ladder(ladder.clone()));
-    tell(format!("{}\nCtrl-C stops it.\n", hosting.banner()));
+    let server = ports.open(practice, store, Some(registry))?;
+    server.set_contest(web::RunningContest::Ladder(ladder.clone()));
+    print_stderr(format!("{}\nCtrl-C stops it.\n", server.banner()));
 
-    let join = SocketAddr::new(hosting.host(), hosting.game.port());
+    let join = SocketAddr::new(server.host(), server.game.port());
     // On a thread of its own, so that a terminal which takes no output holds up no game.
     let showing = terminal::show(ladder.clone(), driver.messages(), join);
     let runtime = tokio::runtime::Handle::current();
@@ -97,7 +97,7 @@ pub async fn run(flags: Flags) -> Result<ExitCode, Failure> {
     let stop = CancellationToken::new();
     let mut running = background
         .handle
-        .spawn(driver.run(hosting.arena.running_games().clone(), stop.clone().cancelled_owned()));
+        .spawn(driver.run(server.arena.running_games().clone(), stop.clone().cancelled_owned()));
     let stopped = tokio::select! {
         stopped = &mut running => stopped,
         () = interrupt.wait() => {
@@ -105,11 +105,11 @@ pub async fn run(flags: Flags) -> Result<ExitCode, Failure> {
             running.await
         }
     };
-    tokio::join!(background.close(), hosting.close());
+    tokio::join!(background.close(), server.close());
     _ = showing.await;
-    stopped.map_err(Failure::failed)?.map_err(|why| match why {
-        DriverError::Store(error) => Failure::from(error),
-        DriverError::Stuck(why) => Failure::failed(why),
+    stopped.map_err(CliError::failed)?.map_err(|why| match why {
+        DriverError::Store(error) => CliError::from(error),
+        DriverError::Stuck(why) => CliError::failed(why),
     })?;
 
     let view = ladder.view();
@@ -118,7 +118,7 @@ pub async fn run(flags: Flags) -> Result<ExitCode, Failure> {
     print(if flags.json { json() } else { terminal::standings(&view) })?;
     match flags.games {
         Some(target) if view.played < target => {
-            Err(Failure::failed(format!("interrupted after {} of {target} games", view.played)))
+            Err(CliError::failed(format!("interrupted after {} of {target} games", view.played)))
         }
         _ => Ok(ExitCode::SUCCESS),
     }

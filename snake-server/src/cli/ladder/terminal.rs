@@ -10,7 +10,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use tokio::sync::broadcast::{self, error::RecvError};
 
 use crate::{
-    cli::output::tell_line,
+    cli::output::print_stderr_line,
     ladder::{
         Ladder, View,
         views::{Standing, Status},
@@ -28,7 +28,7 @@ const LOG_EVERY: Duration = Duration::from_secs(60);
 pub async fn show(ladder: Ladder, mut messages: broadcast::Receiver<String>, join: SocketAddr) {
     let style = ProgressStyle::with_template("{msg}").expect("the template is valid");
     let screen = ProgressBar::no_length().with_style(style);
-    let print = |text: &str| screen.suspend(|| tell_line(text));
+    let print = |text: &str| screen.suspend(|| print_stderr_line(text));
     let mut views = ladder.watch();
     let mut printed_tokens = HashSet::new();
     let mut tokens_may_differ = true;

@@ -43,7 +43,7 @@ impl Persistence {
     pub async fn open(config: &FestConfig, store: Store) -> Result<(Self, FestState), OpenError> {
         let FestConfig { file, mode, path, .. } = config;
         let stored =
-            store.contest(&file.name, ContestKind::Fest, &StoredSettings::of(file)).await?;
+            store.ensure_contest(&file.name, ContestKind::Fest, &StoredSettings::of(file)).await?;
         let contest = stored.id;
         let history = store.read(move |db| History::read(db, &stored)).await?;
         let mut state = FestState::restore(&history)?;

@@ -21,7 +21,7 @@ use crate::fest::views::Qualification;
 use crate::game::{GameSetup, Timing};
 use crate::lobby::Arena;
 use crate::play::{GamePlan, PlayError, SeatLoad};
-use crate::store::{Filing, Store, StoreError};
+use crate::store::{GameMeta, Store, StoreError};
 use crate::text::list;
 
 /// However short the grace period, a connected entrant has this long to say that it is ready again.
@@ -302,7 +302,7 @@ impl Scheduler {
             GameSetup { id, seed: self.state.game_seed(slot), rules: settings.rules, timing };
         let mut plan = GamePlan::new(setup, entrants().map(|it| it.player(&heat.bots)).collect());
         plan.listing = Some((arena.running_games().clone(), division.to_string()));
-        plan.storage = Some((writer.clone(), Filing::contest(*contest, slot.key(), &slot)));
+        plan.storage = Some((writer.clone(), GameMeta::contest(*contest, slot.key(), &slot)));
         heat.cores = cost;
         self.heats.start_game(slot, plan);
         Ok(())

@@ -18,7 +18,7 @@ use crate::{
     },
     play::ThinkTime,
     session::Session,
-    store::Thinking,
+    store::ThinkingTime,
     text::quoted_log,
 };
 
@@ -108,7 +108,8 @@ impl Entrants {
             let (late, ticks) = (placing.late, ticks_lived(placing, &game.outcome));
             (entrant.late, entrant.ticks) = (late, ticks);
 
-            let Thinking { answers, mean_us, p99_us, .. } = Thinking::from(&report.thinking);
+            let ThinkingTime { answers, mean_us, p99_us, .. } =
+                ThinkingTime::from(&report.thinking);
             let [mean, peak] = [mean_us, p99_us].map(Duration::from_micros);
             // After a crash the rest of its ticks are late, but took no time.
             let timeouts = if placing.fault.is_none() { late } else { 0 };

@@ -148,7 +148,7 @@ fn play_locally(
         }
     }
     let bots = state.entrants.bots.clone();
-    let storage = (state.writer.clone(), job.lineup.filing(state.season.contest, job.game));
+    let storage = (state.writer.clone(), job.lineup.meta(state.season.contest, job.game));
     async move {
         let result = job.play(&bots, seats, &running, Some(storage)).await;
         if let Err(JobError::BotDidNotStart { .. } | JobError::Cancelled) = result {

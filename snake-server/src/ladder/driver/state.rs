@@ -49,7 +49,7 @@ impl LadderState {
         options: Options,
     ) -> Result<Self, StoreError> {
         let file = watcher.file().clone();
-        let contest = store.contest(&file.name, ContestKind::Ladder, &()).await?;
+        let contest = store.ensure_contest(&file.name, ContestKind::Ladder, &()).await?;
         let season = store.read(move |db| SeasonState::load(db, contest.id)).await?;
         let seed = file.seed.unwrap_or(contest.seed).derive("ladder pairings", season.games());
         let entrants = Entrants {

@@ -8,7 +8,7 @@ use snake_shared::GameId;
 
 use super::{Decision, PlayerRegistry, PlayerStats, stats::SeasonStats};
 use crate::store::{
-    self, ContestId, Filing, MAX_PAGE, Reader, Scope, Seq, Store, StoreError, StoredGame,
+    self, ContestId, GameMeta, MAX_PAGE, Reader, Scope, Seq, Store, StoreError, StoredGame,
 };
 
 /// Games between checkpoints, and so the most that a start-up has to rate again.
@@ -90,7 +90,7 @@ impl SeasonState {
         let games_before = self.games();
         loop {
             let after = self.stats.last_read;
-            let page = store.read(move |db| db.following(scope, after, MAX_PAGE)).await?;
+            let page = store.read(move |db| db.games_after(scope, after, MAX_PAGE)).await?;
             for game in &page {
                 self.count(game)?;
             }
@@ -159,7 +159,7 @@ impl SeasonState {
 }
 
 impl Lineup {
-    pub fn filing(&self, contest: ContestId, game: GameId) -> Filing {
-        Filing::contest(contest, game.to_string(), self).with_players(self.players.clone())
+    pub fn meta(&self, contest: ContestId, game: GameId) -> GameMeta {
+        GameMeta::contest(contest, game.to_string(), self).with_players(self.players.clone())
     }
 }

@@ -9,7 +9,7 @@ use snake_shared::Outcome;
 use crate::{
     contest::{ConductTally, Tally},
     ladder::ratings::{Rating, rate},
-    store::{Seq, Thinking},
+    store::{Seq, ThinkingTime},
 };
 
 /// The most points kept for a rating's plot. The stored games hold the whole history.
@@ -47,7 +47,7 @@ pub struct PlayerStats {
 
 impl SeasonStats {
     /// Counts a game. `players` has the player in each seat.
-    pub fn add(&mut self, players: &[u32], outcome: &Outcome, thinking: &[Thinking]) {
+    pub fn add(&mut self, players: &[u32], outcome: &Outcome, thinking: &[ThinkingTime]) {
         let seats = || players.iter().copied().zip(&outcome.results);
         let rating_of = |player| self.players.get(&player).map(|stats| stats.rating);
         let before =
@@ -70,7 +70,7 @@ impl SeasonStats {
 }
 
 impl PlayerStats {
-    fn add_thinking(&mut self, thinking: &Thinking) {
+    fn add_thinking(&mut self, thinking: &ThinkingTime) {
         self.answers = self.answers.saturating_add(thinking.answers);
         let total_us = thinking.mean_us.saturating_mul(thinking.answers);
         self.thinking_us = self.thinking_us.saturating_add(total_us);

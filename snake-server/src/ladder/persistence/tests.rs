@@ -3,7 +3,7 @@ use snake_shared::{Cause, Death, Rules};
 use super::*;
 use crate::contest::LadderFile;
 use crate::ladder::views::{Status, bot_page, standings};
-use crate::store::tests::played;
+use crate::store::tests::finished_game;
 use crate::store::{ContestKind, Store, StoreError};
 
 struct StoredLadder {
@@ -14,7 +14,7 @@ struct StoredLadder {
 impl StoredLadder {
     async fn new(text: &str) -> Self {
         let store = Store::in_memory().unwrap();
-        let contest = store.contest("Ladder", ContestKind::Ladder, &()).await.unwrap().id;
+        let contest = store.ensure_contest("Ladder", ContestKind::Ladder, &()).await.unwrap().id;
         let season = store.read(move |db| SeasonState::load(db, contest)).await.unwrap();
         let mut ladder = Self { store, season };
         ladder.edit(text).await;
@@ -34,7 +34,7 @@ impl StoredLadder {
     async fn play_in(&mut self, season: u32, ranked: &[(&str, usize)]) {
         let id = self.store.next_game_id().await.unwrap();
         let names: Vec<_> = ranked.iter().map(|&(name, _)| name).collect();
-        let mut game = played(id.0, &names);
+        let mut game = finished_game(id.0, &names);
         for (placing, &(_, rank)) in game.outcome.results.iter_mut().zip(ranked) {
             placing.rank = rank;
             placing.death = (rank > 1).then_some(Death::new(5, Cause::Wall, None));
@@ -42,8 +42,8 @@ impl StoredLadder {
         game.seats[0].thinking.record_n(100, 4).unwrap();
         let players =
             names.iter().map(|name| self.season.players.entrant(name).unwrap().player).collect();
-        let filing = Lineup { season, players }.filing(self.season.contest, id);
-        self.store.save(&game, filing).await.unwrap();
+        let meta = Lineup { season, players }.meta(self.season.contest, id);
+        self.store.save(&game, meta).await.unwrap();
         self.season.catch_up(&self.store).await.unwrap();
     }
 

@@ -149,7 +149,7 @@ mod tests {
     use super::*;
     use crate::{
         ladder::persistence::Lineup,
-        store::{Thinking, tests::played},
+        store::{ThinkingTime, tests::played},
     };
 
     fn signed_job() -> SignedJob {
@@ -171,7 +171,7 @@ mod tests {
         (1..500).for_each(|n| game.seats[1].thinking.record(n * n).unwrap());
         let arrived = sent(game.clone()).unwrap();
         assert_eq!((&arrived.outcome, &arrived.replay), (&game.outcome, &game.replay));
-        let thinking = |game: &FinishedGame| Thinking::from(&game.seats[1].thinking);
+        let thinking = |game: &FinishedGame| ThinkingTime::from(&game.seats[1].thinking);
         assert_eq!(thinking(&arrived), thinking(&game));
     }
 

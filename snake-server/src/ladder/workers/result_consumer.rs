@@ -56,7 +56,7 @@ impl ResultConsumer {
         // A store that fails for good stops the ladder, and the broker keeps the result.
         if let Ok(finished) = &verified
             && let Err(error) =
-                self.writer.save(finished, job.lineup.filing(self.contest, job.game)).await
+                self.writer.save(finished, job.lineup.meta(self.contest, job.game)).await
         {
             *self.store_error.lock() = Some(error);
             return;

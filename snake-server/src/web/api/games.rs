@@ -5,33 +5,30 @@ use std::sync::Arc;
 use axum::{
     Json,
     extract::{Path, Query, State},
-    http::{
-        StatusCode,
-        header::{CONTENT_DISPOSITION, CONTENT_TYPE},
-    },
+    http::header::{CONTENT_DISPOSITION, CONTENT_TYPE},
     response::{IntoResponse, Response},
 };
 use serde::Deserialize;
 use serde_json::{Value, json};
 use snake_shared::GameId;
 
-use super::{Problem, Site, page_size};
+use super::paging::page_size;
 use crate::{
     play::RunningGame,
     store::{Scope, Seq, StoredGame},
-    web::Reel,
+    web::{AppState, HttpError, HttpResult},
 };
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Running {
+pub struct PitsQuery {
     before: Option<GameId>,
     limit: Option<usize>,
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Recent {
+pub struct GamesQuery {
     before: Option<Seq>,
     limit: Option<usize>,
     contest: Option<String>,
@@ -39,19 +36,19 @@ pub struct Recent {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Window {
+pub struct SnapshotsQuery {
     from: Option<u32>,
     limit: Option<usize>,
 }
 
 pub async fn pits(
-    State(site): State<Arc<Site>>,
-    Query(Running { before, limit }): Query<Running>,
-) -> Result<Json<Value>, Problem> {
-    let (limit, running) = (page_size(limit)?, site.arena.running_games().newest(usize::MAX));
-    let id = |listing: &RunningGame| listing.game.start().game;
-    let older =
-        running.partition_point(|listing| before.is_some_and(|before| id(listing) >= before));
+    State(app): State<Arc<AppState>>,
+    Query(PitsQuery { before, limit }): Query<PitsQuery>,
+) -> HttpResult<Json<Value>> {
+    let limit = page_size(limit)?;
+    let running = app.arena.running_games().newest(usize::MAX);
+    let id = |it: &RunningGame| it.game.start().game;
+    let older = running.partition_point(|it| before.is_some_and(|before| id(it) >= before));
     let (page, rest) = running[older..].split_at(limit.min(running.len() - older));
     let games = page.iter().map(|RunningGame { pit, game }| {
         let start = game.start();
@@ -67,19 +64,20 @@ pub async fn pits(
         "games": Vec::from_iter(games),
         "next": page.last().filter(|_| !rest.is_empty()).map(id),
         "running": running.len(),
-        "waiting": site.arena.queues(limit),
+        "waiting": app.arena.queues(limit),
     })))
 }
 
 pub async fn recent(
-    State(site): State<Arc<Site>>,
-    Query(Recent { before, limit, contest }): Query<Recent>,
-) -> Result<Json<Value>, Problem> {
-    let (limit, store) = (page_size(limit)?, site.arena.store());
+    State(app): State<Arc<AppState>>,
+    Query(GamesQuery { before, limit, contest }): Query<GamesQuery>,
+) -> HttpResult<Json<Value>> {
+    let (limit, store) = (page_size(limit)?, app.arena.store());
     let scope = match contest {
         None => Scope::All,
         Some(name) => {
-            let missing = Problem::not_found(format!("there is no fest or ladder called {name:?}"));
+            let missing =
+                HttpError::not_found(format!("there is no fest or ladder called {name:?}"));
             Scope::Contest(store.read(move |db| db.contest(&name)).await?.ok_or(missing)?.id)
         }
     };
@@ -90,59 +88,41 @@ pub async fn recent(
 }
 
 pub async fn game(
-    State(site): State<Arc<Site>>,
+    State(app): State<Arc<AppState>>,
     Path(id): Path<String>,
-) -> Result<Json<StoredGame>, Problem> {
-    site.stored_game(game_id(&id)?).await.map(Json)
+) -> HttpResult<Json<StoredGame>> {
+    app.stored_game(game_id(&id)?).await.map(Json)
 }
 
 pub async fn replay(
-    State(site): State<Arc<Site>>,
+    State(app): State<Arc<AppState>>,
     Path(id): Path<String>,
-) -> Result<impl IntoResponse, Problem> {
+) -> HttpResult<impl IntoResponse> {
     let id = game_id(&id)?;
-    let saved_as = format!("attachment; filename=\"game-{id}.replay\"");
+    let disposition = format!("attachment; filename=\"game-{id}.replay\"");
     let headers =
-        [(CONTENT_TYPE, "application/octet-stream".into()), (CONTENT_DISPOSITION, saved_as)];
-    Ok((headers, site.reel(id).await?.file.clone()))
+        [(CONTENT_TYPE, "application/octet-stream".into()), (CONTENT_DISPOSITION, disposition)];
+    Ok((headers, app.replay(id).await?.file.clone()))
 }
 
 pub async fn timeline(
-    State(site): State<Arc<Site>>,
+    State(app): State<Arc<AppState>>,
     Path(id): Path<String>,
-) -> Result<Response, Problem> {
-    Ok(Json(&site.reel(game_id(&id)?).await?.timeline).into_response())
+) -> HttpResult<Response> {
+    Ok(Json(&app.replay(game_id(&id)?).await?.timeline).into_response())
 }
 
 pub async fn snapshots(
-    State(site): State<Arc<Site>>,
+    State(app): State<Arc<AppState>>,
     Path(id): Path<String>,
-    Query(Window { from, limit }): Query<Window>,
-) -> Result<impl IntoResponse, Problem> {
-    let (limit, reel) = (page_size(limit)?, site.reel(game_id(&id)?).await?);
-    let json = site.shelf.window(reel, from.unwrap_or(0), limit).await?;
+    Query(SnapshotsQuery { from, limit }): Query<SnapshotsQuery>,
+) -> HttpResult<impl IntoResponse> {
+    let limit = page_size(limit)?;
+    let replay = app.replay(game_id(&id)?).await?;
+    let json = app.replay_cache.window(replay, from.unwrap_or(0), limit).await?;
     Ok(([(CONTENT_TYPE, "application/json")], json))
 }
 
-pub fn game_id(text: &str) -> Result<GameId, Problem> {
-    text.parse().map(GameId).map_err(|_| Problem::not_found("there is no such game"))
-}
-
-impl Site {
-    pub(in crate::web) async fn stored_game(&self, id: GameId) -> Result<StoredGame, Problem> {
-        self.arena.store().read(move |db| db.game(id)).await?.ok_or_else(|| {
-            Problem::not_found(match self.arena.running_games().get(id) {
-                Some(_) => format!("game {id} is still being played"),
-                None => format!("there is no game {id}"),
-            })
-        })
-    }
-
-    async fn reel(&self, id: GameId) -> Result<Arc<Reel>, Problem> {
-        if let Some(reel) = self.shelf.reel(self.arena.store(), id).await? {
-            return Ok(reel);
-        }
-        self.stored_game(id).await?;
-        Err(Problem::new(StatusCode::GONE, format!("the replay of game {id} was not kept")))
-    }
+pub fn game_id(text: &str) -> HttpResult<GameId> {
+    text.parse().map(GameId).map_err(|_| HttpError::not_found("there is no such game"))
 }

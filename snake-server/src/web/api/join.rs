@@ -1,11 +1,11 @@
-//! What this server is, and how to reach it.
+//! The server's version, its contest, and the addresses at which players join.
 
-use std::{net::SocketAddr, sync::Arc};
+use std::{convert::Infallible, net::SocketAddr, sync::Arc};
 
 use axum::{
-    Extension, Json,
-    extract::State,
-    http::{HeaderMap, header::CONTENT_TYPE},
+    Json,
+    extract::{FromRequestParts, State},
+    http::{header::CONTENT_TYPE, request::Parts},
     response::IntoResponse,
 };
 use qrcode::{QrCode, render::svg};
@@ -13,71 +13,69 @@ use serde::Serialize;
 use serde_json::{Value, json};
 use snake_shared::wire::PROTOCOL;
 
-use super::{Problem, Site};
 use crate::{
     tcp,
-    web::{Contest, guard::Addressed},
+    web::{AppState, HttpError, HttpResult, RunningContest, access::HostHeader},
 };
 
 #[derive(Serialize)]
-pub struct Join {
+pub struct JoinInfo {
     /// The arena's address, with no path.
     pub web: String,
     /// The game port, as `snake-client` and `snake-bot` take it.
     game: String,
-    /// Whether these mean anything on another computer.
+    /// Whether another computer can use these addresses.
     open: bool,
 }
 
-impl Join {
-    /// An address that worked for this caller works for its neighbours, unless it is loopback.
-    pub fn new(site: &Site, addressed: &Addressed, headers: &HeaderMap) -> Self {
-        let (web, game_port) = (site.options.web, site.options.game_port);
-        if addressed.is_loopback() {
+/// The address that the caller used also works for others on its network, unless it is loopback.
+impl FromRequestParts<Arc<AppState>> for JoinInfo {
+    type Rejection = Infallible;
+
+    async fn from_request_parts(
+        parts: &mut Parts,
+        app: &Arc<AppState>,
+    ) -> Result<Self, Infallible> {
+        let host_header: &HostHeader =
+            parts.extensions.get().expect("every request has been checked");
+        let (web, game_port) = (app.options.web, app.options.game_port);
+        if host_header.is_loopback() {
             let host = tcp::reachable(web.ip());
-            return Self {
+            return Ok(Self {
                 web: format!("http://{}", SocketAddr::new(host, web.port())),
                 game: SocketAddr::new(host, game_port).to_string(),
                 open: !host.is_loopback(),
-            };
+            });
         }
-        let secure = headers.get("x-forwarded-proto").is_some_and(|scheme| scheme == "https");
-        Self {
-            web: format!("{}://{}", if secure { "https" } else { "http" }, addressed.0),
-            game: format!("{}:{game_port}", addressed.0.host()),
+        let secure = parts.headers.get("x-forwarded-proto").is_some_and(|scheme| scheme == "https");
+        Ok(Self {
+            web: format!("{}://{}", if secure { "https" } else { "http" }, host_header.0),
+            game: format!("{}:{game_port}", host_header.0.host()),
             open: true,
-        }
+        })
     }
 }
 
-pub async fn server(
-    State(site): State<Arc<Site>>,
-    Extension(addressed): Extension<Addressed>,
-    headers: HeaderMap,
-) -> Json<Value> {
-    let contest = site.contest().map(|contest| match contest {
-        Contest::Fest(fest) => json!({ "kind": "fest", "name": fest.view().name }),
-        Contest::Ladder(ladder) => json!({ "kind": "ladder", "name": ladder.view().name }),
+pub async fn server(State(app): State<Arc<AppState>>, join: JoinInfo) -> Json<Value> {
+    let contest = app.contest().map(|contest| match contest {
+        RunningContest::Fest(fest) => json!({ "kind": "fest", "name": fest.view().name }),
+        RunningContest::Ladder(ladder) => json!({ "kind": "ladder", "name": ladder.view().name }),
     });
     Json(json!({
         "version": env!("CARGO_PKG_VERSION"),
         "protocol": PROTOCOL,
         "contest": contest,
-        "join": Join::new(&site, &addressed, &headers),
+        "join": join,
     }))
 }
 
-pub async fn qr(
-    State(site): State<Arc<Site>>,
-    Extension(addressed): Extension<Addressed>,
-    headers: HeaderMap,
-) -> Result<impl IntoResponse, Problem> {
-    let picture = qr_code(&Join::new(&site, &addressed, &headers).web)?;
-    Ok(([(CONTENT_TYPE, "image/svg+xml")], picture))
+pub async fn qr(join: JoinInfo) -> HttpResult<impl IntoResponse> {
+    Ok(([(CONTENT_TYPE, "image/svg+xml")], qr_code(&join.web)?))
 }
 
-/// An SVG file.
-pub fn qr_code(link: &str) -> Result<String, Problem> {
-    let code = QrCode::new(link).map_err(|_| Problem::bad("the address is too long to encode"))?;
+/// Returns a QR code for `link`, as SVG.
+pub fn qr_code(link: &str) -> HttpResult<String> {
+    let code = QrCode::new(link)
+        .map_err(|_| HttpError::bad_request("the address is too long to encode"))?;
     Ok(code.render::<svg::Color<'_>>().module_dimensions(1, 1).build())
 }

@@ -1,9 +1,10 @@
-//! The JSON under `/api`. Every route and field is a promise.
+//! The JSON API under `/api`. Released routes and fields must keep working.
 
 mod contest;
 mod games;
 mod host;
 mod join;
+mod paging;
 
 use std::sync::Arc;
 
@@ -12,16 +13,10 @@ use axum::{
     routing::{get, post},
 };
 
-pub(super) use self::{
-    contest::{Printed, Season},
-    games::game_id,
-};
-use super::{Problem, Site};
+pub(super) use self::{contest::SeasonQuery, games::game_id};
+use super::AppState;
 
-const DEFAULT_PAGE: usize = 50;
-const LONGEST_PAGE: usize = 200;
-
-pub fn routes() -> Router<Arc<Site>> {
+pub fn routes() -> Router<Arc<AppState>> {
     Router::new()
         .route("/server", get(join::server))
         .route("/qr", get(join::qr))
@@ -39,11 +34,4 @@ pub fn routes() -> Router<Arc<Site>> {
         .route("/host", get(host::console))
         .route("/host/slips", get(host::slips))
         .route("/host/commands", post(host::command))
-}
-
-fn page_size(limit: Option<usize>) -> Result<usize, Problem> {
-    match limit.unwrap_or(DEFAULT_PAGE) {
-        limit @ 1..=LONGEST_PAGE => Ok(limit),
-        limit => Err(Problem::bad(format!("limit must be from 1 to {LONGEST_PAGE}, not {limit}"))),
-    }
 }

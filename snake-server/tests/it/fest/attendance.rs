@@ -8,7 +8,7 @@ use snake_server::fest::views::{HeatState, Status};
 use tokio::time::{Instant, sleep};
 
 use super::harness::{TestFest, entrant, file, heat, ranking};
-use crate::protocol::guest::Guest;
+use crate::protocol::raw_client::RawClient;
 
 const HUMAN: &str = "division = 'human'";
 
@@ -42,19 +42,26 @@ async fn nobody_can_interfere_with_an_automated_seat() {
     let test = TestFest::hosted(&(file("", 2, "") + &entrant("Cy", "bot = 'random'"))).await;
     let mut first = test.sign_in("Ada").await;
     let person =
-        Guest::knock(&test.arena, json!({"token": test.token("Ada"), "human": true})).await;
+        RawClient::send_hello(&test.arena, json!({"token": test.token("Ada"), "human": true}))
+            .await;
     person.closed_with("denied").await;
     first.press("left").await;
     first.refused("bad_message").await;
 
     let _second = test.sign_in("Ada").await;
     first.closed_with("replaced").await;
-    Guest::knock(&test.arena, json!({"token": test.token("Cy")})).await.closed_with("denied").await;
+    RawClient::send_hello(&test.arena, json!({"token": test.token("Cy")}))
+        .await
+        .closed_with("denied")
+        .await;
     assert_eq!(
         test.fest.entrant_view(&test.token("Cy")).await.unwrap().presence,
         ConnectionState::HostRun
     );
-    assert_eq!(Guest::enter(&test.arena, json!({"name": "ada"})).await.welcome["name"], "ada 2");
+    assert_eq!(
+        RawClient::log_in(&test.arena, json!({"name": "ada"})).await.welcome["name"],
+        "ada 2"
+    );
 }
 
 #[tokio::test(start_paused = true)]
@@ -70,7 +77,7 @@ async fn a_reissued_token_shuts_the_old_one_out_even_after_a_restart() {
         reply.contains(&test.token("Ada"))
             && test.type_line("tokens").await.contains(&test.token("Ada"))
     );
-    Guest::knock(&test.arena, json!({"token": old})).await.closed_with("denied").await;
+    RawClient::send_hello(&test.arena, json!({"token": old})).await.closed_with("denied").await;
     assert!(test.fest.entrant_view(&old).await.is_none());
     assert!(!json!(*test.fest.view()).to_string().contains(&test.token("Ada")));
 }
@@ -167,7 +174,10 @@ async fn guessing_tokens_is_slowed_and_the_rest_of_the_room_still_gets_in() {
     let test = TestFest::hosted(&file("", 2, "")).await;
     let began = Instant::now();
     for _ in 0..30 {
-        Guest::knock(&test.arena, json!({"token": "23456789ab"})).await.refused("denied").await;
+        RawClient::send_hello(&test.arena, json!({"token": "23456789ab"}))
+            .await
+            .refused("denied")
+            .await;
     }
     assert!(began.elapsed() > Duration::from_secs(30));
     let began = Instant::now();

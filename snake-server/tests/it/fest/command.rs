@@ -9,7 +9,7 @@ use std::{
 use serde_json::Value;
 
 use super::harness::{entrant, file};
-use crate::program::{Folder, Ran, in_repository, mock};
+use crate::program::{Folder, RunOutput, in_repository, mock};
 
 /// A folder with the examples in it.
 fn examples() -> Folder {
@@ -51,21 +51,21 @@ fn the_example_runs_as_it_is_and_a_second_run_only_repeats_its_table() {
 
     let changed = folder.read("examples/fest.toml").replace("games = 3", "games = 4");
     fs::write(folder.join("examples/fest.toml"), changed).unwrap();
-    folder.run(line).refuses(2, "games was 3 and is now 4");
+    folder.run(line).assert_error(2, "games was 3 and is now 4");
 }
 
 #[test]
 fn an_export_names_the_members_of_each_team() {
     let folder = folder_with(&file("roster = 'class.csv'\ngames = 1", 1, "bot = 'random'"));
     fs::write(folder.join("class.csv"), "name,team,bot\nZoë,Vipers,greedy\nBo,Vipers,").unwrap();
-    folder.run("fest fest.toml --auto --port 0").says(0, &["Vipers"]);
-    folder.run("export standings --format csv").says(0, &["Vipers", "Zoë", "Bo"]);
+    folder.run("fest fest.toml --auto --port 0").assert_output(0, &["Vipers"]);
+    folder.run("export standings --format csv").assert_output(0, &["Vipers", "Zoë", "Bo"]);
 }
 
 #[test]
 fn a_fest_outlives_a_log_that_cannot_be_written() {
-    let ran = examples().run_unheard("fest examples/fest.toml --auto --port 0");
-    ran.says(0, &["Example Snake Fest"]);
+    let ran = examples().run_with_closed_stderr("fest examples/fest.toml --auto --port 0");
+    ran.assert_output(0, &["Example Snake Fest"]);
 }
 
 #[test]
@@ -76,9 +76,9 @@ fn a_plan_and_a_rehearsal_store_nothing() {
         "3 rounds, 6 heats, 18 games",
         "1 min 20 s a game",
     ];
-    folder.run("fest examples/class.toml --plan").says(0, &plan);
+    folder.run("fest examples/class.toml --plan").assert_output(0, &plan);
     let rehearsal = folder.run("fest examples/class.toml --rehearse");
-    rehearsal.says(0, &["the human division", "the automated division", "Vipers"]);
+    rehearsal.assert_output(0, &["the human division", "the automated division", "Vipers"]);
     assert!(rehearsal.err.contains("Champion") && rehearsal.err.contains("would take"));
     assert!(wrote_nothing(&folder));
 }
@@ -95,7 +95,7 @@ fn a_bad_file_is_refused_before_anything_is_written() {
         (file("tests = 'lost.txt'", 2, ""), "lost.txt"),
     ] {
         let folder = folder_with(&file);
-        folder.run("fest fest.toml --auto --port 0").refuses(2, message);
+        folder.run("fest fest.toml --auto --port 0").assert_error(2, message);
         assert!(wrote_nothing(&folder));
     }
 }
@@ -111,7 +111,7 @@ fn bots_that_crash_or_cannot_start_are_named_and_hold_nothing_up() {
     let bots = bots.map(|(name, bot)| entrant(name, &bot)).concat();
     let ran = folder_with(&(file("tick_ms = 20000", 0, "") + &bots))
         .run("fest fest.toml --auto --port 0");
-    ran.says(0, &["1  Sound"]);
+    ran.assert_output(0, &["1  Sound"]);
     for phrase in ["warning: the bot Typo", "Crash exited with status 3", "Typo cannot start"] {
         assert!(ran.err.contains(phrase), "{}", ran.err);
     }
@@ -134,8 +134,8 @@ fn the_host_runs_it_from_the_terminal_and_a_second_server_is_refused() {
     {
         all_seen &= writeln!(keys, "{typed}").is_ok() && see(phrase);
     }
-    let ran = Ran::from(server.wait_with_output().unwrap());
-    ran.says(0, &["\"over\": true"]);
-    second.refuses(1, "another server is using");
+    let ran = RunOutput::from(server.wait_with_output().unwrap());
+    ran.assert_output(0, &["\"over\": true"]);
+    second.assert_error(1, "another server is using");
     assert!(all_seen);
 }

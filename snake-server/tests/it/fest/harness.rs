@@ -15,7 +15,7 @@ use tempfile::TempDir;
 use tokio::{sync::watch, task::JoinHandle, time::timeout};
 use tokio_util::task::AbortOnDropHandle;
 
-use crate::protocol::guest::Guest;
+use crate::protocol::raw_client::RawClient;
 
 /// The last snake alive wins, and no apple gets in the way.
 const RULES: &str =
@@ -150,8 +150,8 @@ impl TestFest {
         token.unwrap().reveal()
     }
 
-    pub async fn sign_in(&self, name: &str) -> Guest {
-        Guest::enter(&self.arena, json!({"token": self.token(name)})).await
+    pub async fn sign_in(&self, name: &str) -> RawClient {
+        RawClient::log_in(&self.arena, json!({"token": self.token(name)})).await
     }
 
     /// Connects an entrant that circles for `ticks_alive` ticks of each game, and then runs into a wall.
@@ -159,7 +159,7 @@ impl TestFest {
         let mut guest = self.sign_in(name).await;
         let (sender, heard) = watch::channel(Vec::new());
         guest.send(json!({"type": "ready"})).await;
-        guest.assert_heard().await;
+        guest.assert_open().await;
         let task = tokio::spawn(async move {
             while let Some(message) = guest.next().await {
                 match message["type"].as_str().unwrap() {

@@ -11,14 +11,14 @@ use snake_bot::Strategy;
 use snake_client::{Client, Options, SnakeInterface};
 use snake_server::{
     fest::{stored_standings, views::StandingView},
-    store::{Archive, Scope, Seq},
+    store::{ReadOnlyStore, Scope, Seq},
 };
 use snake_shared::{Outcome, Placing, replay::Replay};
 
 use super::harness::entrant;
 use crate::{
-    killing::lifetimes,
-    program::{Folder, PATIENCE, Running},
+    kill_times::lifetimes,
+    program::{Folder, Running, TIMEOUT},
 };
 
 const COMMAND: &str = "fest fest.toml --auto --port 0";
@@ -48,7 +48,7 @@ fn connect(server: &Running, reports: Sender<Outcome>) {
     let address = server.after("listening on ");
     for (name, strategy) in CONNECTED {
         // A fest that is over hands out no tokens, and exits.
-        let Some(token_line) = server.hear(&format!("automated  {name} "), PATIENCE) else {
+        let Some(token_line) = server.try_after(&format!("automated  {name} "), TIMEOUT) else {
             return;
         };
         let token = token_line.split_whitespace().next().unwrap();
@@ -77,7 +77,7 @@ fn play_to_end(
     assert!(server.process.wait().unwrap().success());
     reported.extend(heard);
 
-    let archive = Archive::open(&folder.path().join("snakefest.db")).unwrap();
+    let archive = ReadOnlyStore::open(&folder.path().join("snakefest.db")).unwrap();
     let db = archive.reader();
     let mut ids = HashSet::new();
     let mut slots = BTreeMap::new();
@@ -112,7 +112,7 @@ fn no_reported_game_is_lost_or_doubled_and_the_table_is_that_of_an_unbroken_run(
                 None => drop(reports),
                 Some(games) => {
                     connect(&server, reports);
-                    reported.extend((0..games).map_while(|_| heard.recv_timeout(PATIENCE).ok()));
+                    reported.extend((0..games).map_while(|_| heard.recv_timeout(TIMEOUT).ok()));
                 }
             }
             thread::sleep(lifetime);

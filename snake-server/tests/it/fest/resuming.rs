@@ -46,7 +46,7 @@ async fn a_fest_that_keeps_crashing_ends_with_the_table_of_an_unbroken_one() {
 async fn a_full_disk_pauses_the_fest_and_nobody_hears_of_a_game_that_is_not_stored() {
     let test = TestFest::auto(&file("games = 12", 2, "")).await;
     let players = test.players(2).await;
-    test.files.store.pretend_full(true).await.unwrap();
+    test.files.store.simulate_full_disk(true).await.unwrap();
     let view = test.until(|view| view.paused.is_some()).await;
     assert!(view.paused.as_ref().unwrap().contains("is full: free some space"));
     test.assert_refused("resume", "is full").await;
@@ -56,7 +56,7 @@ async fn a_full_disk_pauses_the_fest_and_nobody_hears_of_a_game_that_is_not_stor
     assert_eq!((test.fest.view().games, players[0].ends()), (stored, stored));
     assert!(stored < 12 && heat(&test.fest.view()).entrants.iter().all(|line| !line.absent));
 
-    test.files.store.pretend_full(false).await.unwrap();
+    test.files.store.simulate_full_disk(false).await.unwrap();
     assert_eq!(test.over().await.games, 12);
     let ids: Vec<u64> = test.files.games().await.iter().map(|game| game.outcome.game.0).collect();
     assert_eq!(ids, Vec::from_iter(1..=12), "no game was played twice");

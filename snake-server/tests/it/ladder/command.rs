@@ -7,7 +7,7 @@ use snake_client::{Client, Options, SnakeInterface};
 use snake_shared::Outcome;
 
 use super::{check_stored_games, file, mock};
-use crate::{killing::lifetimes, program::Folder};
+use crate::{kill_times::lifetimes, program::Folder};
 
 const LADDER: &str = "ladder ladder.toml --port 0";
 
@@ -29,7 +29,9 @@ fn games_plays_exactly_that_many_more_and_prints_the_standings() {
 fn a_ladder_outlives_a_log_that_cannot_be_written() {
     let folder = Folder::new();
     folder.write("ladder.toml", &file("", &[("Ada", "greedy"), ("Bob", "random"), ("Cy", "")]));
-    folder.run_unheard(&format!("{LADDER} --games 2")).says(0, &["Test, season 1: 2 games"]);
+    folder
+        .run_with_closed_stderr(&format!("{LADDER} --games 2"))
+        .assert_output(0, &["Test, season 1: 2 games"]);
 }
 
 #[test]

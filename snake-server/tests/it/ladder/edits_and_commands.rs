@@ -10,7 +10,7 @@ use super::{
     file,
     harness::{TestLadder, row},
 };
-use crate::protocol::guest::Guest;
+use crate::protocol::raw_client::RawClient;
 
 const THREE: &[(&str, &str)] = &[("Cy", "random"), ("Bob", "random"), ("Ada", "greedy")];
 
@@ -112,7 +112,7 @@ async fn a_token_stops_working_once_it_is_reissued_or_its_entrant_retires() {
     assert!(error.contains("did you mean \"Di\""), "{error}");
     host.command(json!({"command": "reissue", "name": "di"})).await.unwrap();
     first.closed_with("denied").await;
-    Guest::knock(&host.arena, json!({"token": old})).await.closed_with("denied").await;
+    RawClient::send_hello(&host.arena, json!({"token": old})).await.closed_with("denied").await;
     let second = host.connect("Di").await;
     host.save(&file("", &[]));
     assert!(second.closed_with("denied").await.contains("retired"));

@@ -16,7 +16,7 @@ use snake_server::{
 use tempfile::TempDir;
 use tokio::{sync::broadcast, time::timeout};
 
-use crate::protocol::guest::{Guest, settings};
+use crate::protocol::raw_client::{RawClient, settings};
 
 /// Virtual time in most tests.
 const TIMEOUT: Duration = Duration::from_secs(1000);
@@ -81,8 +81,9 @@ impl TestLadder {
     }
 
     /// Connects as `name`, and asks for a game.
-    pub async fn connect(&self, name: &str) -> Guest {
-        let mut guest = Guest::enter(&self.arena, json!({"token": self.token(name).await})).await;
+    pub async fn connect(&self, name: &str) -> RawClient {
+        let mut guest =
+            RawClient::log_in(&self.arena, json!({"token": self.token(name).await})).await;
         guest.send(json!({"type": "ready"})).await;
         guest
     }

@@ -13,7 +13,7 @@ mod workers;
 use std::collections::HashSet;
 
 use serde_json::Value;
-use snake_server::store::Archive;
+use snake_server::store::ReadOnlyStore;
 use snake_shared::{GameId, replay::Replay};
 
 use crate::program::{Folder, mock};
@@ -34,7 +34,7 @@ fn file(top: &str, entrants: &[(&str, &str)]) -> String {
 /// Checks that each game is stored once, with a replay that plays, and is counted once. Returns them.
 fn check_stored_games(folder: &Folder) -> Vec<Value> {
     let games = folder.games();
-    let archive = Archive::open(&folder.path().join("snakefest.db")).unwrap();
+    let archive = ReadOnlyStore::open(&folder.path().join("snakefest.db")).unwrap();
     let (mut seeds, mut seats) = (HashSet::new(), 0);
     for game in &games {
         assert!(seeds.insert(&game["seed"]), "twice: {game}");

@@ -73,7 +73,7 @@ async fn a_full_disk_pauses_it_and_nobody_hears_of_a_game_before_it_is_stored() 
     let host = TestLadder::start(&file("", &[TWO[0], ("Cy", "")])).await;
     let store = host.arena.store();
     let mut guest = host.connect("Cy").await;
-    store.pretend_full(true).await.unwrap();
+    store.simulate_full_disk(true).await.unwrap();
     let ends = async {
         loop {
             let game = GameId(guest.until("start").await["game"].as_u64().unwrap());
@@ -90,7 +90,7 @@ async fn a_full_disk_pauses_it_and_nobody_hears_of_a_game_before_it_is_stored() 
         sleep(Duration::from_secs(60)).await;
         let still = host.ladder.view();
         assert_eq!((still.games, &still.running), (paused.games, &paused.running));
-        store.pretend_full(false).await.unwrap();
+        store.simulate_full_disk(false).await.unwrap();
         host.until(|view| view.paused.is_none() && view.games > paused.games + 1).await;
         assert!(store.read(move |db| db.game(still.running[0].game)).await.unwrap().is_some());
     };

@@ -10,7 +10,7 @@ use tempfile::TempDir;
 
 use super::{check_stored_games, file, mock};
 use crate::{
-    killing::lifetimes,
+    kill_times::lifetimes,
     program::{Folder, Running, eventually, mock_path},
 };
 

@@ -3,11 +3,11 @@ use std::{net::TcpStream, thread, time::Duration};
 use snake_client::{Client, Coordinate, Direction, Error, Options, SnakeInterface, Turn};
 use snake_server::{game::Timing, lobby::Settings};
 
-use super::server::{Each, Server, patient};
+use super::server::{FnPlayer, Server, untimed};
 
 #[test]
 fn before_a_game_the_board_is_empty() {
-    let server = Server::start(patient(1));
+    let server = Server::start(untimed(1));
     let stream = TcpStream::connect(server.address).unwrap();
     let client = Client::from_stream(stream, Options::new().name("Ada")).unwrap();
     assert_eq!((client.name(), client.id(), client.score()), ("Ada", 0, 0));
@@ -18,9 +18,9 @@ fn before_a_game_the_board_is_empty() {
 
 #[test]
 fn every_reading_matches_the_game_from_first_tick_to_last() {
-    let server = Server::start(Settings { timing: Timing::headless(600_000), ..patient(2) });
+    let server = Server::start(Settings { timing: Timing::headless(600_000), ..untimed(2) });
     let mut rival = server.join(Options::new().name("Rival"));
-    let rival = thread::spawn(move || rival.play(&mut Each(|snake| snake.turn_left())));
+    let rival = thread::spawn(move || rival.play(&mut FnPlayer(|snake| snake.turn_left())));
     let mut client = Client::connect(server.address, Options::new()).unwrap();
     assert!(matches!(client.set_snake_name("\n"), Err(Error::Refused { .. })));
     client.set_snake_name("Ada").unwrap();
@@ -28,7 +28,7 @@ fn every_reading_matches_the_game_from_first_tick_to_last() {
 
     let (mut ticks, mut seeds) = (Vec::new(), Vec::new());
     let mut greedy = snake_bot::Strategy::Greedy.player();
-    let outcome = client.play(&mut Each(|snake| {
+    let outcome = client.play(&mut FnPlayer(|snake| {
         let (id, pit) = (snake.id(), snake.pit().clone());
         let (own, other) = (pit.snake(id), 3 - id);
         assert_eq!((snake.nth_name(id), snake.nth_name(other)), (Some("Ada"), Some("Rival")));
@@ -58,10 +58,10 @@ fn every_reading_matches_the_game_from_first_tick_to_last() {
 
 #[test]
 fn a_bots_last_call_is_its_answer_and_none_is_straight_on() {
-    let server = Server::start(patient(1));
-    let mut headings = Vec::new();
-    let outcome = server.join(Options::new()).play(&mut Each(|snake| {
-        headings.push(snake.direction());
+    let server = Server::start(untimed(1));
+    let mut directions = Vec::new();
+    let outcome = server.join(Options::new()).play(&mut FnPlayer(|snake| {
+        directions.push(snake.direction());
         match snake.tick() {
             0 => snake.face(Direction::North),
             1 => snake.turn_right(),
@@ -77,6 +77,6 @@ fn a_bots_last_call_is_its_answer_and_none_is_straight_on() {
         }
     }));
     let north = Direction::North;
-    assert_eq!(headings[1..6], [north, Direction::East, north, north, north]);
+    assert_eq!(directions[1..6], [north, Direction::East, north, north, north]);
     assert_eq!(outcome.unwrap().results[0].late, 0);
 }

@@ -1,6 +1,6 @@
 //! The `snake-client` library, against a real server on a real socket.
 
+mod disconnects;
 mod interface;
-mod losses;
 mod playing;
 mod server;

@@ -5,13 +5,13 @@ use snake_client::{
 };
 use snake_server::{game::Timing, lobby::Settings};
 
-use super::server::{Each, Server, patient};
+use super::server::{FnPlayer, Server, untimed};
 
 #[test]
 fn a_player_hears_of_the_lobby_the_start_and_the_end_of_each_game() {
-    struct Diary(Vec<String>);
+    struct EventLog(Vec<String>);
 
-    impl Player for Diary {
+    impl Player for EventLog {
         fn update_state(&mut self, _: &mut dyn SnakeInterface) {}
 
         fn lobby_changed(&mut self, lobby: &Lobby) {
@@ -27,22 +27,22 @@ fn a_player_hears_of_the_lobby_the_start_and_the_end_of_each_game() {
         }
     }
 
-    let (server, mut diary) = (Server::start(patient(1)), Diary(Vec::new()));
+    let (server, mut events) = (Server::start(untimed(1)), EventLog(Vec::new()));
     let mut client = server.join(Options::new().name("Ada").pit("annex"));
-    client.play(&mut diary).unwrap();
+    client.play(&mut events).unwrap();
     client.start_game();
-    client.play(&mut diary).unwrap();
+    client.play(&mut events).unwrap();
     let waits = "Ada waits in annex";
-    assert_eq!(diary.0, [waits, "1 starts at 0", "1 ends", waits, "2 starts at 0", "2 ends"]);
+    assert_eq!(events.0, [waits, "1 starts at 0", "1 ends", waits, "2 starts at 0", "2 ends"]);
 }
 
 #[test]
 fn a_person_steers_from_another_thread_and_nothing_is_answered_for_them() {
-    let server = Server::start(patient(1));
+    let server = Server::start(untimed(1));
     let mut client = server.join(Options::new().human());
     let (keys, (shown, screen)) = (client.controls(), mpsc::channel());
     let playing = thread::spawn(move || {
-        client.play(&mut Each(|snake| shown.send((snake.tick(), snake.direction())).unwrap()))
+        client.play(&mut FnPlayer(|snake| shown.send((snake.tick(), snake.direction())).unwrap()))
     });
     let (_, first) = screen.recv().unwrap();
     keys.turn_left();
@@ -58,10 +58,10 @@ fn a_person_steers_from_another_thread_and_nothing_is_answered_for_them() {
 
 #[test]
 fn a_bot_that_thinks_too_long_is_next_handed_a_newer_snapshot() {
-    let mut settings = Settings { timing: Timing::headless(1), ..patient(1) };
+    let mut settings = Settings { timing: Timing::headless(1), ..untimed(1) };
     settings.rules.width = 256;
     let (server, mut ticks) = (Server::start(settings), Vec::new());
-    let outcome = server.join(Options::new()).play(&mut Each(|snake| {
+    let outcome = server.join(Options::new()).play(&mut FnPlayer(|snake| {
         ticks.push(snake.tick());
         while server.arena.running_games().get(snake.game().unwrap()).is_some() {
             thread::sleep(Duration::from_millis(5));
@@ -74,18 +74,18 @@ fn a_bot_that_thinks_too_long_is_next_handed_a_newer_snapshot() {
 
 #[test]
 fn a_spectator_sees_the_game_and_has_no_snake() {
-    let server = Server::start(patient(1));
+    let server = Server::start(untimed(1));
     let mut spectator = Client::connect(server.address, Options::new()).unwrap();
     spectator.watch_game(GameId(5));
-    let missing = spectator.play(&mut Each(|_| ())).unwrap_err();
+    let missing = spectator.play(&mut FnPlayer(|_| ())).unwrap_err();
     assert!(matches!(missing, Error::Refused { code, .. } if code == "not_found"));
 
     spectator.watch();
     let mut player = Some(server.join(Options::new().name("Ada")));
     let mut played = None;
-    let watched = spectator.play(&mut Each(|snake| {
+    let watched = spectator.play(&mut FnPlayer(|snake| {
         assert_eq!((snake.id(), snake.is_playing(), snake.nth_name(1)), (0, false, Some("Ada")));
-        played = played.take().or_else(|| Some(player.take()?.play(&mut Each(|_| ()))));
+        played = played.take().or_else(|| Some(player.take()?.play(&mut FnPlayer(|_| ()))));
     }));
     assert_eq!(Some(watched), played);
 }

@@ -1,4 +1,4 @@
-//! A server for blocking clients, and a cable to it that can be pulled.
+//! A server for blocking clients, and a TCP proxy to it that can drop connections.
 
 use std::{
     net::SocketAddr,
@@ -23,7 +23,7 @@ pub struct Server {
 }
 
 /// Lockstep with no time limit, so that a busy machine changes nothing.
-pub fn patient(players: usize) -> Settings {
+pub fn untimed(players: usize) -> Settings {
     let (timing, wait) = (Timing::headless(0), Duration::from_secs(3600));
     Settings { players, timing, wait, house: None, seed: Seed(1), ..Settings::default() }
 }
@@ -46,11 +46,11 @@ impl Server {
         client
     }
 
-    pub fn cable(&self) -> Cable {
+    pub fn proxy(&self) -> Proxy {
         let _inside = self.runtime.enter();
         let (listener, server) = (tcp::bind(([127, 0, 0, 1], 0).into()).unwrap(), self.address);
-        let (address, links) =
-            (listener.local_addr().unwrap(), Arc::<Mutex<JoinSet<()>>>::default());
+        let address = listener.local_addr().unwrap();
+        let links = Arc::<Mutex<JoinSet<()>>>::default();
         let open = links.clone();
         let accepting = tokio::spawn(async move {
             while let Ok((mut near, _)) = listener.accept().await {
@@ -60,36 +60,36 @@ impl Server {
                 });
             }
         });
-        Cable { address, links, accepting: accepting.abort_handle() }
+        Proxy { address, links, accepting: accepting.abort_handle() }
     }
 }
 
-pub struct Cable {
+pub struct Proxy {
     pub address: SocketAddr,
     links: Arc<Mutex<JoinSet<()>>>,
     accepting: tokio::task::AbortHandle,
 }
 
-impl Cable {
+impl Proxy {
     /// Drops the connections that are open.
-    pub fn jiggle(&self) {
+    pub fn drop_connections(&self) {
         self.links.lock().unwrap().abort_all();
     }
 
-    /// Drops them, and takes no more.
-    pub fn pull(&self) {
+    /// Drops the open connections, and stops accepting new ones.
+    pub fn shut_down(&self) {
         self.accepting.abort();
         while !self.accepting.is_finished() {
             std::thread::yield_now();
         }
-        self.jiggle();
+        self.drop_connections();
     }
 }
 
 /// A player made of a closure.
-pub struct Each<F: FnMut(&mut dyn SnakeInterface)>(pub F);
+pub struct FnPlayer<F: FnMut(&mut dyn SnakeInterface)>(pub F);
 
-impl<F: FnMut(&mut dyn SnakeInterface)> Player for Each<F> {
+impl<F: FnMut(&mut dyn SnakeInterface)> Player for FnPlayer<F> {
     fn update_state(&mut self, snake: &mut dyn SnakeInterface) {
         self.0(snake);
     }

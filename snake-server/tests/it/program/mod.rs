@@ -15,7 +15,7 @@ use tempfile::TempDir;
 
 pub use self::{
     http::{Reply, request},
-    running::{PATIENCE, Running, eventually},
+    running::{Running, TIMEOUT, eventually},
 };
 
 pub const PROGRAM: &str = env!("CARGO_BIN_EXE_snake-server");
@@ -24,7 +24,7 @@ pub const PROGRAM: &str = env!("CARGO_BIN_EXE_snake-server");
 pub struct Folder(TempDir);
 
 /// A run that has ended.
-pub struct Ran {
+pub struct RunOutput {
     pub status: Option<i32>,
     pub out: String,
     pub err: String,
@@ -62,12 +62,12 @@ impl Folder {
         Running::start(&mut self.command(line))
     }
 
-    pub fn run(&self, line: &str) -> Ran {
+    pub fn run(&self, line: &str) -> RunOutput {
         self.command(line).output().unwrap().into()
     }
 
     /// A run whose standard error is a pipe that nobody reads any more.
-    pub fn run_unheard(&self, line: &str) -> Ran {
+    pub fn run_with_closed_stderr(&self, line: &str) -> RunOutput {
         let (_, unread) = io::pipe().unwrap();
         self.command(line).stderr(unread).output().unwrap().into()
     }
@@ -75,9 +75,9 @@ impl Folder {
     /// The standard output of a run that must succeed.
     #[track_caller]
     pub fn text(&self, line: &str) -> String {
-        let ran = self.run(line);
-        ran.says(0, &[]);
-        ran.out
+        let output = self.run(line);
+        output.assert_output(0, &[]);
+        output.out
     }
 
     #[track_caller]
@@ -88,9 +88,9 @@ impl Folder {
     /// The standard error of a run that must end with `status`.
     #[track_caller]
     pub fn failure(&self, line: &str, status: i32) -> String {
-        let ran = self.run(line);
-        assert_eq!(ran.status, Some(status), "{line}: {}", ran.err);
-        ran.err
+        let output = self.run(line);
+        assert_eq!(output.status, Some(status), "{line}: {}", output.err);
+        output.err
     }
 
     /// Every stored game, oldest first.
@@ -99,24 +99,24 @@ impl Folder {
     }
 }
 
-impl From<Output> for Ran {
+impl From<Output> for RunOutput {
     fn from(Output { status, stdout, stderr }: Output) -> Self {
         let [out, err] = [stdout, stderr].map(|bytes| String::from_utf8(bytes).unwrap());
         Self { status: status.code(), out, err }
     }
 }
 
-impl Ran {
+impl RunOutput {
     /// Asserts the status, and that each of `phrases` is on standard output.
     #[track_caller]
-    pub fn says(&self, status: i32, phrases: &[&str]) {
+    pub fn assert_output(&self, status: i32, phrases: &[&str]) {
         let all = phrases.iter().all(|phrase| self.out.contains(phrase));
         assert!(all && self.status == Some(status), "{:?}\n{}{}", self.status, self.out, self.err);
     }
 
     /// Asserts the status, that there are no results, and that `phrase` is in the error.
     #[track_caller]
-    pub fn refuses(&self, status: i32, phrase: &str) {
+    pub fn assert_error(&self, status: i32, phrase: &str) {
         assert_eq!((self.status, self.out.as_str()), (Some(status), ""), "{}", self.err);
         assert!(self.err.contains(phrase), "{}", self.err);
     }

@@ -1,4 +1,4 @@
-//! A process that goes on beside the test.
+//! A process that runs in the background during a test.
 
 use std::{
     io::{BufRead, BufReader},
@@ -9,7 +9,7 @@ use std::{
 };
 
 /// Only a test that is failing waits this long.
-pub const PATIENCE: Duration = Duration::from_secs(120);
+pub const TIMEOUT: Duration = Duration::from_secs(120);
 
 /// Polls `found` until it gives something.
 #[track_caller]
@@ -19,7 +19,7 @@ pub fn eventually<T>(mut found: impl FnMut() -> Option<T>) -> T {
         if let Some(found) = found() {
             return found;
         }
-        assert!(began.elapsed() < PATIENCE, "it never happened");
+        assert!(began.elapsed() < TIMEOUT, "it never happened");
         thread::sleep(Duration::from_millis(20));
     }
 }
@@ -47,11 +47,11 @@ impl Running {
     /// Skips to a line that has `words`, and returns what follows them.
     #[track_caller]
     pub fn after(&self, words: &str) -> String {
-        self.hear(words, PATIENCE).unwrap_or_else(|| panic!("it never said {words:?}"))
+        self.try_after(words, TIMEOUT).unwrap_or_else(|| panic!("it never said {words:?}"))
     }
 
-    /// The same, if it comes `within` this long.
-    pub fn hear(&self, words: &str, within: Duration) -> Option<String> {
+    /// Like [`Self::after`], but returns `None` if no such line comes `within` this long.
+    pub fn try_after(&self, words: &str, within: Duration) -> Option<String> {
         let deadline = Instant::now() + within;
         loop {
             let left = deadline.saturating_duration_since(Instant::now());

@@ -6,13 +6,13 @@ use snake_server::lobby::Settings;
 use snake_shared::{GameId, Rules, replay::Replay};
 use tokio::time::Instant;
 
-use super::guest::{Guest, open, settings};
+use super::raw_client::{RawClient, open, settings};
 
 #[tokio::test(start_paused = true)]
-async fn a_conversation_runs_from_hello_to_a_stored_end() {
+async fn a_session_runs_from_hello_to_a_stored_end() {
     let house = Some(Strategy::Pathfinder);
     let arena = open(Settings { house, timing: Settings::default().timing, ..settings(2) });
-    let mut ada = Guest::enter(&arena, json!({"name": " Ada "})).await;
+    let mut ada = RawClient::log_in(&arena, json!({"name": " Ada "})).await;
     assert_eq!((&ada.welcome["protocol"], &ada.welcome["name"]), (&json!(1), &json!("Ada")));
 
     let asked = Instant::now();
@@ -45,9 +45,9 @@ async fn a_conversation_runs_from_hello_to_a_stored_end() {
 #[tokio::test(start_paused = true)]
 async fn a_full_pit_starts_at_once_and_a_repeated_name_gets_a_suffix() {
     let (arena, began) = (open(settings(3)), Instant::now());
-    let mut first = Guest::ready(&arena, json!({"name": "Ada"})).await;
-    let _second = Guest::ready(&arena, json!({"name": "Ada"})).await;
-    let mut third = Guest::enter(&arena, json!({"name": "Bo"})).await;
+    let mut first = RawClient::ready(&arena, json!({"name": "Ada"})).await;
+    let _second = RawClient::ready(&arena, json!({"name": "Ada"})).await;
+    let mut third = RawClient::log_in(&arena, json!({"name": "Bo"})).await;
     third.send(json!({"type": "name", "name": "Robo"})).await;
     third.send(json!({"type": "ready"})).await;
     let start = first.until("start").await;
@@ -59,29 +59,29 @@ async fn a_full_pit_starts_at_once_and_a_repeated_name_gets_a_suffix() {
 #[tokio::test(start_paused = true)]
 async fn a_second_ready_replaces_the_first_and_pits_run_side_by_side() {
     let arena = open(settings(3));
-    let mut stays = Guest::ready(&arena, json!({"name": "stays"})).await;
-    let mut moves = Guest::ready(&arena, json!({"name": "moves"})).await;
+    let mut stays = RawClient::ready(&arena, json!({"name": "stays"})).await;
+    let mut moves = RawClient::ready(&arena, json!({"name": "moves"})).await;
     assert_eq!(stays.expect("lobby").await["players"], json!(["stays", "moves"]));
     moves.send(json!({"type": "ready", "pit": "annex"})).await;
     assert_eq!(stays.expect("lobby").await["players"], json!(["stays"]));
-    for (guest, name) in [(&mut stays, "stays"), (&mut moves, "moves")] {
-        assert_eq!(guest.until("start").await["snakes"], json!([{"id": 1, "name": name}]));
+    for (client, name) in [(&mut stays, "stays"), (&mut moves, "moves")] {
+        assert_eq!(client.until("start").await["snakes"], json!([{"id": 1, "name": name}]));
     }
     assert_eq!(arena.running_games().newest(10).len(), 2);
 }
 
 #[tokio::test(start_paused = true)]
-async fn one_who_hangs_up_leaves_the_queue() {
+async fn a_client_that_disconnects_leaves_the_queue() {
     let arena = open(settings(3));
-    let mut stays = Guest::ready(&arena, json!({"name": "stays"})).await;
-    drop(Guest::ready(&arena, json!({})).await);
+    let mut stays = RawClient::ready(&arena, json!({"name": "stays"})).await;
+    drop(RawClient::ready(&arena, json!({})).await);
     assert_eq!(stays.until("start").await["snakes"], json!([{"id": 1, "name": "stays"}]));
 }
 
 #[tokio::test(start_paused = true)]
 async fn only_a_dead_snake_may_ask_for_another_game_and_then_hears_no_more_of_this_one() {
     let arena = open(settings(3));
-    let [mut quitter, _second, _third] = Guest::seated(&arena).await;
+    let [mut quitter, _second, _third] = RawClient::seated(&arena).await;
     quitter.send(json!({"type": "ready"})).await;
     assert!(quitter.refused("bad_message").await.contains("is alive"));
     let first_game = quitter.seen["game"].clone();
@@ -99,7 +99,8 @@ async fn a_seed_repeats_a_servers_games_and_each_game_has_its_own() {
     for _ in 0..2 {
         let (arena, mut seeds) = (open(settings(1)), Vec::new());
         for _ in 0..2 {
-            seeds.push(Guest::ready(&arena, json!({})).await.until("end").await["seed"].clone());
+            seeds
+                .push(RawClient::ready(&arena, json!({})).await.until("end").await["seed"].clone());
         }
         assert!(seeds[0] != seeds[1] && seeds[0] != "1");
         runs.push(seeds);

@@ -6,14 +6,14 @@ use std::{
 };
 
 use super::fixture::program;
-use crate::program::{Folder, PATIENCE, Running, eventually};
+use crate::program::{Folder, Running, TIMEOUT, eventually};
 
 /// Accepts one connection, sends `greeting`, and returns the first line that comes back.
 fn first_line(listener: &TcpListener, greeting: &str) -> String {
     listener.set_nonblocking(true).unwrap();
     let mut stream: TcpStream = eventually(|| listener.accept().ok()).0;
     stream.set_nonblocking(false).unwrap();
-    stream.set_read_timeout(Some(PATIENCE)).unwrap();
+    stream.set_read_timeout(Some(TIMEOUT)).unwrap();
     stream.write_all(greeting.as_bytes()).unwrap();
     let mut line = Vec::new();
     BufReader::new(stream).read_until(b'}', &mut line).unwrap();
@@ -55,8 +55,8 @@ fn the_ladder_and_its_workers_take_the_brokers_credentials_from_the_environment(
         };
         for variable in ["NATS_CREDS", "NATS_CA", "NATS_CERT", "NATS_KEY"] {
             let (_broker, mut command) = with(&[(variable, "missing")]);
-            crate::program::Ran::from(command.output().unwrap())
-                .refuses(2, &format!("{variable} names missing"));
+            crate::program::RunOutput::from(command.output().unwrap())
+                .assert_error(2, &format!("{variable} names missing"));
         }
         for variables in [
             &[("NATS_USER", "the-user"), ("NATS_PASSWORD", "the-password")][..],

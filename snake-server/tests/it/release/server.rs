@@ -7,7 +7,7 @@ use std::{
 
 use serde_json::{Value, json};
 
-use crate::program::{Folder, PATIENCE, Reply, Running, request};
+use crate::program::{Folder, Reply, Running, TIMEOUT, request};
 
 pub struct Server {
     pub running: Running,
@@ -85,7 +85,7 @@ impl Connection {
 
 fn open(address: &str) -> TcpStream {
     let stream = TcpStream::connect(address).unwrap();
-    stream.set_read_timeout(Some(PATIENCE)).unwrap();
+    stream.set_read_timeout(Some(TIMEOUT)).unwrap();
     stream.set_nodelay(true).unwrap();
     stream
 }

@@ -12,7 +12,7 @@ use snake_server::{
 };
 use snake_shared::{GameId, Rules};
 
-use super::{AMPLE, Folder, Ran, in_repository, mock};
+use super::{Folder, LONG_TICK, RunOutput, in_repository, mock};
 
 const LONG_WAY_ROUND: &str = "\
 test: the long way round
@@ -24,8 +24,8 @@ expect: go right
 . ^ . . .
 ";
 
-fn failed(ran: &Ran) -> Vec<&str> {
-    let failures = ran.out.lines().filter_map(|line| line.strip_prefix("FAIL  "));
+fn failed(output: &RunOutput) -> Vec<&str> {
+    let failures = output.out.lines().filter_map(|line| line.strip_prefix("FAIL  "));
     failures.map(|line| line.split_once(':').unwrap().0).collect()
 }
 
@@ -34,56 +34,67 @@ fn a_sound_bot_qualifies_under_either_preset_and_on_the_example_positions() {
     let folder = Folder::new();
     fs::copy(in_repository("examples/tests.txt"), folder.join("tests.txt")).unwrap();
     for (bot, preset) in [("pathfinder".into(), "snakes"), (mock("--chatter"), "battlesnake")] {
-        let ran = folder.run(&format!("check {bot} --tests tests.txt --preset {preset} {AMPLE}"));
-        ran.says(0, &["pass  a second game", "pass  the last meal", "passed all 13"]);
+        let output =
+            folder.run(&format!("check {bot} --tests tests.txt --preset {preset} {LONG_TICK}"));
+        output.assert_output(0, &["pass  a second game", "pass  the last meal", "passed all 13"]);
     }
 }
 
 #[test]
 fn a_failed_position_is_shown_with_its_board_and_reason() {
-    let ran = Folder::new().run(&format!("check greedy {AMPLE}"));
-    assert_eq!(failed(&ran), ["a dead end"]);
-    ran.says(1, &["ran into itself going east at tick 4", ". . . > A . . . ^ . *", "1 of 9"]);
+    let output = Folder::new().run(&format!("check greedy {LONG_TICK}"));
+    assert_eq!(failed(&output), ["a dead end"]);
+    output.assert_output(
+        1,
+        &["ran into itself going east at tick 4", ". . . > A . . . ^ . *", "1 of 9"],
+    );
 }
 
 #[test]
 fn a_hosts_position_can_fail_a_bot_and_a_bad_file_is_refused_by_line() {
     let folder = Folder::new();
     fs::write(folder.join("secret.txt"), LONG_WAY_ROUND).unwrap();
-    let ran = folder.run(&format!("check pathfinder --tests secret.txt {AMPLE}"));
-    ran.says(1, &["FAIL  the long way round: it had to go right, and went north"]);
+    let output = folder.run(&format!("check pathfinder --tests secret.txt {LONG_TICK}"));
+    output.assert_output(1, &["FAIL  the long way round: it had to go right, and went north"]);
     fs::write(folder.join("secret.txt"), LONG_WAY_ROUND.replace('*', "@")).unwrap();
-    folder.run("check pathfinder --tests secret.txt").refuses(2, "secret.txt:4: '@' is not");
-    folder.run("check pathfinder --tests missing.txt").refuses(2, "missing.txt: cannot be read");
+    folder.run("check pathfinder --tests secret.txt").assert_error(2, "secret.txt:4: '@' is not");
+    folder
+        .run("check pathfinder --tests missing.txt")
+        .assert_error(2, "missing.txt: cannot be read");
 }
 
 #[test]
 fn a_bot_that_plays_only_one_game_fails_the_second() {
-    let ran = Folder::new().run(&format!("check {} {AMPLE}", mock("--one-game")));
-    assert_eq!((failed(&ran), ran.status), (vec!["a second game"], Some(1)));
+    let output = Folder::new().run(&format!("check {} {LONG_TICK}", mock("--one-game")));
+    assert_eq!((failed(&output), output.status), (vec!["a second game"], Some(1)));
 }
 
 #[test]
 fn a_bot_that_answers_every_stale_snapshot_does_not_catch_up() {
     // 30 snapshots at 25 ms are over the three ticks allowed, however fast the machine is.
-    let ran = Folder::new().run(&format!("check {} --tick-ms 200", mock("--think-ms 25")));
-    ran.says(1, &["FAIL  catching up after a stall", "answer only the last"]);
+    let output = Folder::new().run(&format!("check {} --tick-ms 200", mock("--think-ms 25")));
+    output.assert_output(1, &["FAIL  catching up after a stall", "answer only the last"]);
 }
 
 #[test]
 fn a_slow_or_silent_or_crashing_bot_is_told_which() {
     let check = |faults, flags| Folder::new().run(&format!("check {} {flags}", mock(faults)));
     let flush = "FAIL  answering in time: it never answered: does it flush";
-    check("--mute", "--tick-ms 10").says(1, &[flush, "failed 8 of 9"]);
-    check("--late-at 0", "--tick-ms 300 --max-ticks 1").says(1, &["FAIL  answering in time"]);
+    check("--mute", "--tick-ms 10").assert_output(1, &[flush, "failed 8 of 9"]);
+    check("--late-at 0", "--tick-ms 300 --max-ticks 1")
+        .assert_output(1, &["FAIL  answering in time"]);
     let crash = "FAIL  a wall ahead: it exited with status 3 at tick 2";
-    check("--crash-at 2", AMPLE).says(1, &[crash, "something broke", "pass  an adjacent apple"]);
+    check("--crash-at 2", LONG_TICK)
+        .assert_output(1, &[crash, "something broke", "pass  an adjacent apple"]);
 }
 
 #[test]
 fn a_bot_that_cannot_start_fails_the_handshake() {
-    let ran = Folder::new().run("check cmd:no-such-bot");
-    ran.says(1, &["FAIL  the handshake", "no program \"no-such-bot\"", "a dead end: not tried"]);
+    let output = Folder::new().run("check cmd:no-such-bot");
+    output.assert_output(
+        1,
+        &["FAIL  the handshake", "no program \"no-such-bot\"", "a dead end: not tried"],
+    );
 }
 
 struct OneEntrant(Arc<Session>);
@@ -116,9 +127,9 @@ async fn a_connected_entrant_takes_the_same_test_and_sees_only_whole_games() {
         (0..8).map(game).collect::<Vec<_>>()
     });
 
-    let (exam, mut ids) =
+    let (suite, mut ids) =
         (CheckSuite::new(Rules::SNAKES, 20_000, None).unwrap(), (1..).map(GameId));
-    let verdict = exam.run(&mut Bot::connected(session), || ids.next().unwrap(), |_| ()).await;
+    let verdict = suite.run(&mut Bot::connected(session), || ids.next().unwrap(), |_| ()).await;
     let dead_end =
         "a dead end: it had to survive 6 ticks, and ran into itself going east at tick 4";
     assert!(matches!(&verdict.failures()[..], [only] if only.starts_with(dead_end)), "{verdict:?}");

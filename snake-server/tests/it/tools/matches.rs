@@ -3,7 +3,7 @@ use std::fs::{self, File};
 use serde_json::json;
 use snake_shared::replay::Replay;
 
-use super::{AMPLE, Folder, mock, standing, timeless};
+use super::{Folder, LONG_TICK, mock, standing, without_timing};
 
 const SMALL: &str = "--width 11 --height 11 --max-ticks 150 --tick-ms 20000";
 
@@ -15,7 +15,7 @@ fn a_seed_gives_the_same_results_for_any_number_of_jobs() {
         "--bot pathfinder --bot greedy --sprt".into(),
         format!("--bot {} --bot random --games 8", mock("")),
     ] {
-        let with = |flags| timeless(folder.results(&format!("{bots} {SMALL} {flags}")));
+        let with = |flags| without_timing(folder.results(&format!("{bots} {SMALL} {flags}")));
         let alone = with("--seed 5 --jobs 1");
         assert_eq!(alone, with("--seed 5 --jobs 5"));
         assert_ne!(alone["ticks"], with("--seed 6 --jobs 2")["ticks"]);
@@ -69,17 +69,19 @@ fn the_sprt_stops_once_it_knows_and_says_when_it_does_not() {
     let results = folder.results(&flags);
     assert!(results["games"].as_u64().unwrap() < 200, "{results}");
     assert_eq!(results["sprt"]["finding"], "better");
-    folder.run(&format!("match {flags}")).says(0, &["pathfinder is better than random", "Elo"]);
-    folder.run(&format!("match {flags} --games 4")).says(0, &["undecided"]);
+    folder
+        .run(&format!("match {flags}"))
+        .assert_output(0, &["pathfinder is better than random", "Elo"]);
+    folder.run(&format!("match {flags} --games 4")).assert_output(0, &["undecided"]);
 }
 
 #[test]
 fn a_second_match_does_not_overwrite_the_replays_of_the_first() {
     let folder = Folder::new();
-    let line = format!("match --bot greedy --bot random --games 2 --replays games {AMPLE}");
-    folder.run(&line).says(0, &["1.replay to ", "2.replay"]);
+    let line = format!("match --bot greedy --bot random --games 2 --replays games {LONG_TICK}");
+    folder.run(&line).assert_output(0, &["1.replay to ", "2.replay"]);
     let first = fs::read(folder.join("games/1.replay")).unwrap();
-    folder.run(&line).says(0, &["3.replay to ", "4.replay"]);
+    folder.run(&line).assert_output(0, &["3.replay to ", "4.replay"]);
     assert_eq!(fs::read(folder.join("games/1.replay")).unwrap(), first);
     assert_eq!(folder.join("games").read_dir().unwrap().count(), 4);
 }
@@ -99,6 +101,6 @@ fn a_mistake_is_named_before_any_game() {
         ("--bot random --replays taken", 1, "cannot keep replays in taken"),
         ("--bot cmd:x --logs taken", 1, "cannot keep logs in taken"),
     ] {
-        folder.run(&format!("match {flags}")).refuses(status, phrase);
+        folder.run(&format!("match {flags}")).assert_error(status, phrase);
     }
 }

@@ -10,10 +10,10 @@ use std::path::Path;
 
 use serde_json::Value;
 
-use crate::program::{Folder, Ran, command_line, in_repository, mock_path};
+use crate::program::{Folder, RunOutput, command_line, in_repository, mock_path};
 
 /// No machine is slow enough to miss this.
-const AMPLE: &str = "--tick-ms 20000";
+const LONG_TICK: &str = "--tick-ms 20000";
 
 impl Folder {
     /// The results of a match that must succeed.
@@ -36,8 +36,8 @@ fn standing<'a>(results: &'a Value, name: &str) -> &'a Value {
     results["standings"].as_array().unwrap().iter().find(|bot| bot["name"] == name).unwrap()
 }
 
-/// All that does not depend on the machine's speed.
-fn timeless(mut results: Value) -> Value {
+/// The results without the part that depends on the machine's speed.
+fn without_timing(mut results: Value) -> Value {
     results.as_object_mut().unwrap().remove("timing").unwrap();
     results
 }

@@ -1,4 +1,4 @@
-//! Bots that are child processes, and every way in which they have spoilt other contests.
+//! Bots that are child processes, and the ways in which they can misbehave.
 
 use std::{
     io::Read,
@@ -10,7 +10,7 @@ use std::{
 use serde_json::{Value, json};
 use snake_server::bots::{Bot, BotLog, BotSpec};
 
-use super::{AMPLE, Folder, Ran, mock, mock_path, standing, timeless};
+use super::{Folder, LONG_TICK, RunOutput, mock, mock_path, standing, without_timing};
 
 /// A snake that goes straight on dies within six ticks.
 const SHORT: &str = "--width 9 --height 9 --max-ticks 12 --seed 1 --jobs 1";
@@ -21,10 +21,10 @@ fn duel(folder: &Folder, faults: &str, flags: &str) -> Value {
 
 /// Asserts that the mock bot gets the very results that it would with no process in between.
 #[track_caller]
-fn costs_nothing(folder: &Folder, faults: &str) -> Value {
+fn assert_same_as_built_in(folder: &Folder, faults: &str) -> Value {
     let built_in = folder.results(&format!("--bot mock=pathfinder --bot greedy {SHORT} --games 4"));
-    let results = duel(folder, faults, &format!("--games 4 {AMPLE}"));
-    assert_eq!(timeless(results.clone()), timeless(built_in));
+    let results = duel(folder, faults, &format!("--games 4 {LONG_TICK}"));
+    assert_eq!(without_timing(results.clone()), without_timing(built_in));
     results
 }
 
@@ -35,7 +35,7 @@ fn launches(folder: &Folder) -> usize {
 #[test]
 fn a_process_is_kept_and_its_output_is_marked_by_game_and_tick() {
     let folder = Folder::new();
-    costs_nothing(&folder, "--narrate");
+    assert_same_as_built_in(&folder, "--narrate");
     assert_eq!(launches(&folder), 1);
     let log = folder.read("logs/mock.log");
     assert!(log.contains("[game 4 tick 1] "), "{log}");
@@ -48,7 +48,7 @@ fn a_process_is_kept_and_its_output_is_marked_by_game_and_tick() {
 #[test]
 fn stray_prints_are_logged_and_cost_nothing() {
     let folder = Folder::new();
-    costs_nothing(&folder, "--chatter");
+    assert_same_as_built_in(&folder, "--chatter");
     let log = folder.read("logs/mock.log");
     for stray in ["plain", "42", r#"{"turn": 1}"#, "\u{FFFD}[2Jescape", "longlong", "no line end"] {
         assert!(log.contains(&format!("[game 2 tick 1] {stray}")), "{stray}");
@@ -58,13 +58,13 @@ fn stray_prints_are_logged_and_cost_nothing() {
 
 #[test]
 fn a_bot_never_blocks_on_standard_error() {
-    costs_nothing(&Folder::new(), "--shout-kib 128");
+    assert_same_as_built_in(&Folder::new(), "--shout-kib 128");
 }
 
 #[test]
 fn a_flood_on_both_streams_does_not_drown_the_answers() {
     let folder = Folder::new();
-    let results = duel(&folder, "--flood", &format!("--games 1 {AMPLE}"));
+    let results = duel(&folder, "--flood", &format!("--games 1 {LONG_TICK}"));
     assert_eq!(standing(&results, "mock")["late"], 0);
     assert!(folder.join("logs/mock.log").metadata().unwrap().len() <= 33 << 20);
 }
@@ -72,10 +72,12 @@ fn a_flood_on_both_streams_does_not_drown_the_answers() {
 #[test]
 fn a_bot_that_exits_between_games_is_started_again() {
     let folder = Folder::new();
-    costs_nothing(&folder, "--one-game");
+    assert_same_as_built_in(&folder, "--one-game");
     assert_eq!(launches(&folder), 4);
-    let line = format!("match --bot {} {SHORT} --games 3 {AMPLE}", mock("--one-game"));
-    folder.run(&line).says(0, &["mock was started again 2 times", "it exited with status 0"]);
+    let line = format!("match --bot {} {SHORT} --games 3 {LONG_TICK}", mock("--one-game"));
+    folder
+        .run(&line)
+        .assert_output(0, &["mock was started again 2 times", "it exited with status 0"]);
 }
 
 #[test]
@@ -86,18 +88,23 @@ fn a_crash_is_not_waited_for_and_the_report_has_its_last_words() {
     assert_eq!((&crashed["faults"], launches(&folder)), (&json!(2), 2));
     assert_eq!(crashed["first_fault"]["fault"], "exited with status 3 at tick 1");
     assert_eq!(standing(&results, "greedy")["late"], 0);
-    folder.run("replay games/2.replay").says(0, &["mock had trouble: exited with status 3"]);
-    let ran =
-        folder.run(&format!("match --bot {} {SHORT} --games 1 {AMPLE}", mock("--crash-at 1")));
-    ran.says(0, &["status 3 at tick 1", "| [game 1 tick 1] last words, with no line end"]);
+    folder
+        .run("replay games/2.replay")
+        .assert_output(0, &["mock had trouble: exited with status 3"]);
+    let output =
+        folder.run(&format!("match --bot {} {SHORT} --games 1 {LONG_TICK}", mock("--crash-at 1")));
+    output.assert_output(
+        0,
+        &["status 3 at tick 1", "| [game 1 tick 1] last words, with no line end"],
+    );
 }
 
 #[test]
 fn a_hung_bot_goes_straight_on_and_is_replaced() {
     let folder = Folder::new();
     let line = format!("match --bot {} {SHORT} --games 2 --logs logs", mock("--hang-at 0"));
-    let ran = folder.run(&format!("{line} --tick-ms 100"));
-    ran.says(0, &["trouble in 2 games", "never answered: does it flush its output"]);
+    let output = folder.run(&format!("{line} --tick-ms 100"));
+    output.assert_output(0, &["trouble in 2 games", "never answered: does it flush its output"]);
     assert_eq!(launches(&folder), 2);
 }
 
@@ -112,9 +119,9 @@ fn a_late_answer_is_dropped_and_not_taken_for_the_next() {
         let message: Value = serde_json::from_str(line).unwrap();
         message["snakes"][0]["heading"].as_str().map(String::from)
     };
-    let headings: Vec<_> =
+    let directions: Vec<_> =
         folder.run("replay 1.replay --json").out.lines().flat_map(heading).collect();
-    let turned: Vec<_> = headings.windows(2).map(|pair| pair[0] != pair[1]).collect();
+    let turned: Vec<_> = directions.windows(2).map(|pair| pair[0] != pair[1]).collect();
     assert_eq!(turned, [true, false, true, true]);
 }
 
@@ -122,8 +129,8 @@ fn a_late_answer_is_dropped_and_not_taken_for_the_next() {
 fn a_bot_that_answers_ever_later_is_told_that_it_fell_behind() {
     // The answer to tick 0 comes at about tick 10, of the 60 that it takes to reach a wall.
     let flags = "--games 1 --width 256 --height 256 --max-ticks 60 --tick-ms 30";
-    let ran = Folder::new().run(&format!("match --bot {} {flags}", mock("--think-ms 300")));
-    ran.says(0, &["ticks behind: it must think faster"]);
+    let output = Folder::new().run(&format!("match --bot {} {flags}", mock("--think-ms 300")));
+    output.assert_output(0, &["ticks behind: it must think faster"]);
 }
 
 #[test]
@@ -136,7 +143,7 @@ fn start_up_does_not_count_against_the_first_move() {
 fn a_turn_that_is_refused_is_explained_in_the_report() {
     for (faults, reason) in [("--always up", "unknown turn \"up\""), ("--press", "game and tick")] {
         let line = format!("match --bot {} {SHORT} --games 1 --tick-ms 200", mock(faults));
-        Folder::new().run(&line).says(0, &["its messages were refused", reason]);
+        Folder::new().run(&line).assert_output(0, &["its messages were refused", reason]);
     }
 }
 
@@ -144,12 +151,12 @@ fn a_turn_that_is_refused_is_explained_in_the_report() {
 fn a_command_that_cannot_start_is_named_before_any_game() {
     let folder = Folder::new();
     let with = |bot: &str| folder.run(&format!("match --bot greedy --bot {bot} --replays games"));
-    with("'cmd:no-such-bot --fast'").refuses(1, "(cmd:no-such-bot --fast) cannot start");
+    with("'cmd:no-such-bot --fast'").assert_error(1, "(cmd:no-such-bot --fast) cannot start");
     std::fs::write(folder.join("mine.py"), "").unwrap();
-    with("cmd:mine.py").refuses(1, "give a script after its interpreter");
+    with("cmd:mine.py").assert_error(1, "give a script after its interpreter");
     let misspelt = with(&mock("--no-such-flag"));
-    misspelt.refuses(1, "exited with status 2 before it was ready");
-    misspelt.refuses(1, "unexpected argument '--no-such-flag'");
+    misspelt.assert_error(1, "exited with status 2 before it was ready");
+    misspelt.assert_error(1, "unexpected argument '--no-such-flag'");
     assert_eq!(folder.join("games").read_dir().unwrap().count(), 0);
 }
 
@@ -166,28 +173,28 @@ async fn a_bot_that_says_nothing_gets_ten_seconds_and_a_hint() {
 
 /// Runs `line` with a bot that starts a child and ignores the end of its input, does `meanwhile`
 /// to the server's process id, and asserts that both are gone afterwards.
-fn leaves_nothing_running(line: &str, faults: &str, meanwhile: impl FnOnce(u32)) -> Ran {
+fn leaves_nothing_running(line: &str, faults: &str, meanwhile: impl FnOnce(u32)) -> RunOutput {
     let (folder, listener) = (Folder::new(), TcpListener::bind("127.0.0.1:0").unwrap());
     let bot = mock(&format!("{faults} --linger --lifeline {}", listener.local_addr().unwrap()));
     let mut command = folder.command(&line.replace("BOT", &bot));
     let server = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     let lifelines: Vec<TcpStream> = listener.incoming().take(2).map(Result::unwrap).collect();
     meanwhile(server.id());
-    let ran = server.wait_with_output().unwrap().into();
+    let output = server.wait_with_output().unwrap().into();
     for mut lifeline in lifelines {
         lifeline.set_read_timeout(Some(Duration::from_secs(30))).unwrap();
         let ended = lifeline.read(&mut [0]);
         let reset = |error: &std::io::Error| error.kind() == std::io::ErrorKind::ConnectionReset;
         assert!(ended.as_ref().map_or_else(reset, |&read| read == 0), "it lives on: {ended:?}");
     }
-    ran
+    output
 }
 
 #[test]
 fn the_whole_process_group_ends_with_the_match() {
-    let line = format!("match --bot BOT {SHORT} --games 1 {AMPLE}");
-    leaves_nothing_running(&line, "", drop).says(0, &["1 game"]);
-    leaves_nothing_running(&line, "--crash-at 1", drop).says(0, &["exited with status 3"]);
+    let line = format!("match --bot BOT {SHORT} --games 1 {LONG_TICK}");
+    leaves_nothing_running(&line, "", drop).assert_output(0, &["1 game"]);
+    leaves_nothing_running(&line, "--crash-at 1", drop).assert_output(0, &["exited with status 3"]);
 }
 
 #[cfg(unix)]
@@ -200,7 +207,8 @@ fn the_whole_process_group_ends_on_a_signal_too() {
         }
     };
     let line = "match --bot BOT --jobs 1 --tick-ms 0";
-    leaves_nothing_running(line, "--hang-at 1", send("INT")).says(1, &["Stopped after 0 games"]);
-    let line = format!("check BOT {AMPLE}");
+    leaves_nothing_running(line, "--hang-at 1", send("INT"))
+        .assert_output(1, &["Stopped after 0 games"]);
+    let line = format!("check BOT {LONG_TICK}");
     assert_eq!(leaves_nothing_running(&line, "--hang-at 1", send("TERM")).status, Some(1));
 }

@@ -3,13 +3,13 @@ use std::fs;
 use serde_json::Value;
 use snake_shared::{Direction, Game, GameId, Outcome, Rules, Seed, replay::Recorder, wire::Pace};
 
-use super::{AMPLE, Folder, mock};
+use super::{Folder, LONG_TICK, mock};
 
 /// A folder with `1.replay`, in which "mock" plays as `pathfinder` from the second seat.
 fn with_a_game() -> (Folder, u64) {
     let folder = Folder::new();
     let bots = "--bot random --bot mock=pathfinder --bot greedy --bot greedy";
-    let flags = format!("{bots} --games 1 --seed 3 --growth 1 --replays . {AMPLE}");
+    let flags = format!("{bots} --games 1 --seed 3 --growth 1 --replays . {LONG_TICK}");
     let ticks = folder.results(&flags)["ticks"].as_u64().unwrap();
     (folder, ticks)
 }
@@ -20,8 +20,10 @@ fn a_game_is_small_and_is_summarised_and_verified() {
     assert!(ticks > 100 && folder.join("1.replay").metadata().unwrap().len() <= 4 * ticks + 1024);
     let heading = format!("Game 1: {ticks} ticks");
     let phrases = [&heading, "--preset snakes --growth 1\n", "greedy 2", "Verified"];
-    folder.run("replay 1.replay --verify").says(0, &phrases);
-    folder.run("replay 1.replay --tick 5").says(0, &["tick 5 of", "B is mock.", "B: heading"]);
+    folder.run("replay 1.replay --verify").assert_output(0, &phrases);
+    folder
+        .run("replay 1.replay --tick 5")
+        .assert_output(0, &["tick 5 of", "B is mock.", "B: heading"]);
 }
 
 #[test]
@@ -41,27 +43,30 @@ fn json_is_the_start_every_snapshot_and_the_end() {
 fn a_bot_that_is_asked_again_repeats_itself_and_shows_what_it_printed() {
     let (folder, _) = with_a_game();
     let again = folder.run(&format!("replay 1.replay --tick 40 --ask {}", mock("--narrate")));
-    again.says(0, &["Asked now, mock goes", "It printed:\n  | game 1 tick 40\n"]);
+    again.assert_output(0, &["Asked now, mock goes", "It printed:\n  | game 1 tick 40\n"]);
     let after = |words| again.out.split_once(words).unwrap().1.split(' ').next();
     assert_eq!(after("mock went "), after("mock goes "));
     // Even a random bot repeats itself, since it is told the same seed.
     let random = folder.run("replay 1.replay --tick 8 --ask random");
-    random.says(0, &["Asked now, random goes"]);
+    random.assert_output(0, &["Asked now, random goes"]);
     assert!(!again.out.contains("departed") && !random.out.contains("departed"));
     let other = folder.run("replay 1.replay --tick 8 --ask greedy --snake 1");
-    other.says(0, &["In the game, random went", "In its place, greedy goes", "departed"]);
+    other.assert_output(0, &["In the game, random went", "In its place, greedy goes", "departed"]);
 }
 
 #[test]
 fn a_question_that_has_no_answer_says_why() {
     let (folder, ticks) = with_a_game();
     let crash = folder.run(&format!("replay 1.replay --tick 9 --ask {}", mock("--crash-at 4")));
-    crash.says(1, &["gives no answer: it exited with status 3 at tick 4", "something broke"]);
+    crash.assert_output(
+        1,
+        &["gives no answer: it exited with status 3 at tick 4", "something broke"],
+    );
     let ask = |flags: &str| folder.run(&format!("replay 1.replay --ask greedy {flags}"));
-    ask(&format!("--tick {ticks}")).refuses(2, "its last is --tick");
-    ask("--tick 99999").refuses(2, "past the game's last");
-    ask("--tick 1 --snake Ada").refuses(2, "one of 1 (random), 2 (mock)");
-    ask("").refuses(2, "--tick");
+    ask(&format!("--tick {ticks}")).assert_error(2, "its last is --tick");
+    ask("--tick 99999").assert_error(2, "past the game's last");
+    ask("--tick 1 --snake Ada").assert_error(2, "one of 1 (random), 2 (mock)");
+    ask("").assert_error(2, "--tick");
 }
 
 #[test]
@@ -77,10 +82,10 @@ fn a_cut_or_damaged_file_is_refused() {
     ] {
         fs::write(folder.join("bad.replay"), bytes).unwrap();
         for flags in ["", "--json", "--verify", "--tick 1 --ask greedy"] {
-            folder.run(&format!("replay bad.replay {flags}")).refuses(2, phrase);
+            folder.run(&format!("replay bad.replay {flags}")).assert_error(2, phrase);
         }
     }
-    folder.run("replay missing.replay").refuses(2, "missing.replay");
+    folder.run("replay missing.replay").assert_error(2, "missing.replay");
 }
 
 #[test]
@@ -95,5 +100,7 @@ fn a_forged_result_fails_verification() {
     outcome.results[0].score += 1;
     let folder = Folder::new();
     fs::write(folder.join("forged.replay"), recorder.finish(Pace::Fixed, 100, &outcome)).unwrap();
-    folder.run("replay forged.replay --verify").refuses(1, "Eve ends with another rank, score");
+    folder
+        .run("replay forged.replay --verify")
+        .assert_error(1, "Eve ends with another rank, score");
 }

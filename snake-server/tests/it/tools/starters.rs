@@ -7,7 +7,7 @@ use std::{
 
 use serde_json::{Value, json};
 
-use super::{AMPLE, Folder, in_repository, program, standing};
+use super::{Folder, LONG_TICK, in_repository, program, standing};
 
 const PYTHON: &str = if cfg!(windows) { "py" } else { "python3" };
 const STARTER: &str = "starters/python/bot.py";
@@ -23,9 +23,11 @@ fn the_rust_starter_is_the_librarys_example() {
 #[ignore = "needs Python"]
 fn the_python_starter_qualifies_and_beats_the_random_bot() {
     let (folder, bot) = (Folder::new(), program("starter", PYTHON, &in_repository(STARTER), ""));
-    folder.run(&format!("check {bot} {AMPLE}")).says(0, &["qualifies"]);
-    folder.run(&format!("check {bot} {AMPLE} --preset battlesnake")).says(0, &["qualifies"]);
-    let flags = format!("--bot {bot} --bot random --games 4 --seed 1 --max-ticks 200 {AMPLE}");
+    folder.run(&format!("check {bot} {LONG_TICK}")).assert_output(0, &["qualifies"]);
+    folder
+        .run(&format!("check {bot} {LONG_TICK} --preset battlesnake"))
+        .assert_output(0, &["qualifies"]);
+    let flags = format!("--bot {bot} --bot random --games 4 --seed 1 --max-ticks 200 {LONG_TICK}");
     let results = folder.results(&flags);
     let row = standing(&results, "starter");
     assert_eq!([&row["wins"], &row["late"], &row["faults"]], [4, 0, 0]);

@@ -1,11 +1,11 @@
 use serde_json::{Value, json};
 use snake_shared::replay::Replay;
 
-use super::Web;
+use super::WebServer;
 
 #[test]
 fn a_stored_game_has_the_fields_of_its_end_and_a_replay_that_verifies() {
-    let web = Web::start("");
+    let web = WebServer::start("");
     let (_, mut end) = web.join("Ada").play(0);
     end.as_object_mut().unwrap().remove("type");
     let stored = web.get("/api/games/1").json();
@@ -20,7 +20,7 @@ fn a_stored_game_has_the_fields_of_its_end_and_a_replay_that_verifies() {
 
 #[test]
 fn a_replay_gives_the_snapshots_that_the_player_got_from_wherever_it_is_opened() {
-    let web = Web::start("");
+    let web = WebServer::start("");
     let (live, _) = web.join("Ada").play(600);
     let last = live.len() - 1;
     for from in [0, 1, 255, 256, 257, 511, 512, last - 3, last - 2, last, last + 1, 1 << 31] {
@@ -38,7 +38,7 @@ fn a_replay_gives_the_snapshots_that_the_player_got_from_wherever_it_is_opened()
 
 #[test]
 fn pages_of_games_hold_each_game_once_and_the_newest_first() {
-    let web = Web::start("");
+    let web = WebServer::start("");
     let (mut ada, mut running) = (web.join("Ada"), Vec::new());
     (0..4).for_each(|_| _ = ada.play(0));
     for _ in 0..3 {
@@ -65,7 +65,7 @@ fn pages_of_games_hold_each_game_once_and_the_newest_first() {
 
 #[test]
 fn a_bad_request_is_told_what_is_wrong_with_it() {
-    let web = Web::start("");
+    let web = WebServer::start("");
     for (line, status, named) in [
         ("GET /api/games/9", 404, "no game 9"),
         ("GET /api/games/18446744073709551615/replay", 404, "no game"),
@@ -81,7 +81,7 @@ fn a_bad_request_is_told_what_is_wrong_with_it() {
         ("DELETE /api/games/1", 405, "not allowed"),
         ("GET /ws", 400, "upgrade"),
     ] {
-        let reply = web.ask(line, &[], "");
+        let reply = web.request(line, &[], "");
         let error = reply.json()["error"].to_string();
         assert!(
             reply.status == status && error.contains(named),
@@ -93,7 +93,7 @@ fn a_bad_request_is_told_what_is_wrong_with_it() {
 
 #[test]
 fn a_page_about_nothing_is_a_real_404() {
-    let web = Web::start("");
+    let web = WebServer::start("");
     for path in ["/games/9", "/games/x", "/fest", "/ladder/1", "/x", "/assets/1/../../Cargo.toml"] {
         let reply = web.get(path);
         assert!(reply.status == 404 && reply.head.contains("text/html"), "{path}");
@@ -103,7 +103,7 @@ fn a_page_about_nothing_is_a_real_404() {
 
 #[test]
 fn the_page_names_only_files_that_are_in_the_binary() {
-    let web = Web::start("");
+    let web = WebServer::start("");
     let page = web.get("/").text();
     let files = Vec::from_iter(page.split('"').filter(|part| part.starts_with("/assets/")));
     assert!(files.len() > 3 && !page.contains("://"));
@@ -116,7 +116,7 @@ fn the_page_names_only_files_that_are_in_the_binary() {
 
 #[test]
 fn metrics_count_ticks_and_connections() {
-    let web = Web::start("");
+    let web = WebServer::start("");
     let mut ada = web.join("Ada");
     let ticks = &ada.play(0).1["ticks"];
     let metrics = web.get("/metrics").text();

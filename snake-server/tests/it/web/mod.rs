@@ -1,7 +1,7 @@
 //! The web port, on real sockets. The pages themselves are tested in a browser: see tests/browser.
 
+mod access;
 mod api;
-mod guards;
 mod socket;
 
 use std::{net::TcpStream, time::Duration};
@@ -9,7 +9,7 @@ use std::{net::TcpStream, time::Duration};
 use clap::Parser;
 use serde_json::{Value, json};
 use snake_server::{
-    cli::{Hosting, HostingFlags},
+    cli::{RunningServer, ServerFlags},
     game::Timing,
     lobby::Settings,
     store::Store,
@@ -19,11 +19,11 @@ use tungstenite::{Message, WebSocket};
 
 use crate::program::{Reply, request};
 
-const PATIENCE: Duration = Duration::from_secs(60);
+const TIMEOUT: Duration = Duration::from_secs(60);
 
 /// A server whose games have one snake, which never grows, and wait for its every turn.
-struct Web {
-    hosting: Hosting,
+struct WebServer {
+    server: RunningServer,
     _runtime: Runtime,
 }
 
@@ -32,10 +32,10 @@ struct Socket(WebSocket<TcpStream>);
 #[derive(Parser)]
 struct Flags {
     #[command(flatten)]
-    hosting: HostingFlags,
+    server: ServerFlags,
 }
 
-impl Web {
+impl WebServer {
     fn start(flags: &str) -> Self {
         Self::with_apples(3, flags)
     }
@@ -46,35 +46,35 @@ impl Web {
         let mut settings = Settings { players: 1, timing, ..Settings::default() };
         (settings.rules.growth, settings.rules.apples) = (0, apples);
         let runtime = Runtime::new().unwrap();
-        let hosting = runtime.block_on(async {
-            flags.hosting.bind().unwrap().open(settings, Store::in_memory().unwrap(), None).unwrap()
+        let server = runtime.block_on(async {
+            flags.server.bind().unwrap().open(settings, Store::in_memory().unwrap(), None).unwrap()
         });
-        Self { hosting, _runtime: runtime }
+        Self { server, _runtime: runtime }
     }
 
-    /// The header that proves the host.
+    /// The header that authenticates the host.
     fn bearer(&self) -> String {
-        format!("Authorization: Bearer {}", self.hosting.console_url().split_once('#').unwrap().1)
+        format!("Authorization: Bearer {}", self.server.console_url().split_once('#').unwrap().1)
     }
 
     fn connect(&self) -> TcpStream {
-        let stream = TcpStream::connect(self.hosting.web).unwrap();
-        stream.set_read_timeout(Some(PATIENCE)).unwrap();
+        let stream = TcpStream::connect(self.server.web).unwrap();
+        stream.set_read_timeout(Some(TIMEOUT)).unwrap();
         stream.set_nodelay(true).unwrap();
         stream
     }
 
-    fn ask(&self, line: &str, headers: &[&str], body: &str) -> Reply {
+    fn request(&self, line: &str, headers: &[&str], body: &str) -> Reply {
         request(self.connect(), line, headers, body)
     }
 
     fn get(&self, path: &str) -> Reply {
-        self.ask(&format!("GET {path}"), &[], "")
+        self.request(&format!("GET {path}"), &[], "")
     }
 
     /// A WebSocket that has been welcomed.
     fn join(&self, name: &str) -> Socket {
-        let address = format!("ws://{}/ws", self.hosting.web);
+        let address = format!("ws://{}/ws", self.server.web);
         let mut socket = Socket(tungstenite::client(address, self.connect()).unwrap().0);
         socket.send(json!({ "type": "hello", "protocol": 1, "name": name }));
         assert_eq!(socket.receive()["type"], "welcome");

@@ -1,11 +1,11 @@
 use serde_json::json;
 use tungstenite::Message;
 
-use super::Web;
+use super::WebServer;
 
 #[test]
 fn a_message_may_span_lines_and_a_bad_one_leaves_the_socket_open() {
-    let web = Web::start("");
+    let web = WebServer::start("");
     let mut socket = web.join("Ada");
     for bad in [Message::text("\0SNK"), Message::binary(vec![0xff])] {
         socket.0.send(bad).unwrap();
@@ -17,7 +17,7 @@ fn a_message_may_span_lines_and_a_bad_one_leaves_the_socket_open() {
 
 #[test]
 fn the_limits_of_tcp_hold_for_a_websocket() {
-    let web = Web::start("");
+    let web = WebServer::start("");
     let mut large = web.join("Ada");
     large.send(json!({ "type": "name", "name": "x".repeat(5000) }));
     assert_eq!(large.receive()["code"], "too_large");
@@ -26,13 +26,13 @@ fn the_limits_of_tcp_hold_for_a_websocket() {
     let mut fast = web.join("Bo");
     (0..1000).for_each(|_| fast.0.write(Message::Ping("".into())).unwrap());
     fast.0.flush().unwrap();
-    let refusal = std::iter::repeat_with(|| fast.0.read().unwrap()).find(|it| !it.is_pong());
-    assert!(refusal.unwrap().to_text().unwrap().contains("too_fast"));
+    let response = std::iter::repeat_with(|| fast.0.read().unwrap()).find(|it| !it.is_pong());
+    assert!(response.unwrap().to_text().unwrap().contains("too_fast"));
 }
 
 #[test]
 fn the_console_counts_the_ticks_that_a_bot_left_unanswered() {
-    let web = Web::start("");
+    let web = WebServer::start("");
     let mut ada = web.join("Ada");
     ada.send(json!({ "type": "ready" }));
     while ada.receive()["type"] != "snapshot" {}
@@ -46,7 +46,7 @@ fn the_console_counts_the_ticks_that_a_bot_left_unanswered() {
     }
     assert_eq!(ada.receive()["tick"], 4);
     assert_eq!(
-        web.ask("GET /api/host", &[&web.bearer()], "").json()["clients"],
+        web.request("GET /api/host", &[&web.bearer()], "").json()["clients"],
         json!([{
             "name": "Ada", "entrant": false, "human": false, "playing": 1,
             "ticks": 4, "late": 3, "most_behind": 2,
@@ -56,10 +56,10 @@ fn the_console_counts_the_ticks_that_a_bot_left_unanswered() {
 
 #[test]
 fn a_spectator_that_stops_reading_skips_whole_snapshots_and_holds_nobody_up() {
-    let web = Web::with_apples(1000, "");
+    let web = WebServer::with_apples(1000, "");
     let mut spectator = web.join("Bo");
     spectator.send(json!({ "type": "watch", "pit": "main" }));
-    // Being refused this shows that the watching has begun.
+    // The error for this message shows that the server has handled the `watch` before it.
     spectator.send(json!({ "type": "nudge" }));
     assert_eq!(spectator.receive()["code"], "bad_message");
     let (played, end) = web.join("Ada").play(300);

@@ -17,7 +17,7 @@ use tokio::{
 
 pub const TOKEN: &str = "right";
 /// Virtual time, so it costs nothing.
-const PATIENCE: Duration = Duration::from_secs(3600);
+const TIMEOUT: Duration = Duration::from_secs(3600);
 
 /// Pits of `players` with no house bots or countdown, at 100 ms a tick.
 pub fn settings(players: usize) -> Settings {
@@ -54,14 +54,14 @@ pub fn open_with(settings: Settings, robo: Arc<Session>) -> Arc<Arena> {
     arena
 }
 
-pub struct Guest {
+pub struct RawClient {
     stream: BufReader<DuplexStream>,
     pub welcome: Value,
     /// The newest snapshot read.
     pub seen: Value,
 }
 
-impl Guest {
+impl RawClient {
     pub fn connect(arena: &Arc<Arena>) -> Self {
         Self::connect_from(arena, [127, 0, 0, 1].into())
     }
@@ -69,41 +69,41 @@ impl Guest {
     pub fn connect_from(arena: &Arc<Arena>, address: IpAddr) -> Self {
         let (near, far) = tokio::io::duplex(8 << 10);
         let (input, output) = tokio::io::split(far);
-        tokio::spawn(snake_server::lobby::serve_client(&arena, input, output, address));
+        tokio::spawn(snake_server::lobby::serve_client(arena, input, output, address));
         Self { stream: BufReader::new(near), welcome: Value::Null, seen: Value::Null }
     }
 
     /// Connects and sends a hello with these fields. The reply is still to be read.
-    pub async fn knock(arena: &Arc<Arena>, fields: Value) -> Self {
-        let mut guest = Self::connect(arena);
-        guest.say_hello(fields).await;
-        guest
+    pub async fn send_hello(arena: &Arc<Arena>, fields: Value) -> Self {
+        let mut client = Self::connect(arena);
+        client.say_hello(fields).await;
+        client
     }
 
-    pub async fn enter(arena: &Arc<Arena>, fields: Value) -> Self {
-        let mut guest = Self::knock(arena, fields).await;
-        guest.welcome = guest.expect("welcome").await;
-        guest
+    pub async fn log_in(arena: &Arc<Arena>, fields: Value) -> Self {
+        let mut client = Self::send_hello(arena, fields).await;
+        client.welcome = client.expect("welcome").await;
+        client
     }
 
-    /// Enters and asks for a game in `main`, and is told the lobby.
+    /// Logs in, asks for a game in `main`, and reads the `lobby` message.
     pub async fn ready(arena: &Arc<Arena>, fields: Value) -> Self {
-        let mut guest = Self::enter(arena, fields).await;
-        guest.send(json!({"type": "ready"})).await;
-        guest.expect("lobby").await;
-        guest
+        let mut client = Self::log_in(arena, fields).await;
+        client.send(json!({"type": "ready"})).await;
+        client.expect("lobby").await;
+        client
     }
 
     /// Bots that have each just been shown tick 0 of the same game.
     pub async fn seated<const N: usize>(arena: &Arc<Arena>) -> [Self; N] {
-        let mut guests = Vec::new();
+        let mut clients = Vec::new();
         for _ in 0..N {
-            guests.push(Self::ready(arena, json!({})).await);
+            clients.push(Self::ready(arena, json!({})).await);
         }
-        for guest in &mut guests {
-            guest.until("snapshot").await;
+        for client in &mut clients {
+            client.until("snapshot").await;
         }
-        guests.try_into().ok().unwrap()
+        clients.try_into().ok().unwrap()
     }
 
     pub async fn say_hello(&mut self, mut fields: Value) {
@@ -133,7 +133,7 @@ impl Guest {
     /// `None` once the server has closed the connection.
     pub async fn next(&mut self) -> Option<Value> {
         let mut line = String::new();
-        timeout(PATIENCE, self.stream.read_line(&mut line)).await.expect("a message").unwrap();
+        timeout(TIMEOUT, self.stream.read_line(&mut line)).await.expect("a message").unwrap();
         let message: Value = (!line.is_empty()).then(|| serde_json::from_str(&line).unwrap())?;
         if message["type"] == "snapshot" {
             self.seen = message.clone();
@@ -158,8 +158,8 @@ impl Guest {
         }
     }
 
-    /// The heading of snake `id` on the next tick.
-    pub async fn next_heading(&mut self, id: usize) -> Value {
+    /// The direction of snake `id` on the next tick.
+    pub async fn next_direction(&mut self, id: usize) -> Value {
         self.expect("snapshot").await["snakes"][id - 1]["heading"].clone()
     }
 
@@ -176,8 +176,8 @@ impl Guest {
         message
     }
 
-    /// Shows that the connection is open, and that no other error is on its way.
-    pub async fn assert_heard(&mut self) {
+    /// Asserts that the connection is open, and that no other error is on its way.
+    pub async fn assert_open(&mut self) {
         self.send(json!({"type": "probe"})).await;
         assert!(self.refused("bad_message").await.contains("probe"));
     }

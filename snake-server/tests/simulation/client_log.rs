@@ -1,4 +1,4 @@
-//! What the clients did and saw.
+//! A record of the turns that the clients sent and the messages that they received.
 
 use snake_shared::{
     GameId,
@@ -6,26 +6,26 @@ use snake_shared::{
 };
 
 #[derive(Default)]
-pub struct Diary {
+pub struct ClientLog {
     /// In the order sent.
     pub turns: Vec<SentTurn>,
-    pub connections: Vec<Connection>,
+    pub connections: Vec<ConnectionLog>,
 }
 
 pub struct SentTurn {
-    /// The name that the connection could rightly steer for as it was sent.
+    /// The player that the connection was entitled to steer for when the turn was sent.
     pub sender: String,
     pub to: Steer,
     pub answering: Option<Answering>,
-    /// The tick that each running game had truly reached as it was sent.
+    /// The tick that each running game had reached on the server when the turn was sent.
     pub ticks: Vec<(GameId, u32)>,
-    /// The server has surely had it, from a seated player, before the tick that it answers passed.
+    /// Whether the server certainly received it from a seated player before its tick passed.
     pub surely_in_time: bool,
 }
 
 #[derive(Default)]
-pub struct Connection {
-    pub heard: Vec<ServerMessage>,
+pub struct ConnectionLog {
+    pub received: Vec<ServerMessage>,
     /// A game that it was still seated in when everything had ended.
     pub left_waiting: Option<GameId>,
 }
@@ -36,10 +36,10 @@ impl SentTurn {
     }
 }
 
-impl Diary {
+impl ClientLog {
     pub fn errors(&self) -> impl Iterator<Item = ErrorCode> {
-        self.connections.iter().flat_map(|it| &it.heard).filter_map(|message| match message {
-            ServerMessage::Error(refusal) => Some(refusal.code),
+        self.connections.iter().flat_map(|it| &it.received).filter_map(|message| match message {
+            ServerMessage::Error(error) => Some(error.code),
             _ => None,
         })
     }

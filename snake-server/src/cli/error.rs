@@ -1,19 +1,18 @@
-use std::{fmt::Display, process::ExitCode};
+use std::fmt::Display;
 
 use snake_shared::RulesError;
 
-use super::output::tell;
 use crate::{contest::FileError, store::StoreError};
 
 /// Why a command stops, and with what exit status.
 #[derive(Debug, PartialEq, Eq)]
-pub struct Failure {
-    message: String,
-    status: u8,
+pub struct CliError {
+    pub(super) message: String,
+    pub(super) status: u8,
 }
 
-impl Failure {
-    /// The command was sound and could not be done: status 1.
+impl CliError {
+    /// The command was valid but could not be carried out: status 1.
     pub fn failed(reason: impl Display) -> Self {
         Self { message: reason.to_string(), status: 1 }
     }
@@ -22,26 +21,21 @@ impl Failure {
     pub fn usage(reason: impl Display) -> Self {
         Self { message: reason.to_string(), status: 2 }
     }
-
-    pub(super) fn report(self) -> ExitCode {
-        tell(format!("error: {}\n", self.message));
-        self.status.into()
-    }
 }
 
-impl From<RulesError> for Failure {
+impl From<RulesError> for CliError {
     fn from(error: RulesError) -> Self {
         Self::usage(error)
     }
 }
 
-impl From<StoreError> for Failure {
+impl From<StoreError> for CliError {
     fn from(error: StoreError) -> Self {
         if error.is_bad_file() { Self::usage(error) } else { Self::failed(error) }
     }
 }
 
-impl From<FileError> for Failure {
+impl From<FileError> for CliError {
     fn from(error: FileError) -> Self {
         Self::usage(error)
     }

@@ -5,46 +5,45 @@ use std::time::{SystemTime, UNIX_EPOCH};
 use rusqlite::{Connection, OptionalExtension, params};
 use snake_shared::GameId;
 
-use super::record::json;
-use super::{Contest, ContestId, ContestKind, Filing, Reader, Saved, Seq, StoreError, Thinking};
+use super::error::{Result, StoreError};
+use super::reader::Reader;
+use super::record::{Contest, ContestId, ContestKind, GameMeta, Saved, Seq, ThinkingTime, json};
 use crate::game::FinishedGame;
 
-type Result<T> = std::result::Result<T, StoreError>;
-
-/// What a game's row and index entries take, beyond its text and its replay.
+/// The bytes that a game's row and index entries take, besides its text and its replay.
 const ROW_BYTES: i64 = 200;
-/// The most replays dropped in one call, so that a change of mind never stalls other writes.
+/// The most replays deleted in one call, so that lowering the limit does not stall other writes.
 const PRUNE_STEP: u32 = 10_000;
 
-/// A game, encoded by its caller to spare the writer's thread.
+/// A game ready to insert. The caller encodes it, to keep that work off the writer's thread.
 pub(super) struct NewGame {
     id: GameId,
     outcome: String,
     thinking: String,
     replay: Vec<u8>,
     losers: Vec<u32>,
-    filing: Filing,
+    meta: GameMeta,
 }
 
 impl NewGame {
-    pub fn new(finished: &FinishedGame, filing: Filing) -> Self {
-        let seated = filing.players.iter().zip(&finished.outcome.results);
+    pub fn new(finished: &FinishedGame, meta: GameMeta) -> Self {
+        let seated = meta.players.iter().zip(&finished.outcome.results);
         let losers = seated.filter(|(_, placing)| placing.rank > 1).map(|(&player, _)| player);
         let thinking: Vec<_> =
-            finished.seats.iter().map(|seat| Thinking::from(&seat.thinking)).collect();
+            finished.seats.iter().map(|seat| ThinkingTime::from(&seat.thinking)).collect();
         Self {
             id: finished.outcome.game,
             outcome: json(&finished.outcome),
             thinking: json(&thinking),
             replay: finished.replay.clone(),
             losers: losers.collect(),
-            filing,
+            meta,
         }
     }
 
     pub fn insert(&self, db: &Connection, casual_bytes: u64) -> Result<Saved> {
-        let Filing { pit, slot, detail, .. } = &self.filing;
-        let contest = self.filing.contest.map(|contest| contest.0);
+        let GameMeta { pit, slot, detail, .. } = &self.meta;
+        let contest = self.meta.contest.map(|contest| contest.0);
         let earlier = db
             .prepare_cached(
                 "SELECT id FROM games WHERE id = ?1
@@ -54,7 +53,7 @@ impl NewGame {
         if let Some(earlier) = earlier.optional()? {
             return Ok(Saved::Already(GameId(earlier)));
         }
-        let seq = count(db, "sequence", 1)?;
+        let seq = add_to_counter(db, "sequence", 1)?;
         let Self { id, outcome, thinking, replay, .. } = self;
         db.prepare_cached("INSERT INTO games VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)")?
             .execute(params![seq, id.0, contest, slot, pit, now_ms(), outcome, thinking, detail])?;
@@ -64,14 +63,14 @@ impl NewGame {
                 .execute(params![contest, loser, seq])?;
         }
         if contest.is_none() {
-            make_room(db, seq, casual_bytes)?;
+            evict_casual_games(db, seq, casual_bytes)?;
         }
         Ok(Saved::New(Seq(seq)))
     }
 }
 
-/// Counts the casual game at `newest`, and drops the oldest others until they all fit.
-fn make_room(db: &Connection, newest: u64, limit: u64) -> Result<()> {
+/// Adds the casual game `newest` to the total size, and deletes the oldest others until it fits.
+fn evict_casual_games(db: &Connection, newest: u64, limit: u64) -> Result<()> {
     let size = |seq: u64| -> Result<i64> {
         let mut query = db.prepare_cached(
             "SELECT octet_length(outcome) + octet_length(thinking) + length(bytes)
@@ -79,7 +78,7 @@ fn make_room(db: &Connection, newest: u64, limit: u64) -> Result<()> {
         )?;
         Ok(ROW_BYTES + query.query_row([seq], |row| row.get(0)).optional()?.unwrap_or(0))
     };
-    let mut total = count(db, "casual_bytes", size(newest)?)?;
+    let mut total = add_to_counter(db, "casual_bytes", size(newest)?)?;
     while total > limit {
         let oldest: u64 = db
             .prepare_cached("SELECT min(seq) FROM games WHERE contest IS NULL")?
@@ -87,7 +86,7 @@ fn make_room(db: &Connection, newest: u64, limit: u64) -> Result<()> {
         if oldest == newest {
             break;
         }
-        total = count(db, "casual_bytes", -size(oldest)?)?;
+        total = add_to_counter(db, "casual_bytes", -size(oldest)?)?;
         db.prepare_cached("DELETE FROM games WHERE seq = ?")?.execute([oldest])?;
         db.prepare_cached("DELETE FROM replays WHERE seq = ?")?.execute([oldest])?;
     }
@@ -95,13 +94,13 @@ fn make_room(db: &Connection, newest: u64, limit: u64) -> Result<()> {
 }
 
 /// Adds to a counter, and returns its new value.
-pub(super) fn count(db: &Connection, counter: &str, more: i64) -> Result<u64> {
+pub(super) fn add_to_counter(db: &Connection, counter: &str, amount: i64) -> Result<u64> {
     let mut update =
         db.prepare_cached("UPDATE counters SET value = value + ? WHERE name = ? RETURNING value")?;
-    Ok(update.query_one(params![more, counter], |row| row.get(0))?)
+    Ok(update.query_one(params![amount, counter], |row| row.get(0))?)
 }
 
-pub(super) fn contest(
+pub(super) fn ensure_contest(
     db: &Connection,
     name: &str,
     kind: ContestKind,
@@ -120,31 +119,27 @@ pub(super) fn contest(
     }
 }
 
-pub(super) fn settings(db: &Connection, contest: ContestId, settings: &str) -> Result<()> {
+pub(super) fn set_settings(db: &Connection, contest: ContestId, settings: &str) -> Result<()> {
     db.execute("UPDATE contests SET settings = ? WHERE id = ?", params![settings, contest.0])?;
     Ok(())
 }
 
-pub(super) fn decision(
+pub(super) fn add_decision(
     db: &Connection,
     contest: ContestId,
     body: &str,
     voids: &[GameId],
 ) -> Result<Seq> {
-    let seq = count(db, "sequence", 1)?;
-    db.prepare_cached("INSERT INTO decisions VALUES (?, ?, ?, ?)")?.execute(params![
-        seq,
-        contest.0,
-        now_ms(),
-        body
-    ])?;
+    let seq = add_to_counter(db, "sequence", 1)?;
+    let mut insert = db.prepare_cached("INSERT INTO decisions VALUES (?, ?, ?, ?)")?;
+    insert.execute(params![seq, contest.0, now_ms(), body])?;
     for game in voids {
         db.prepare_cached("INSERT OR IGNORE INTO voids VALUES (?, ?)")?.execute([game.0, seq])?;
     }
     Ok(Seq(seq))
 }
 
-pub(super) fn checkpoint(
+pub(super) fn set_checkpoint(
     db: &Connection,
     contest: ContestId,
     name: &str,
@@ -159,12 +154,12 @@ pub(super) fn checkpoint(
 pub(super) fn prune_replays(db: &Connection, contest: ContestId, keep: u64) -> Result<bool> {
     let pruned: u64 =
         db.query_row("SELECT pruned FROM contests WHERE id = ?", [contest.0], |row| row.get(0))?;
-    let newest_to_go = db.query_row(
+    let newest_to_prune = db.query_row(
         "SELECT seq FROM games WHERE contest = ? AND seq > ? ORDER BY seq DESC LIMIT 1 OFFSET ?",
         [contest.0, pruned, keep],
         |row| row.get::<_, u64>(0),
     );
-    let Some(last) = newest_to_go.optional()? else { return Ok(false) };
+    let Some(last) = newest_to_prune.optional()? else { return Ok(false) };
     let step = last.min(pruned + u64::from(PRUNE_STEP));
     db.execute(
         "DELETE FROM replays

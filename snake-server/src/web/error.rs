@@ -1,4 +1,4 @@
-//! Every refusal, as JSON under `/api` and as a page elsewhere.
+//! HTTP errors, which are sent as JSON to programs and as a page to browsers.
 
 use axum::{
     Json,
@@ -17,21 +17,23 @@ use snake_shared::replay::ReplayError;
 use super::assets;
 use crate::{contest::CommandError, store::StoreError};
 
-/// The longest message that is passed on.
+/// The longest error message that is shown. A longer one is replaced by the status's name.
 const MAX_MESSAGE: usize = 8 << 10;
 
 #[derive(Clone, Debug)]
-pub struct Problem {
+pub struct HttpError {
     status: StatusCode,
     message: String,
 }
 
-impl Problem {
+pub type HttpResult<T> = Result<T, HttpError>;
+
+impl HttpError {
     pub fn new(status: StatusCode, message: impl Into<String>) -> Self {
         Self { status, message: message.into() }
     }
 
-    pub fn bad(message: impl Into<String>) -> Self {
+    pub fn bad_request(message: impl Into<String>) -> Self {
         Self::new(StatusCode::BAD_REQUEST, message)
     }
 
@@ -40,15 +42,15 @@ impl Problem {
     }
 }
 
-/// Plain text, as axum's own rejections are. [`explain`] dresses both.
-impl IntoResponse for Problem {
+/// Plain text, like axum's own rejections. [`render_errors`] turns both into JSON or a page.
+impl IntoResponse for HttpError {
     fn into_response(self) -> Response {
         (self.status, self.message).into_response()
     }
 }
 
 /// The cause can name the host's files, so it goes to the log and not to the caller.
-impl From<StoreError> for Problem {
+impl From<StoreError> for HttpError {
     fn from(error: StoreError) -> Self {
         if error != StoreError::Closed {
             tracing::warn!("a web request failed: {error}");
@@ -58,21 +60,21 @@ impl From<StoreError> for Problem {
     }
 }
 
-impl From<ReplayError> for Problem {
+impl From<ReplayError> for HttpError {
     fn from(error: ReplayError) -> Self {
         Self::new(StatusCode::INTERNAL_SERVER_ERROR, error.to_string())
     }
 }
 
-impl From<CommandError> for Problem {
+impl From<CommandError> for HttpError {
     fn from(CommandError(message): CommandError) -> Self {
         Self::new(StatusCode::CONFLICT, message)
     }
 }
 
-pub async fn explain(request: Request, next: Next) -> Response {
+pub async fn render_errors(request: Request, next: Next) -> Response {
     let section = request.uri().path().split('/').nth(1);
-    let for_a_program = matches!(section, Some("api" | "ws" | "healthz" | "metrics"));
+    let wants_json = matches!(section, Some("api" | "ws" | "healthz" | "metrics"));
     let response = next.run(request).await;
     let status = response.status();
     if !status.is_client_error() && !status.is_server_error() {
@@ -83,7 +85,7 @@ pub async fn explain(request: Request, next: Next) -> Response {
         Ok(text) if !text.is_empty() => String::from_utf8_lossy(&text).into_owned(),
         _ => status.canonical_reason().unwrap_or_default().to_lowercase(),
     };
-    let mut response = if for_a_program {
+    let mut response = if wants_json {
         (status, Json(json!({ "error": message }))).into_response()
     } else {
         let page = assets::page("error.html").replace("{status}", status.as_str());
@@ -97,7 +99,7 @@ pub async fn explain(request: Request, next: Next) -> Response {
     response
 }
 
-/// For an element's content, and not for an attribute.
+/// Escapes text for an element's content. The result is not safe in an attribute.
 fn escape(text: &str) -> String {
     text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
 }

@@ -13,24 +13,24 @@ use tokio::{
     time::timeout,
 };
 
-use crate::diary::Connection;
+use crate::client_log::ConnectionLog;
 
-pub struct Line {
+pub struct Connection {
     pub stream: DuplexStream,
     pub encoding: Encoding,
     pub reader: Reader,
-    pub record: Connection,
+    pub record: ConnectionLog,
     pub open: bool,
     /// As its `welcome` gave it.
     pub name: String,
     /// The game in which it has a seat, and has not asked for anything else.
     pub seat: Option<Start>,
-    /// The newest snapshot, if it is not yet answered, and a safe heading in it.
+    /// The newest snapshot, if it is not yet answered, and a safe direction in it.
     pub shown: Option<(Answering, Direction)>,
     pub wants_a_game: bool,
 }
 
-impl Line {
+impl Connection {
     pub async fn send(&mut self, message: &ClientMessage) {
         let mut bytes = Vec::new();
         message.encode(self.encoding, &mut bytes);
@@ -55,12 +55,12 @@ impl Line {
         self.reader.push(&chunk[..count]);
         while let Some(frame) = self.reader.next_frame().unwrap() {
             let message = ServerMessage::decode(frame).unwrap().unwrap();
-            self.hear(&message, arena);
-            self.record.heard.push(message);
+            self.on_message(&message, arena);
+            self.record.received.push(message);
         }
     }
 
-    fn hear(&mut self, message: &ServerMessage, arena: &Arena) {
+    fn on_message(&mut self, message: &ServerMessage, arena: &Arena) {
         match message {
             ServerMessage::Start(start) => {
                 self.seat = Some(start.clone()).filter(|start| start.you.is_some());
@@ -71,11 +71,12 @@ impl Line {
                 let (pit, game, tick) =
                     (snapshot.to_pit(rules).unwrap(), snapshot.game, snapshot.tick);
                 let snake = pit.snake(you);
-                let ways = [Turn::Left, Turn::Straight, Turn::Right]
+                let directions = [Turn::Left, Turn::Straight, Turn::Right]
                     .map(|turn| snake.heading().turned(turn));
-                let mut ways = ways.into_iter().cycle().skip(tick as usize).take(3);
-                let safe =
-                    snake.head().and_then(|head| ways.find(|&way| pit.is_safe(head.step(way))));
+                let mut directions = directions.into_iter().cycle().skip(tick as usize).take(3);
+                let safe = snake.head().and_then(|head| {
+                    directions.find(|&direction| pit.is_safe(head.step(direction)))
+                });
                 self.shown = safe.map(|safe| (Answering { game, tick }, safe));
             }
             ServerMessage::End(outcome) => {
@@ -87,7 +88,7 @@ impl Line {
                 );
                 (self.seat, self.wants_a_game) = (None, true);
             }
-            ServerMessage::Error(refusal) => self.open &= !refusal.code.closes(),
+            ServerMessage::Error(error) => self.open &= !error.code.closes(),
             _ => {}
         }
     }

@@ -23,13 +23,13 @@ use futures_util::{
 use snake_shared::wire::{MAX_CLIENT_MESSAGE, MAX_SERVER_MESSAGE};
 use tokio::io::{AsyncRead, AsyncWrite, ReadBuf};
 
-use super::{Site, guard::Caller};
+use super::{AppState, access::Caller};
 
-/// Above the protocol's limit, so that the arena can say `too_large`. Larger still just closes.
+/// Above the protocol's limit, so that the client gets `too_large`. Beyond it the socket closes.
 const MAX_MESSAGE: usize = 4 * MAX_CLIENT_MESSAGE;
 
 pub async fn upgrade(
-    State(site): State<Arc<Site>>,
+    State(app): State<Arc<AppState>>,
     Extension(caller): Extension<Caller>,
     upgrade: WebSocketUpgrade,
 ) -> Response {
@@ -37,19 +37,15 @@ pub async fn upgrade(
         .read_buffer_size(MAX_CLIENT_MESSAGE)
         .max_frame_size(MAX_MESSAGE)
         .max_message_size(MAX_MESSAGE)
-        // What is waiting belongs in the outbox, where a newer snapshot replaces an older one.
+        // Unsent messages must wait in the outbox, where a newer snapshot replaces an older one.
         .write_buffer_size(0)
         .max_write_buffer_size(2 * MAX_SERVER_MESSAGE)
         .on_upgrade(move |socket| {
             let (sink, stream) = socket.split();
-            // A first blank line settles the encoding as JSON.
+            // A leading blank line selects the JSON encoding.
             let input = Input { stream, line: Bytes::from_static(b"\n") };
-            crate::lobby::serve_client(
-                &site.arena,
-                input,
-                Output { sink, flushing: false },
-                caller.from,
-            )
+            let output = Output { sink, flushing: false };
+            crate::lobby::serve_client(&app.arena, input, output, caller.from)
         })
 }
 
@@ -59,7 +55,7 @@ struct Input {
     line: Bytes,
 }
 
-/// Each write is one message. One that is pending must be tried again, as the outbox does.
+/// Each write is one message. A pending write must be repeated, which the outbox does.
 struct Output {
     sink: SplitSink<WebSocket, Message>,
     flushing: bool,

@@ -10,20 +10,21 @@ use std::{
 use snake_shared::wire::DEFAULT_PORT;
 use tokio::net::TcpListener;
 
-use super::{Failure, output::tell};
+use super::{CliError, output::print_stderr};
 use crate::{
+    contest::{EntrantRegistry, TokenKey},
     lobby::{Arena, EntrantAuth, Limits, Settings},
     store::{DEFAULT_FILE, Store},
     tcp, web,
 };
 
-/// Descriptors kept from guests, for the store, bots' pipes and entrants.
+/// File descriptors that guests may not use up, kept for the store, bots' pipes and entrants.
 const RESERVED_DESCRIPTORS: u64 = 1024;
-const WEB_CONNECTIONS: usize = 2048;
+const DEFAULT_WEB_CONNECTIONS: usize = 2048;
 
 #[derive(Clone, Debug, clap::Args)]
 #[command(next_help_heading = "Hosting")]
-pub struct HostingFlags {
+pub struct ServerFlags {
     /// The game port; 0 is any free port
     #[arg(long, default_value_t = DEFAULT_PORT)]
     pub port: u16,
@@ -43,7 +44,7 @@ pub struct HostingFlags {
     #[arg(long)]
     pub remote_console: bool,
     /// The most HTTP connections at once; a WebSocket counts as a game connection
-    #[arg(long, value_name = "N", default_value_t = WEB_CONNECTIONS)]
+    #[arg(long, value_name = "N", default_value_t = DEFAULT_WEB_CONNECTIONS)]
     pub max_web_connections: usize,
     /// The most connections at once, not counting entrants
     #[arg(long, value_name = "N", default_value_t = Limits::DEFAULT.connections)]
@@ -56,37 +57,37 @@ pub struct HostingFlags {
     pub max_games: usize,
 }
 
-/// Ports that are held and not yet answered, so that a busy one fails before anything is written.
-pub struct Ports {
+/// Ports that are bound but not yet served, so that a busy port fails before anything is written.
+pub struct BoundPorts {
     game: TcpListener,
     web: TcpListener,
-    options: web::Options,
+    options: web::WebOptions,
     limits: Limits,
 }
 
-/// A server that is answering.
-pub struct Hosting {
+/// A server that is accepting connections.
+pub struct RunningServer {
     pub arena: Arc<Arena>,
     /// The game port's address, as bound.
     pub game: SocketAddr,
     /// The web port's address, as bound.
     pub web: SocketAddr,
-    site: Arc<web::Site>,
+    app: Arc<web::AppState>,
 }
 
-impl HostingFlags {
-    pub fn bind(&self) -> Result<Ports, Failure> {
+impl ServerFlags {
+    pub fn bind(&self) -> Result<BoundPorts, CliError> {
         let game = listen(SocketAddr::new(self.bind, self.port), "--port")?;
         let web_port = self.web_port.unwrap_or(if self.port == 0 { 0 } else { web::DEFAULT_PORT });
         if web_port == self.port && web_port != 0 {
             let message = format!("--port and --web-port are both {web_port}: change one of them");
-            return Err(Failure::usage(message));
+            return Err(CliError::usage(message));
         }
         let web = listen(SocketAddr::new(self.bind, web_port), "--web-port")?;
-        let (connections, web_connections) = self.connections();
-        let options = web::Options {
-            web: web.local_addr().map_err(Failure::failed)?,
-            game_port: game.local_addr().map_err(Failure::failed)?.port(),
+        let (connections, web_connections) = self.connection_limits();
+        let options = web::WebOptions {
+            web: web.local_addr().map_err(CliError::failed)?,
+            game_port: game.local_addr().map_err(CliError::failed)?.port(),
             names: self.web_name.clone(),
             remote_console: self.remote_console,
             connections: web_connections,
@@ -96,49 +97,52 @@ impl HostingFlags {
             connections_per_address: self.max_per_address,
             games: self.max_games,
         };
-        Ok(Ports { game, web, options, limits })
+        Ok(BoundPorts { game, web, options, limits })
     }
 
     /// Raises the limit on open files as far as is needed and allowed, and stays within it.
     /// Returns the most game connections, and the most HTTP connections.
-    fn connections(&self) -> (usize, usize) {
+    fn connection_limits(&self) -> (usize, usize) {
         let wanted = (self.max_connections.saturating_add(self.max_web_connections) as u64)
             .saturating_add(RESERVED_DESCRIPTORS);
         let allowed = rlimit::increase_nofile_limit(wanted).unwrap_or(wanted);
         if allowed >= wanted {
             return (self.max_connections, self.max_web_connections);
         }
-        let room = (allowed - RESERVED_DESCRIPTORS.min(allowed / 4)) as usize;
-        let web = self.max_web_connections.min(room / 4);
-        let room = room - web;
-        if room < self.max_connections {
-            tell(format!(
-                "note: this process may open {allowed} files, so it takes {room} connections; see `ulimit -n`\n"
+        let available = (allowed - RESERVED_DESCRIPTORS.min(allowed / 4)) as usize;
+        let web = self.max_web_connections.min(available / 4);
+        let available = available - web;
+        if available < self.max_connections {
+            print_stderr(format!(
+                "note: this process may open {allowed} files, so it takes {available} connections; see `ulimit -n`\n"
             ));
         }
-        (room.min(self.max_connections), web)
+        (available.min(self.max_connections), web)
     }
 }
 
-impl Ports {
-    /// Starts answering. `settings` are for casual games; the flags replace its limits.
+impl BoundPorts {
+    /// Starts serving. `settings` are for casual games; the flags replace its limits.
     pub fn open(
         self,
         settings: Settings,
         store: Store,
-        gate: Option<Arc<dyn EntrantAuth>>,
-    ) -> Result<Hosting, Failure> {
-        let game = self.game.local_addr().map_err(Failure::failed)?;
+        auth: Option<Arc<dyn EntrantAuth>>,
+    ) -> Result<RunningServer, CliError> {
+        let game = self.game.local_addr().map_err(CliError::failed)?;
         let arena = Arena::open(Settings { limits: self.limits, ..settings }, store);
-        gate.into_iter().for_each(|gate| arena.set_entrant_auth(gate));
+        if let Some(auth) = auth {
+            arena.set_entrant_auth(auth);
+        }
         arena.spawn(tcp::accept(self.game, arena.clone()));
-        let (web, site) = (self.options.web, web::Site::new(arena.clone(), self.options));
-        arena.spawn(web::accept(self.web, site.clone()));
-        Ok(Hosting { arena, game, web, site })
+        let web = self.options.web;
+        let app = web::AppState::new(arena.clone(), self.options);
+        arena.spawn(web::accept(self.web, app.clone()));
+        Ok(RunningServer { arena, game, web, app })
     }
 }
 
-impl Hosting {
+impl RunningServer {
     /// The address that players should use: on the network if the server is open to it.
     pub fn host(&self) -> IpAddr {
         tcp::reachable(self.game.ip())
@@ -156,12 +160,12 @@ impl Hosting {
             IpAddr::V6(any) if any.is_unspecified() => Ipv6Addr::LOCALHOST.into(),
             bound => bound,
         };
-        format!("http://{}/host#{}", SocketAddr::new(own, self.web.port()), self.site.secret())
+        format!("http://{}/host#{}", SocketAddr::new(own, self.web.port()), self.app.secret())
     }
 
-    /// Gives the web arena a contest's pages, sign-in and controls.
-    pub fn present(&self, contest: web::Contest) {
-        self.site.present(contest);
+    /// Enables a contest's pages, sign-in and controls in the web arena.
+    pub fn set_contest(&self, contest: web::RunningContest) {
+        self.app.set_contest(contest);
     }
 
     /// Where the server listens and how to join, for standard error.
@@ -186,26 +190,38 @@ impl Hosting {
         lines.join("\n")
     }
 
-    /// Tells every client, and flushes the store.
+    /// Tells every client that the server is stopping, and flushes the store.
     pub async fn close(self) {
         self.arena.close().await;
     }
 }
 
-fn listen(address: SocketAddr, flag: &str) -> Result<TcpListener, Failure> {
+/// What a contest needs before it opens its ports.
+pub struct ContestResources {
+    pub ports: BoundPorts,
+    pub store: Store,
+    pub registry: Arc<EntrantRegistry>,
+}
+
+impl ContestResources {
+    /// Binds the ports before opening the database and its key, so a busy port writes nothing.
+    pub fn open(flags: &ServerFlags, contest: &str) -> Result<Self, CliError> {
+        let ports = flags.bind()?;
+        let store = Store::open(&flags.db)?;
+        let key = TokenKey::beside(&flags.db).map_err(CliError::usage)?;
+        Ok(Self { ports, store, registry: EntrantRegistry::new(contest, key) })
+    }
+}
+
+fn listen(address: SocketAddr, flag: &str) -> Result<TcpListener, CliError> {
+    let (ip, port) = (address.ip(), address.port());
     tcp::bind(address).map_err(|error| {
-        Failure::failed(match error.kind() {
+        CliError::failed(match error.kind() {
             io::ErrorKind::AddrInUse => {
-                format!(
-                    "port {} is busy: stop the other server, or choose another with {flag}",
-                    address.port()
-                )
+                format!("port {port} is busy: stop the other server, or choose another with {flag}")
             }
             io::ErrorKind::AddrNotAvailable => {
-                format!(
-                    "--bind {} is not an address of this computer: 0.0.0.0 means all of them",
-                    address.ip()
-                )
+                format!("--bind {ip} is not an address of this computer: 0.0.0.0 means all of them")
             }
             _ => format!("cannot listen on {address} ({flag}): {error}"),
         })

@@ -19,18 +19,18 @@ use tokio::time::{sleep, timeout};
 use tokio_util::sync::CancellationToken;
 
 use crate::{
-    client::{Client, Surroundings},
-    diary::Diary,
+    client::{Client, Shared},
+    client_log::ClientLog,
 };
 
 const RULES: &str = "[rules]\nwidth = 11\nheight = 11\nmax_ticks = 16\n";
-/// By now a contest must have played out, whoever is missing.
-const PATIENCE: Duration = Duration::from_secs(600);
+/// A contest must end within this time, even if entrants are absent.
+const CONTEST_TIMEOUT: Duration = Duration::from_secs(600);
 /// Longer than a queue's wait and a whole game.
-const QUIET_SPELL: Duration = Duration::from_secs(6);
+const DRAIN_TIME: Duration = Duration::from_secs(6);
 
 pub struct History {
-    pub diary: Diary,
+    pub log: ClientLog,
     /// Every game in the store.
     pub games: Vec<Replay>,
 }
@@ -39,47 +39,46 @@ pub struct History {
 type Entrant = (String, bool);
 
 pub async fn run(seed: u64) -> History {
-    let (mut random, store) = (ChaCha8Rng::seed_from_u64(seed), Store::in_memory().unwrap());
-    let arena = Arena::open(casual_settings(&mut random), store.clone());
+    let (mut rng, store) = (ChaCha8Rng::seed_from_u64(seed), Store::in_memory().unwrap());
+    let arena = Arena::open(casual_settings(&mut rng), store.clone());
     let registry = EntrantRegistry::new("Test", TokenKey::random());
     arena.set_entrant_auth(registry.clone());
     let (entrants, contest) = match seed % 4 {
-        2 => open_fest(&mut random, &arena, &registry).await,
-        3 => open_ladder(&mut random, &arena, &registry).await,
+        2 => open_fest(&mut rng, &arena, &registry).await,
+        3 => open_ladder(&mut rng, &arena, &registry).await,
         _ => (Vec::new(), tokio::spawn(sleep(Duration::from_secs(3)))),
     };
     let (closing, closed) = (CancellationToken::new(), CancellationToken::new());
-    let around = Surroundings { arena, diary: RefCell::default(), closing, closed };
-    let guests = if entrants.is_empty() { random.random_range(2..6) } else { 1 };
+    let shared = Shared { arena, log: RefCell::default(), closing, closed };
+    let guests = if entrants.is_empty() { rng.random_range(2..6) } else { 1 };
     let everyone = entrants.into_iter().map(Some).chain(vec![None; guests]).enumerate();
-    let clients =
-        everyone.map(|(number, it)| Client::new(&around, number, it, random.random()).run());
+    let clients = everyone.map(|(number, it)| Client::new(&shared, number, it, rng.random()).run());
     let host = async {
-        timeout(PATIENCE, contest).await.expect("the contest never ended").unwrap();
-        around.closing.cancel();
-        sleep(QUIET_SPELL).await;
-        assert!(around.arena.running_games().newest(1).is_empty(), "a game never ended");
-        around.closed.cancel();
+        timeout(CONTEST_TIMEOUT, contest).await.expect("the contest never ended").unwrap();
+        shared.closing.cancel();
+        sleep(DRAIN_TIME).await;
+        assert!(shared.arena.running_games().newest(1).is_empty(), "a game never ended");
+        shared.closed.cancel();
     };
     tokio::join!(biased; join_all(clients), host);
     let games = store.read(|db| {
         let stored = db.games(Scope::All, Seq::default()).map(|game| db.replay(game?.outcome.game));
         stored.map(|replay| Ok(Replay::from_bytes(&replay?.unwrap()).unwrap())).collect()
     });
-    History { diary: around.diary.into_inner(), games: games.await.unwrap() }
+    History { log: shared.log.into_inner(), games: games.await.unwrap() }
 }
 
-fn casual_settings(random: &mut ChaCha8Rng) -> Settings {
+fn casual_settings(rng: &mut ChaCha8Rng) -> Settings {
     let (pace, min_tick_ms) =
-        *[(Pace::Fixed, 0), (Pace::Lockstep, 0), (Pace::Lockstep, 30)].choose(random).unwrap();
-    let countdown = Duration::from_millis(random.random_range(0..200));
+        *[(Pace::Fixed, 0), (Pace::Lockstep, 0), (Pace::Lockstep, 30)].choose(rng).unwrap();
+    let countdown = Duration::from_millis(rng.random_range(0..200));
     let mut settings = Settings {
         timing: Timing { pace, tick_ms: 100, min_tick_ms, countdown },
-        players: random.random_range(1..5),
+        players: rng.random_range(1..5),
         wait: Duration::from_millis(300),
-        // House bots think on other threads, whose order only a fixed pace makes of no account.
-        house: (pace == Pace::Fixed && random.random_ratio(1, 8)).then_some(Strategy::Random),
-        seed: Seed(random.random()),
+        // House bots run on other threads, whose timing would change a lockstep game.
+        house: (pace == Pace::Fixed && rng.random_ratio(1, 8)).then_some(Strategy::Random),
+        seed: Seed(rng.random()),
         clock: Clock::Runtime,
         ..Settings::default()
     };
@@ -90,17 +89,15 @@ fn casual_settings(random: &mut ChaCha8Rng) -> Settings {
 type Opened = (Vec<Entrant>, tokio::task::JoinHandle<()>);
 
 async fn open_fest(
-    random: &mut ChaCha8Rng,
+    rng: &mut ChaCha8Rng,
     arena: &Arc<Arena>,
     registry: &Arc<EntrantRegistry>,
 ) -> Opened {
-    let format = ["knockout", "swiss", "round-robin"].choose(random).unwrap();
+    let format = ["knockout", "swiss", "round-robin"].choose(rng).unwrap();
     let keys = format!("format = '{format}'\ngames = 1\ngrace = 2\ncountdown = 0\ntick_ms = 100");
-    let (division, count) = (
-        *[Division::Human, Division::Automated].choose(random).unwrap(),
-        random.random_range(2..5),
-    );
-    let folder = write_file(random, &keys, count, &format!("division = '{division}'"));
+    let (division, count) =
+        (*[Division::Human, Division::Automated].choose(rng).unwrap(), rng.random_range(2..5));
+    let folder = write_file(rng, &keys, count, &format!("division = '{division}'"));
     let config = fest::FestConfig::load(&folder.path().join("file.toml"), fest::Mode::Auto);
     let opening = fest::Driver::open(config.unwrap(), arena.store().clone(), registry.clone());
     let (driver, fest) = opening.await.unwrap();
@@ -117,12 +114,12 @@ async fn open_fest(
 }
 
 async fn open_ladder(
-    random: &mut ChaCha8Rng,
+    rng: &mut ChaCha8Rng,
     arena: &Arc<Arena>,
     registry: &Arc<EntrantRegistry>,
 ) -> Opened {
-    let count = random.random_range(2..5);
-    let folder = write_file(random, "games_per_hour = 0\ntick_ms = 100", count, "");
+    let count = rng.random_range(2..5);
+    let folder = write_file(rng, "games_per_hour = 0\ntick_ms = 100", count, "");
     let watcher = ladder::FileWatcher::open(&folder.path().join("file.toml")).unwrap();
     let options = ladder::Options { games: None, cpu: snake_server::play::CpuBudget::new(2) };
     let opening = ladder::Driver::open(watcher, arena.store().clone(), registry.clone(), options);
@@ -131,14 +128,14 @@ async fn open_ladder(
     let contest = tokio::spawn(async move {
         sleep(Duration::from_secs(3)).await;
         ladder.command(ladder::Command::Pause).await.unwrap();
-        sleep(QUIET_SPELL).await;
+        sleep(DRAIN_TIME).await;
         drop(folder);
     });
     (entrants(registry, Division::Automated, count), contest)
 }
 
-fn write_file(random: &mut ChaCha8Rng, keys: &str, entrants: usize, each: &str) -> TempDir {
-    let (seed, seats) = (random.random::<u32>(), random.random_range(2..5));
+fn write_file(rng: &mut ChaCha8Rng, keys: &str, entrants: usize, each: &str) -> TempDir {
+    let (seed, seats) = (rng.random::<u32>(), rng.random_range(2..5));
     let entrants = (0..entrants).map(|number| format!("[[entrant]]\nname = 'e{number}'\n{each}\n"));
     let top = format!("name = 'Test'\nseed = {seed}\nseats = {seats}\n{keys}\n{RULES}");
     let folder = TempDir::new().unwrap();

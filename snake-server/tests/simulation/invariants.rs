@@ -1,4 +1,4 @@
-//! The promises, checked for every tick of every game against what the clients did.
+//! Checks the server's guarantees on every tick of every game, against what the clients did.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -9,15 +9,15 @@ use snake_shared::{
 };
 
 use crate::{
-    diary::{Connection, SentTurn},
-    world::History,
+    client_log::{ConnectionLog, SentTurn},
+    scenario::History,
 };
 
-/// Two presses may wait, behind an answer.
-const LONGEST_PRESS_WAIT: u32 = 2;
+/// The most ticks that a key press can wait, since two presses may queue behind an answer.
+const MAX_PRESS_WAIT: u32 = 2;
 
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Tally {
+pub struct Coverage {
     games: u64,
     ticks: u64,
     answers_obeyed: u64,
@@ -26,7 +26,7 @@ pub struct Tally {
     connections: u64,
 }
 
-impl Tally {
+impl Coverage {
     pub fn add(&mut self, other: Self) {
         self.games += other.games;
         self.ticks += other.ticks;
@@ -41,7 +41,7 @@ impl Tally {
     }
 }
 
-macro_rules! promise {
+macro_rules! ensure {
     ($holds:expr, $($otherwise:tt)+) => {
         if !$holds {
             return Err(format!($($otherwise)+));
@@ -51,38 +51,39 @@ macro_rules! promise {
 
 type Games<'a> = BTreeMap<GameId, (&'a Replay, Vec<Pit>)>;
 
-pub fn check(History { diary, games: stored }: &History) -> Result<Tally, String> {
-    let (turns_sent, connections) = (diary.turns.len() as u64, diary.connections.len() as u64);
-    let (mut tally, mut games) =
-        (Tally { turns_sent, connections, ..Tally::default() }, Games::new());
+pub fn check(History { log, games: stored }: &History) -> Result<Coverage, String> {
+    let (turns_sent, connections) = (log.turns.len() as u64, log.connections.len() as u64);
+    let mut coverage = Coverage { turns_sent, connections, ..Coverage::default() };
+    let mut games = Games::new();
     for replay in stored {
         let (outcome, game) = (replay.outcome(), replay.outcome().game);
         replay.verify().map_err(|error| format!("game {game}: {error}"))?;
-        let (mut playback, mut positions) = (replay.play(), Vec::new());
-        while {
+        let mut playback = replay.play();
+        let mut positions = vec![playback.pit().clone()];
+        while playback.advance() == Ok(true) {
             positions.push(playback.pit().clone());
-            playback.advance() == Ok(true)
-        } {}
-        for placing in outcome.results.iter().filter(|it| !it.name.starts_with("random")) {
-            let sent = diary.turns.iter().filter(|turn| turn.sender == placing.name);
-            obedience(game, placing, &positions, &sent.collect::<Vec<_>>(), &mut tally)
-                .map_err(|broken| format!("game {game}, {}: {broken}", placing.name))?;
         }
-        (tally.games, tally.ticks) = (tally.games + 1, tally.ticks + u64::from(outcome.ticks));
-        promise!(games.insert(game, (replay, positions)).is_none(), "game {game} is stored twice");
+        for placing in outcome.results.iter().filter(|it| !it.name.starts_with("random")) {
+            let sent = log.turns.iter().filter(|turn| turn.sender == placing.name);
+            check_turns(game, placing, &positions, &sent.collect::<Vec<_>>(), &mut coverage)
+                .map_err(|violation| format!("game {game}, {}: {violation}", placing.name))?;
+        }
+        coverage.games += 1;
+        coverage.ticks += u64::from(outcome.ticks);
+        ensure!(games.insert(game, (replay, positions)).is_none(), "game {game} is stored twice");
     }
-    diary.connections.iter().try_for_each(|connection| hearing(connection, &games))?;
-    Ok(tally)
+    log.connections.iter().try_for_each(|it| check_messages(it, &games))?;
+    Ok(coverage)
 }
 
 /// A snake takes its owner's first answer that came in time; failing that, it goes straight on or
 /// uses up one recent key press.
-fn obedience(
+fn check_turns(
     game: GameId,
     placing: &Placing,
     positions: &[Pit],
     sent: &[&SentTurn],
-    tally: &mut Tally,
+    coverage: &mut Coverage,
 ) -> Result<(), String> {
     let mut presses = sent.iter().filter(|turn| turn.answering.is_none());
     let mut unanswered_at_most = 0;
@@ -95,32 +96,32 @@ fn obedience(
         };
         let answers: Vec<_> = sent.iter().filter(in_time).collect();
         let sure = answers.iter().position(|answer| answer.surely_in_time);
-        let first = &answers[..sure.map_or(answers.len(), |place| place + 1)];
+        let first = &answers[..sure.map_or(answers.len(), |index| index + 1)];
         unanswered_at_most += u32::from(sure.is_none());
         if first.iter().any(|answer| answer.to.applied_to(before) == after) {
-            tally.answers_obeyed += 1;
+            coverage.answers_obeyed += 1;
             continue;
         }
-        promise!(sure.is_none(), "its first answer to tick {tick} was not obeyed");
+        ensure!(sure.is_none(), "its first answer to tick {tick} was not obeyed");
         if after != before {
-            let recent = tick.saturating_sub(LONGEST_PRESS_WAIT)..=tick;
+            let recent = tick.saturating_sub(MAX_PRESS_WAIT)..=tick;
             let pressed = presses.any(|press| {
                 press.tick_of(game).is_some_and(|reached| recent.contains(&reached))
                     && press.to.applied_to(before) == after
             });
-            promise!(pressed && after != before.opposite(), "nobody chose {after} on tick {tick}");
-            tally.presses_obeyed += 1;
+            ensure!(pressed && after != before.opposite(), "nobody chose {after} on tick {tick}");
+            coverage.presses_obeyed += 1;
         }
     }
-    promise!(placing.late <= unanswered_at_most, "it was called late when it was not");
+    ensure!(placing.late <= unanswered_at_most, "it was called late when it was not");
     Ok(())
 }
 
-/// A connection hears the truth, in order, and each game's end at most once.
-fn hearing(connection: &Connection, games: &Games<'_>) -> Result<(), String> {
+/// A connection receives correct snapshots in order, and each game's end at most once.
+fn check_messages(connection: &ConnectionLog, games: &Games<'_>) -> Result<(), String> {
     let stored = |game| games.get(&game).ok_or(format!("game {game} began and was never stored"));
     let (mut ended, mut shown) = (BTreeSet::new(), None);
-    for message in &connection.heard {
+    for message in &connection.received {
         match message {
             ServerMessage::Start(start) => {
                 stored(start.game)?;
@@ -129,22 +130,22 @@ fn hearing(connection: &Connection, games: &Games<'_>) -> Result<(), String> {
             }
             ServerMessage::Snapshot(snapshot) => {
                 let (game, tick) = (snapshot.game, snapshot.tick);
-                let truth = &stored(game)?.1[tick as usize];
-                promise!(
-                    snapshot.to_pit(*truth.rules()).as_ref() == Ok(truth),
+                let expected = &stored(game)?.1[tick as usize];
+                ensure!(
+                    snapshot.to_pit(*expected.rules()).as_ref() == Ok(expected),
                     "tick {tick} of game {game} differs"
                 );
                 let in_order =
                     shown.is_some_and(|(shown, last)| shown == game && last <= Some(tick));
-                promise!(in_order, "tick {tick} of game {game} came after {shown:?}");
+                ensure!(in_order, "tick {tick} of game {game} came after {shown:?}");
                 shown = Some((game, Some(tick)));
             }
             ServerMessage::End(outcome) => {
                 let game = outcome.game;
-                promise!(outcome == stored(game)?.0.outcome(), "game {game} ended another way");
-                promise!(ended.insert(game), "game {game} ended twice");
+                ensure!(outcome == stored(game)?.0.outcome(), "game {game} ended another way");
+                ensure!(ended.insert(game), "game {game} ended twice");
                 let last = shown.take().is_none_or(|shown| shown == (game, Some(outcome.ticks)));
-                promise!(last, "game {game} ended without its last snapshot");
+                ensure!(last, "game {game} ended without its last snapshot");
             }
             _ => {}
         }

@@ -1,4 +1,4 @@
-//! One replay, as the page asks for it: a plot of the scores, and snapshots from any tick.
+//! A replay indexed for the replay page, which needs a plot of scores and snapshots from any tick.
 
 use bytes::Bytes;
 use serde::Serialize;
@@ -8,18 +8,18 @@ use snake_shared::{
     wire::{Encoding, Start, encode_snapshot},
 };
 
-const FEWEST_TICKS_APART: u32 = 256;
+const MIN_KEYFRAME_INTERVAL: u32 = 256;
 /// The most points in a plot of scores, not counting its two ends.
-const MOST_POINTS: u32 = 1000;
-/// A window of snapshots ends with the one that takes it past this.
-const WINDOW_BYTES: usize = 512 << 10;
+const MAX_POINTS: u32 = 1000;
+/// A window of snapshots stops growing once it exceeds this size.
+const MAX_WINDOW_BYTES: usize = 512 << 10;
 
 /// A replay in which any tick can be found quickly.
-pub struct Reel {
+pub struct SeekableReplay {
     /// The `.replay` file.
     pub(super) file: Bytes,
     pub(super) timeline: Timeline,
-    bookmarks: Keyframes,
+    keyframes: Keyframes,
 }
 
 #[derive(Serialize)]
@@ -31,20 +31,20 @@ pub struct Timeline {
     scores: Vec<Vec<u32>>,
 }
 
-impl Reel {
-    /// Plays a `.replay` file through once.
-    pub fn wind(file: Bytes) -> Result<Self, ReplayError> {
+impl SeekableReplay {
+    /// Plays a `.replay` file through once, to record its keyframes and scores.
+    pub fn new(file: Bytes) -> Result<Self, ReplayError> {
         let replay = Replay::from_bytes(&file)?;
         let (start, last) = (replay.start(), replay.outcome().ticks);
-        let plot_every = last.div_ceil(MOST_POINTS).max(1);
+        let plot_every = last.div_ceil(MAX_POINTS).max(1);
         let scores = vec![Vec::new(); start.snakes.len()];
         let mut timeline = Timeline { start, ticks: Vec::new(), scores };
-        let bookmarks = Keyframes::new(&replay, FEWEST_TICKS_APART, |pit| {
+        let keyframes = Keyframes::new(&replay, MIN_KEYFRAME_INTERVAL, |pit| {
             if pit.tick().is_multiple_of(plot_every) || pit.tick() == last {
                 timeline.plot(pit, pit.tick() == last);
             }
         })?;
-        Ok(Self { file, timeline, bookmarks })
+        Ok(Self { file, timeline, keyframes })
     }
 
     pub(super) fn game(&self) -> GameId {
@@ -53,13 +53,14 @@ impl Reel {
 
     /// The JSON `{"snapshots": [..], "next": ..}`, from the tick `from`.
     pub fn window(&self, from: u32, limit: usize) -> Result<Vec<u8>, ReplayError> {
-        let (mut playback, mut more) = (self.bookmarks.nearest(from).clone(), true);
+        let mut playback = self.keyframes.nearest(from).clone();
+        let mut more = true;
         while more && playback.pit().tick() < from {
             more = playback.advance()?;
         }
         let mut json = br#"{"snapshots":["#.to_vec();
         for count in 0..limit {
-            if !more || json.len() > WINDOW_BYTES {
+            if !more || json.len() > MAX_WINDOW_BYTES {
                 break;
             } else if count > 0 {
                 json.push(b',');
@@ -72,9 +73,9 @@ impl Reel {
         Ok(json)
     }
 
-    /// About how many bytes it holds. The bookmarks share a second copy of the file.
-    pub(super) fn weight(&self) -> usize {
-        2 * self.file.len() + self.bookmarks.memory_bytes()
+    /// Roughly how many bytes it holds. The keyframes share a second copy of the file.
+    pub(super) fn memory_bytes(&self) -> usize {
+        2 * self.file.len() + self.keyframes.memory_bytes()
     }
 }
 

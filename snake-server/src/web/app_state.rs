@@ -1,0 +1,128 @@
+//! The state that all request handlers share, and the lookups that pages and the API both make.
+
+use std::{
+    net::SocketAddr,
+    sync::{Arc, OnceLock},
+};
+
+use axum::http::StatusCode;
+use snake_shared::GameId;
+
+use super::{
+    HttpError, HttpResult, SeekableReplay, cached_json::CachedJson, replay_cache::ReplayCache,
+};
+use crate::{
+    fest::Fest,
+    ladder::{BotPage, Ladder},
+    lobby::Arena,
+    store::StoredGame,
+};
+
+/// The contest that a server is running.
+#[derive(Clone)]
+pub enum RunningContest {
+    Fest(Fest),
+    Ladder(Ladder),
+}
+
+#[derive(Clone, Debug)]
+pub struct WebOptions {
+    /// The web port's address, as bound.
+    pub web: SocketAddr,
+    pub game_port: u16,
+    /// Host names to accept besides the computer's own, in lower case.
+    pub names: Vec<String>,
+    /// Whether the console answers other computers.
+    pub remote_console: bool,
+    /// The most HTTP connections. A WebSocket counts as a game connection instead.
+    pub connections: usize,
+}
+
+pub struct AppState {
+    pub(super) arena: Arc<Arena>,
+    pub(super) options: WebOptions,
+    pub(super) replay_cache: Arc<ReplayCache>,
+    pub(super) view_json: CachedJson,
+    contest: OnceLock<RunningContest>,
+    secret: String,
+}
+
+impl AppState {
+    pub fn new(arena: Arc<Arena>, mut options: WebOptions) -> Arc<Self> {
+        options.names.push("localhost".into());
+        if let Some(own) = hostname::get().ok().and_then(|name| name.into_string().ok()) {
+            let own = own.to_ascii_lowercase();
+            let short = own.split('.').next().unwrap_or_default();
+            options.names.extend([format!("{short}.local"), short.into(), own.clone()]);
+        }
+        Arc::new(Self {
+            arena,
+            options,
+            replay_cache: Arc::default(),
+            view_json: CachedJson::default(),
+            contest: OnceLock::new(),
+            secret: format!("{:032x}", rand::random::<u128>()),
+        })
+    }
+
+    /// Enables a contest's pages and controls. Later calls have no effect.
+    pub fn set_contest(&self, contest: RunningContest) {
+        _ = self.contest.set(contest);
+    }
+
+    /// The secret that opens the host's console. It is new at every start.
+    pub fn secret(&self) -> &str {
+        &self.secret
+    }
+
+    pub(super) fn contest(&self) -> Option<&RunningContest> {
+        self.contest.get()
+    }
+
+    pub(super) fn is_secret(&self, guess: &str) -> bool {
+        // Hashes compare in constant time.
+        blake3::hash(guess.as_bytes()) == blake3::hash(self.secret.as_bytes())
+    }
+
+    pub(super) fn running_contest(&self) -> HttpResult<&RunningContest> {
+        self.contest().ok_or_else(|| HttpError::not_found("this server runs no fest or ladder"))
+    }
+
+    pub(super) fn fest(&self) -> HttpResult<&Fest> {
+        match self.contest() {
+            Some(RunningContest::Fest(fest)) => Ok(fest),
+            _ => Err(HttpError::not_found("this server is not running a fest")),
+        }
+    }
+
+    pub(super) fn ladder(&self) -> HttpResult<&Ladder> {
+        match self.contest() {
+            Some(RunningContest::Ladder(ladder)) => Ok(ladder),
+            _ => Err(HttpError::not_found("this server is not running a ladder")),
+        }
+    }
+
+    pub(super) async fn bot_page(&self, player: &str, season: Option<u32>) -> HttpResult<BotPage> {
+        let missing = || HttpError::not_found("that season of the ladder has no such bot");
+        let ladder = self.ladder()?;
+        let player = player.parse().map_err(|_| missing())?;
+        ladder.bot_page(player, season).await?.ok_or_else(missing)
+    }
+
+    pub(super) async fn stored_game(&self, id: GameId) -> HttpResult<StoredGame> {
+        self.arena.store().read(move |db| db.game(id)).await?.ok_or_else(|| {
+            HttpError::not_found(match self.arena.running_games().get(id) {
+                Some(_) => format!("game {id} is still being played"),
+                None => format!("there is no game {id}"),
+            })
+        })
+    }
+
+    pub(super) async fn replay(&self, id: GameId) -> HttpResult<Arc<SeekableReplay>> {
+        if let Some(replay) = self.replay_cache.load(self.arena.store(), id).await? {
+            return Ok(replay);
+        }
+        self.stored_game(id).await?;
+        Err(HttpError::new(StatusCode::GONE, format!("the replay of game {id} was not kept")))
+    }
+}
