@@ -149,7 +149,7 @@ mod tests {
     use super::*;
     use crate::{
         ladder::persistence::Lineup,
-        store::{ThinkingTime, tests::played},
+        store::{ThinkingTime, tests::finished_game},
     };
 
     fn signed_job() -> SignedJob {
@@ -167,7 +167,7 @@ mod tests {
 
     #[test]
     fn a_game_arrives_as_it_was_played() {
-        let mut game = played(7, &["Ada", "Bob"]);
+        let mut game = finished_game(7, &["Ada", "Bob"]);
         (1..500).for_each(|n| game.seats[1].thinking.record(n * n).unwrap());
         let arrived = sent(game.clone()).unwrap();
         assert_eq!((&arrived.outcome, &arrived.replay), (&game.outcome, &game.replay));
@@ -177,7 +177,7 @@ mod tests {
 
     #[test]
     fn a_result_that_its_replay_does_not_confirm_is_refused() {
-        let honest = played(7, &["Ada", "Bob"]);
+        let honest = finished_game(7, &["Ada", "Bob"]);
         let mut damaged = honest.clone();
         damaged.replay[20] ^= 1;
         let mut unplayed = honest.clone();
@@ -187,8 +187,8 @@ mod tests {
         for (game, complaint) in [
             (damaged, "checksum"),
             (unplayed, "not over"),
-            (played(8, &["Ada", "Bob"]), "another game"),
-            (played(7, &["Bob", "Ada"]), "another game"),
+            (finished_game(8, &["Ada", "Bob"]), "another game"),
+            (finished_game(7, &["Bob", "Ada"]), "another game"),
         ] {
             let why = sent(game).unwrap_err().to_string();
             assert!(why.contains(complaint), "{why}");
