@@ -3,7 +3,10 @@ use std::{path::PathBuf, process::ExitCode};
 use indicatif::HumanBytes;
 
 use super::{CliError, output::print_stderr};
-use crate::store::{DEFAULT_FILE, ReadOnlyStore, with_suffix};
+use crate::{
+    contest::TokenKey,
+    store::{DEFAULT_FILE, ReadOnlyStore, StoreError},
+};
 
 #[derive(Debug, clap::Args)]
 #[command(after_help = "\
@@ -21,9 +24,18 @@ pub struct Flags {
 }
 
 pub fn run(Flags { file, db }: Flags) -> Result<ExitCode, CliError> {
-    let size = HumanBytes(ReadOnlyStore::open(&db)?.back_up(&file)?);
+    let size = match ReadOnlyStore::open(&db)?.back_up(&file) {
+        Err(StoreError::Damaged(reason)) => {
+            return Err(CliError::failed(format!(
+                "no backup was made, because {} is damaged ({reason}). Keep your older backups. \
+                 `export games` gives the games that can still be read",
+                db.display()
+            )));
+        }
+        size => HumanBytes(size?),
+    };
     print_stderr(format!("Copied {} to {} ({size}).\n", db.display(), file.display()));
-    let key = with_suffix(&db, ".key");
+    let key = TokenKey::path(&db);
     if key.exists() {
         let key = key.display();
         print_stderr(format!("Tokens are not in it. To keep them too, keep {key} safe.\n"));

@@ -1,13 +1,17 @@
 use std::{
+    cell::RefCell,
     io::{self, BufWriter},
     path::PathBuf,
     process::ExitCode,
 };
 
+use snake_shared::names::printable;
+
 use super::{CliError, output};
 use crate::{
     export::{ExportError, ExportRequest, Format, RowWriter, Subject, export},
     store::{DEFAULT_FILE, ReadOnlyStore},
+    text::count,
 };
 
 #[derive(Debug, clap::Args)]
@@ -48,7 +52,17 @@ pub fn run(flags: Flags) -> Result<ExitCode, CliError> {
     let store = ReadOnlyStore::open(&db)?;
     let mut writer = RowWriter::new(BufWriter::new(io::stdout().lock()), format);
     let request = ExportRequest { subject, contest, season, recompute };
-    match export(store.reader(), &request, &mut writer).and_then(|()| Ok(writer.finish()?)) {
+    let skipped = RefCell::default();
+    let exported = export(store.reader().skipping_damage(&skipped), &request, &mut writer);
+    let skipped = skipped.take();
+    skipped.iter().for_each(|row| output::warn(Some(printable(&row.to_string()))));
+    match exported.and_then(|()| Ok(writer.finish()?)) {
+        Ok(_) if !skipped.is_empty() => {
+            let rows = count(skipped.len(), "row");
+            return Err(CliError::failed(format!(
+                "the database is damaged, and this export leaves out {rows}: restore a backup"
+            )));
+        }
         Ok(0) => output::print_stderr("note: there is nothing to export yet\n"),
         Ok(_) => {}
         Err(ExportError::NotFound(reason)) => return Err(CliError::usage(reason)),

@@ -2,6 +2,7 @@
 
 mod backup;
 mod check;
+mod database;
 mod error;
 mod export;
 pub mod fest;

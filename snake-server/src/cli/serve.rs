@@ -2,8 +2,8 @@ use std::{process::ExitCode, time::Duration};
 
 use snake_shared::{MAX_SNAKES, Seed, wire::Pace};
 
-use super::{CliError, Interrupt, RulesFlags, ServerFlags, output::print_stderr};
-use crate::{game::Timing, lobby::Settings, store::Store};
+use super::{CliError, Interrupt, RulesFlags, ServerFlags, database, output::print_stderr};
+use crate::{game::Timing, lobby::Settings};
 
 const MAX_SECONDS: f64 = 86_400.0;
 
@@ -48,10 +48,12 @@ pub async fn run(flags: Flags) -> Result<ExitCode, CliError> {
     let settings = flags.settings()?;
     let mut interrupt = Interrupt::catch()?;
     let ports = flags.server.bind()?;
-    let server = ports.open(settings, Store::open(&flags.server.db)?, None)?;
+    let store = database::open_store(&flags.server.db)?;
+    let server = ports.open(settings, store.clone(), None)?;
     print_stderr(format!("{}\nCtrl-C stops it.\n", server.banner()));
     interrupt.wait().await;
     server.close().await;
+    store.check_in_place()?;
     print_stderr("Stopped.\n");
     Ok(ExitCode::SUCCESS)
 }

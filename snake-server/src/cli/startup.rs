@@ -10,9 +10,9 @@ use std::{
 use snake_shared::wire::DEFAULT_PORT;
 use tokio::net::TcpListener;
 
-use super::{CliError, output::print_stderr};
+use super::{CliError, database, output::print_stderr};
 use crate::{
-    contest::{EntrantRegistry, TokenKey},
+    contest::EntrantRegistry,
     lobby::{Arena, EntrantAuth, Limits, Settings},
     store::{DEFAULT_FILE, Store},
     tcp, web,
@@ -205,10 +205,10 @@ pub struct ContestResources {
 
 impl ContestResources {
     /// Binds the ports before opening the database and its key, so a busy port writes nothing.
-    pub fn open(flags: &ServerFlags, contest: &str) -> Result<Self, CliError> {
+    pub async fn open(flags: &ServerFlags, contest: &str) -> Result<Self, CliError> {
         let ports = flags.bind()?;
-        let store = Store::open(&flags.db)?;
-        let key = TokenKey::beside(&flags.db).map_err(CliError::usage)?;
+        let store = database::open_store(&flags.db)?;
+        let key = database::open_key(&store, &flags.db, contest).await?;
         Ok(Self { ports, store, registry: EntrantRegistry::new(contest, key) })
     }
 }

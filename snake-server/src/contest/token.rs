@@ -57,9 +57,20 @@ impl TokenKey {
         Self(rand::random())
     }
 
+    /// The file that holds a database's key.
+    pub fn path(database: &Path) -> PathBuf {
+        with_suffix(database, ".key")
+    }
+
+    /// Tells this key from any other, and gives nothing of it away.
+    pub fn fingerprint(&self) -> String {
+        let hash = blake3::derive_key("Snake Fest token key fingerprint", &self.0);
+        blake3::Hash::from(hash).to_hex().to_string()
+    }
+
     /// Reads `DATABASE.key`, which is made on first use. Hold the database's lock while calling this.
     pub fn beside(database: &Path) -> Result<Self, TokenKeyError> {
-        let path = with_suffix(database, ".key");
+        let path = Self::path(database);
         let mut text = Vec::new();
         match fs::File::open(&path).and_then(|file| file.take(1024).read_to_end(&mut text)) {
             Ok(_) => {

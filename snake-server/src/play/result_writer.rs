@@ -20,6 +20,7 @@ pub struct ResultWriter {
     store: Store,
     sender: watch::Sender<Status>,
     receiver: watch::Receiver<Status>,
+    displacement: watch::Receiver<Option<StoreError>>,
 }
 
 #[derive(Default)]
@@ -32,10 +33,20 @@ struct Status {
     retry_at: Option<Instant>,
 }
 
+impl Status {
+    /// The public notice leaves out the cause of this one error, which may name the host's files.
+    fn set_error(&mut self, error: StoreError) {
+        if matches!(error, StoreError::Unavailable(_)) && self.last_error.as_ref() != Some(&error) {
+            tracing::error!("{error}");
+        }
+        self.last_error = Some(error);
+    }
+}
+
 impl ResultWriter {
     pub fn new(store: Store) -> Self {
         let (sender, receiver) = watch::channel(Status::default());
-        Self { store, sender, receiver }
+        Self { displacement: store.watch_displacement(), store, sender, receiver }
     }
 
     pub fn store(&self) -> &Store {
@@ -43,7 +54,8 @@ impl ResultWriter {
     }
 
     /// Stores a game, unless it is already stored. A contest's game waits for as long as the store
-    /// may recover. A casual game is tried once, and only logged if that fails.
+    /// may recover. A casual game waits only for a file that was moved. Any other failure to
+    /// store it is logged.
     pub async fn save(&self, game: &FinishedGame, meta: GameMeta) -> Result<(), StoreError> {
         let id = game.outcome.game;
         let mut waiting = None;
@@ -55,12 +67,12 @@ impl ResultWriter {
                     let reason = format!("game {other} already fills the place of game {id}");
                     return Err(StoreError::Damaged(reason));
                 }
-                Err(error) if meta.is_casual() => {
+                Err(error) if meta.is_casual() && !matches!(error, StoreError::Moved { .. }) => {
                     tracing::warn!("game {id} is not stored: {error}");
                 }
                 Err(error) if error.is_temporary() => {
                     self.sender.send_modify(|status| {
-                        status.last_error = Some(error);
+                        status.set_error(error);
                         status.games_waiting += usize::from(waiting.is_none());
                     });
                     waiting.get_or_insert_with(|| WaitingGame(&self.sender));
@@ -79,7 +91,7 @@ impl ResultWriter {
         match result {
             Err(error) if error.is_temporary() => {
                 self.sender.send_modify(|status| {
-                    status.last_error = Some(error);
+                    status.set_error(error);
                     status.retry_at = Some(Instant::now() + RETRY_AFTER);
                 });
                 Ok(None)
@@ -92,7 +104,7 @@ impl ResultWriter {
     pub fn stall(&self) -> Option<StoreError> {
         let status = self.receiver.borrow();
         let is_stalled = status.games_waiting > 0 || status.retry_at.is_some();
-        status.last_error.clone().filter(|_| is_stalled)
+        self.store.check_in_place().err().or(status.last_error.clone().filter(|_| is_stalled))
     }
 
     /// How many new games this writer and its clones have stored.
@@ -114,6 +126,7 @@ impl ResultWriter {
             biased;
             () = retry => self.sender.send_modify(|status| status.retry_at = None),
             _ = self.receiver.changed() => {}
+            _ = self.displacement.changed() => {}
         }
         self.receiver.mark_unchanged();
     }

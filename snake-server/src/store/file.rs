@@ -13,8 +13,10 @@ use super::error::{Result, StoreError};
 /// The `application_id` in SQLite's file header, which marks a database as ours.
 const APPLICATION_ID: [u8; 4] = *b"Snak";
 /// Append only: a file's format version is the number of these that have been applied to it.
-const MIGRATIONS: &[M<'static>] =
-    &[M::up(concat!("PRAGMA application_id = 0x536E616B;", include_str!("1-first.sql")))];
+const MIGRATIONS: &[M<'static>] = &[
+    M::up(concat!("PRAGMA application_id = 0x536E616B;", include_str!("1-first.sql"))),
+    M::up(include_str!("2-second.sql")),
+];
 const VERSION: u32 = MIGRATIONS.len() as u32;
 /// How long to wait for another program's lock.
 const BUSY_TIMEOUT: Duration = Duration::from_secs(5);
@@ -26,7 +28,34 @@ pub(super) struct LockedDatabase {
     pub connection: Connection,
     pub path: PathBuf,
     /// The operating system releases the lock however the process ends.
-    pub lock: File,
+    lock: File,
+}
+
+impl LockedDatabase {
+    pub fn close(self) {
+        drop(self.connection);
+        // A starting child process may have inherited the file, so closing is not enough.
+        let _ = self.lock.unlock();
+    }
+}
+
+/// What tells a file from another that has taken its name: its device and inode.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct FileId(u64, u64);
+
+impl FileId {
+    /// It does not open the file, because closing it again would cancel SQLite's locks.
+    #[cfg(unix)]
+    pub fn of(path: &Path) -> Option<Self> {
+        use std::os::unix::fs::MetadataExt;
+        fs::metadata(path).ok().map(|file| Self(file.dev(), file.ino()))
+    }
+
+    /// Windows does not let a file that SQLite has open be moved or deleted.
+    #[cfg(not(unix))]
+    pub fn of(path: &Path) -> Option<Self> {
+        path.exists().then_some(Self(0, 0))
+    }
 }
 
 pub(super) fn open_locked(path: &Path) -> Result<LockedDatabase> {
@@ -59,6 +88,8 @@ pub(super) fn open_locked(path: &Path) -> Result<LockedDatabase> {
         "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON;
          PRAGMA journal_size_limit = {WAL_SIZE_LIMIT};"
     ))?;
+    // The first read creates the log's files, which are watched from here on.
+    connection.query_row("SELECT count(*) FROM counters", [], |_| Ok(()))?;
     Ok(LockedDatabase { connection, path: real, lock })
 }
 

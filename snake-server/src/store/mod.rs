@@ -3,35 +3,41 @@
 //! Games and decisions are only appended, in one order. Standings, brackets and ratings are
 //! computed from them. docs/reference/store.md describes the file.
 
+mod copy;
 mod error;
 mod file;
 mod read_only;
 mod reader;
+mod reader_pool;
 mod record;
 mod updates;
+mod watched;
 mod writer;
 
 use std::ops::Range;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 use parking_lot::Mutex;
 use rusqlite::Connection;
 use serde::Serialize;
 use snake_shared::GameId;
-use tokio::sync::Semaphore;
+use tokio::sync::{Semaphore, watch};
 
 use self::error::Result;
 pub use self::error::StoreError;
 pub use self::file::with_suffix;
 pub use self::read_only::ReadOnlyStore;
 pub use self::reader::{MAX_PAGE, Reader};
+use self::reader_pool::ReaderPool;
 use self::record::json;
 pub use self::record::{
-    Contest, ContestId, ContestKind, Decision, GameMeta, Saved, Scope, Seq, StoredGame,
+    Contest, ContestId, ContestKind, DamagedRow, Decision, GameMeta, Saved, Scope, Seq, StoredGame,
     ThinkingTime,
 };
 use self::updates::NewGame;
+pub use self::watched::RESCUED_SUFFIX;
+use self::watched::WatchedDatabase;
 use self::writer::Writer;
 use crate::game::FinishedGame;
 
@@ -54,13 +60,13 @@ pub struct Store {
 struct Shared {
     backend: Backend,
     ids: tokio::sync::Mutex<Range<u64>>,
+    displacement: watch::Sender<Option<StoreError>>,
 }
 
 enum Backend {
     Disk {
         writer: Writer,
-        path: PathBuf,
-        idle_readers: Arc<Mutex<Vec<Connection>>>,
+        readers: Arc<ReaderPool>,
         permits: Arc<Semaphore>,
     },
     /// Used on the caller's thread, so that it works with tokio's paused clock.
@@ -71,29 +77,41 @@ impl Store {
     /// Opens or creates a database, which no other server may have open.
     pub fn open(path: &Path) -> Result<Self> {
         let database = file::open_locked(path)?;
-        let path = database.path.clone();
+        let readers = Arc::new(ReaderPool::new(&database.path));
         let permits = Arc::new(Semaphore::new(MAX_READERS));
-        let writer = Writer::start(database)?;
-        Ok(Self::with_backend(Backend::Disk {
-            writer,
-            path,
-            idle_readers: Arc::default(),
-            permits,
-        }))
+        let displacement = watch::Sender::default();
+        let watched = WatchedDatabase::new(database, readers.clone(), displacement.clone());
+        let writer = Writer::start(watched)?;
+        Ok(Self::with_backend(Backend::Disk { writer, readers, permits }, displacement))
     }
 
     /// A database in memory, which is dropped with its last handle.
     pub fn in_memory() -> Result<Self> {
-        Ok(Self::with_backend(Backend::Memory(Mutex::new(file::in_memory()?))))
+        Ok(Self::with_backend(
+            Backend::Memory(Mutex::new(file::in_memory()?)),
+            watch::Sender::default(),
+        ))
     }
 
-    fn with_backend(backend: Backend) -> Self {
-        let shared = Arc::new(Shared { backend, ids: tokio::sync::Mutex::new(0..0) });
+    fn with_backend(backend: Backend, displacement: watch::Sender<Option<StoreError>>) -> Self {
+        let shared = Arc::new(Shared { backend, ids: tokio::sync::Mutex::new(0..0), displacement });
         Self { shared, casual_bytes: MAX_CASUAL_BYTES }
+    }
+
+    /// Fails while the file is not where it was opened, and after [`close`](Self::close) if it was
+    /// not put back.
+    pub fn check_in_place(&self) -> Result<()> {
+        self.shared.displacement.borrow().clone().map_or(Ok(()), Err)
+    }
+
+    /// Changes whenever the answer of [`check_in_place`](Self::check_in_place) does.
+    pub fn watch_displacement(&self) -> watch::Receiver<Option<StoreError>> {
+        self.shared.displacement.subscribe()
     }
 
     /// An id that this database has never given out, even before a crash.
     pub async fn next_game_id(&self) -> Result<GameId> {
+        self.check_in_place()?;
         let mut ids = self.shared.ids.lock().await;
         loop {
             if let Some(id) = ids.next() {
@@ -125,6 +143,42 @@ impl Store {
     pub async fn set_settings(&self, contest: ContestId, settings: &impl Serialize) -> Result<()> {
         let settings = json(settings);
         self.write(move |db| updates::set_settings(db, contest, &settings)).await
+    }
+
+    /// Stores whether the host has paused a contest. The pause itself does not depend on this, so
+    /// a failure is returned as a sentence to add to the reply.
+    pub async fn remember_pause(&self, contest: ContestId, paused: bool) -> String {
+        match self.write(move |db| updates::set_paused(db, contest, paused)).await {
+            Ok(()) => String::new(),
+            Err(error) => format!(" A restart will undo this, because {error}."),
+        }
+    }
+
+    /// Notes the token key that a contest runs with, and returns whether it last ran with another.
+    /// `is_new` says that the key has just been made.
+    pub async fn set_token_key(
+        &self,
+        contest: &str,
+        fingerprint: String,
+        is_new: bool,
+    ) -> Result<bool> {
+        let contest = contest.to_owned();
+        self.write(move |db| updates::set_token_key(db, &contest, &fingerprint, is_new)).await
+    }
+
+    /// Appends a decision and runs `queries` in one transaction. So if they fail, it is not stored.
+    pub async fn decide_and_read<T: Send + 'static>(
+        &self,
+        contest: ContestId,
+        decision: &impl Serialize,
+        queries: impl Fn(Reader<'_>) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        let body = json(decision);
+        self.write(move |db| {
+            updates::add_decision(db, contest, &body, &[])?;
+            queries(Reader::new(db))
+        })
+        .await
     }
 
     /// Appends a decision, and with it marks the games in `voids`, stored yet or not, as void.
@@ -160,37 +214,29 @@ impl Store {
         &self,
         queries: impl FnOnce(Reader<'_>) -> Result<T> + Send + 'static,
     ) -> Result<T> {
-        let (path, idle, permits) = match &self.shared.backend {
+        let (readers, permits) = match &self.shared.backend {
             Backend::Memory(connection) => return queries(Reader::new(&connection.lock())),
-            Backend::Disk { path, idle_readers, permits, .. } => {
-                (path.clone(), idle_readers.clone(), permits.clone())
-            }
+            Backend::Disk { readers, permits, .. } => (readers.clone(), permits.clone()),
         };
         let permit = permits.acquire_owned().await.map_err(|_| StoreError::Closed)?;
         let task = tokio::task::spawn_blocking(move || {
-            let spare = idle.lock().pop();
-            let mut connection = spare.map_or_else(|| file::open_read_only(&path), Ok)?;
-            let result = queries(Reader::new(&*connection.transaction()?));
-            idle.lock().push(connection);
-            drop(permit);
-            result
+            let _held = permit;
+            readers.read(queries)
         });
         task.await.map_err(|error| StoreError::Failed(error.to_string()))?
     }
 
     /// Stores all that is waiting and unlocks the file. Later calls fail with `Closed`.
     pub async fn close(&self) {
-        let Backend::Disk { writer, idle_readers, permits, .. } = &self.shared.backend else {
+        let Backend::Disk { writer, permits, .. } = &self.shared.backend else {
             return;
         };
         let mut ids = self.shared.ids.lock().await;
         let unused = std::mem::take(&mut *ids).count() as i64;
         // If these cannot be given back, the next run merely skips them.
         let _ = writer.write(move |db| updates::add_to_counter(db, "game_id", -unused)).await;
-        // The last connection to close merges the log into the file, so that must be the writer's.
         let _reads_done = permits.acquire_many(MAX_READERS as u32).await;
         permits.close();
-        idle_readers.lock().clear();
         writer.close().await;
     }
 

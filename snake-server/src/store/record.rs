@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use snake_shared::{GameId, Outcome, Seed};
 
-use super::error::Result;
+use super::error::{Result, StoreError};
 
 /// A position in the order that games and decisions were stored. The default precedes them all.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -108,7 +108,29 @@ pub struct StoredGame {
 impl StoredGame {
     /// Parses the detail that its contest stored with it.
     pub fn detail<T: DeserializeOwned>(&self) -> Result<T> {
-        Ok(T::deserialize(&self.detail)?)
+        T::deserialize(&self.detail).map_err(|error| {
+            StoreError::Damaged(format!("game {} cannot be read: {error}", self.outcome.game))
+        })
+    }
+}
+
+/// A row that cannot be read.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct DamagedRow {
+    /// Such as "game 7".
+    pub name: String,
+    pub reason: String,
+}
+
+impl fmt::Display for DamagedRow {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} cannot be read: {}", self.name, self.reason)
+    }
+}
+
+impl From<DamagedRow> for StoreError {
+    fn from(row: DamagedRow) -> Self {
+        Self::Damaged(row.to_string())
     }
 }
 

@@ -1,4 +1,5 @@
 use std::fs;
+use std::path::PathBuf;
 
 use futures_util::future::join_all;
 use serde_json::{Value, json};
@@ -232,7 +233,7 @@ async fn a_file_that_is_not_ours_or_is_newer_is_refused_untouched() {
     Connection::open(&theirs).unwrap().execute_batch("CREATE TABLE games (x)").unwrap();
     let before = files_in(folder.path());
 
-    let future = StoreError::FromTheFuture { path: newer.clone(), found: 99, known: 1 };
+    let future = StoreError::FromTheFuture { path: newer.clone(), found: 99, known: 2 };
     for (path, expected) in [
         (&newer, future),
         (&essay, StoreError::NotOurs(essay.clone())),

@@ -124,6 +124,30 @@ pub(super) fn set_settings(db: &Connection, contest: ContestId, settings: &str) 
     Ok(())
 }
 
+pub(super) fn set_paused(db: &Connection, contest: ContestId, paused: bool) -> Result<()> {
+    db.execute("UPDATE contests SET paused = ? WHERE id = ?", params![paused, contest.0])?;
+    Ok(())
+}
+
+/// Returns whether the contest last ran with another key.
+pub(super) fn set_token_key(
+    db: &Connection,
+    contest: &str,
+    fingerprint: &str,
+    is_new: bool,
+) -> Result<bool> {
+    if is_new {
+        // A contest from format 1 has no fingerprint, but a key that is new cannot be its own.
+        db.execute("INSERT OR IGNORE INTO token_keys SELECT name, 'lost' FROM contests", [])?;
+    }
+    let query = "SELECT fingerprint FROM token_keys WHERE contest_name = ?";
+    let last: Option<String> = db.query_row(query, [contest], |row| row.get(0)).optional()?;
+    if last.as_deref() != Some(fingerprint) {
+        db.execute("INSERT OR REPLACE INTO token_keys VALUES (?, ?)", [contest, fingerprint])?;
+    }
+    Ok(last.is_some_and(|last| last != fingerprint))
+}
+
 pub(super) fn add_decision(
     db: &Connection,
     contest: ContestId,

@@ -1,15 +1,20 @@
 //! The writer's thread. It commits all waiting changes together, so that they share one disk sync.
 
+use std::thread;
+use std::time::Duration;
+
 use rusqlite::{Connection, Transaction, TransactionBehavior};
 use tokio::sync::{mpsc, oneshot, watch};
 
 use super::error::{Result, StoreError};
-use super::file::LockedDatabase;
+use super::watched::WatchedDatabase;
 
 /// Changes that may wait at once. Further callers wait for room.
 const MAX_QUEUED: usize = 1024;
 /// The most changes in one commit.
 const MAX_BATCH: usize = 256;
+/// How often an idle writer checks that its file is still in place.
+const CHECK_EVERY: Duration = Duration::from_secs(1);
 
 /// A queued write. It may be applied again after a rollback.
 trait Change: Send {
@@ -36,8 +41,11 @@ impl<T: Send, F: Fn(&Connection) -> Result<T> + Send> Change for PendingChange<T
     }
 }
 
-/// `None` asks the thread to stop.
-type Message = Option<Box<dyn Change>>;
+enum Message {
+    Change(Box<dyn Change>),
+    CheckFile,
+    Stop,
+}
 
 pub(super) struct Writer {
     queue: mpsc::Sender<Message>,
@@ -46,17 +54,20 @@ pub(super) struct Writer {
 }
 
 impl Writer {
-    pub fn start(database: LockedDatabase) -> Result<Self> {
+    pub fn start(mut database: WatchedDatabase) -> Result<Self> {
         let (queue, inbox) = mpsc::channel(MAX_QUEUED);
         let (alive, running) = watch::channel(());
-        let thread = std::thread::Builder::new().name("store".into()).spawn(move || {
-            let LockedDatabase { connection, lock, .. } = database;
-            write_batches(connection, inbox);
-            // A starting child process may have inherited the file, so closing is not enough.
-            let _ = lock.unlock();
+        spawn("store", move || {
+            write_batches(&mut database, inbox);
+            database.close();
             drop(alive);
-        });
-        thread.map_err(|error| StoreError::Failed(format!("cannot start a thread: {error}")))?;
+        })?;
+        let checks = queue.downgrade();
+        spawn("store timer", move || {
+            while checks.upgrade().is_some_and(|it| it.blocking_send(Message::CheckFile).is_ok()) {
+                thread::sleep(CHECK_EVERY);
+            }
+        })?;
         Ok(Self { queue, running })
     }
 
@@ -66,35 +77,51 @@ impl Writer {
     ) -> Result<T> {
         let (reply, answer) = oneshot::channel();
         let change = Box::new(PendingChange { work, result: None, reply });
-        self.queue.send(Some(change)).await.map_err(|_| StoreError::Closed)?;
+        self.queue.send(Message::Change(change)).await.map_err(|_| StoreError::Closed)?;
         answer.await.map_err(|_| StoreError::Closed)?
     }
 
     /// Returns once everything that was queued is stored and the lock is free.
     pub async fn close(&self) {
-        let _ = self.queue.send(None).await;
+        let _ = self.queue.send(Message::Stop).await;
         let _ = self.running.clone().changed().await;
     }
 }
 
-fn write_batches(mut connection: Connection, mut inbox: mpsc::Receiver<Message>) {
+fn spawn(name: &str, work: impl FnOnce() + Send + 'static) -> Result<()> {
+    let thread = thread::Builder::new().name(name.into()).spawn(work);
+    thread.map(drop).map_err(|error| StoreError::Failed(format!("cannot start a thread: {error}")))
+}
+
+fn write_batches(database: &mut WatchedDatabase, mut inbox: mpsc::Receiver<Message>) {
     let mut messages = Vec::new();
     while inbox.blocking_recv_many(&mut messages, MAX_BATCH) > 0 {
-        if messages.iter().any(Option::is_none) {
-            inbox.close();
+        let mut batch = Vec::new();
+        for message in messages.drain(..) {
+            match message {
+                Message::Change(change) => batch.push(change),
+                Message::CheckFile => _ = database.connection(),
+                Message::Stop => inbox.close(),
+            }
         }
-        commit(&mut connection, messages.drain(..).flatten().collect());
+        if !batch.is_empty() {
+            commit(database, batch);
+        }
     }
 }
 
-fn commit(connection: &mut Connection, mut batch: Vec<Box<dyn Change>>) {
-    let committed = in_transaction(connection, |connection| {
-        batch.iter_mut().try_for_each(|change| change.apply(connection))
-    });
+fn commit(database: &mut WatchedDatabase, mut batch: Vec<Box<dyn Change>>) {
+    let apply = |db: &Connection| batch.iter_mut().try_for_each(|change| change.apply(db));
+    let committed = database.connection().and_then(|connection| in_transaction(connection, apply));
+    // The file may have been moved during the commit.
+    let committed = committed.and_then(|()| database.confirm_kept());
     match committed {
         // Retry one at a time, so that a failing change does not fail the others.
-        Err(error) if batch.len() > 1 && !matches!(error, StoreError::Unavailable(_)) => {
-            batch.into_iter().for_each(|change| commit(connection, vec![change]));
+        Err(error)
+            if batch.len() > 1
+                && !matches!(error, StoreError::Unavailable(_) | StoreError::Moved { .. }) =>
+        {
+            batch.into_iter().for_each(|change| commit(database, vec![change]));
         }
         _ => batch.into_iter().for_each(|change| change.answer(committed.clone())),
     }

@@ -55,7 +55,12 @@ impl From<StoreError> for HttpError {
         if error != StoreError::Closed {
             tracing::warn!("a web request failed: {error}");
         }
-        let message = "the database cannot be read just now: the server's log says why";
+        let message = match error {
+            StoreError::Damaged(_) => {
+                "this part of the database is damaged: the server's log says how"
+            }
+            _ => "the database cannot be read just now: the server's log says why",
+        };
         Self::new(StatusCode::SERVICE_UNAVAILABLE, message)
     }
 }

@@ -104,7 +104,7 @@ async fn host(
     interrupt: &mut Interrupt,
 ) -> Result<View, CliError> {
     let ContestResources { ports, store, registry } =
-        ContestResources::open(flags, &config.file.name)?;
+        ContestResources::open(flags, &config.file.name).await?;
     let practice = config.practice_settings();
     let (driver, fest) = match Driver::open(config, store.clone(), registry.clone()).await {
         Ok(opened) => opened,
@@ -113,7 +113,7 @@ async fn host(
             return Err(error.into());
         }
     };
-    let server = ports.open(practice, store, Some(registry))?;
+    let server = ports.open(practice, store.clone(), Some(registry))?;
     server.set_contest(web::RunningContest::Fest(fest.clone()));
     let banner = server.banner();
     let web = server.web_url();
@@ -128,6 +128,7 @@ async fn host(
         () = interrupt.wait() => Ok(()),
     };
     server.close().await;
+    store.check_in_place()?;
     result.map(|()| View::clone(&fest.view()))
 }
 

@@ -72,7 +72,8 @@ pub async fn run(flags: Flags) -> Result<ExitCode, CliError> {
     };
     let mut interrupt = Interrupt::catch()?;
     let background = LowPriorityRuntime::new().map_err(CliError::failed)?;
-    let ContestResources { ports, store, registry } = ContestResources::open(&flags.server, &name)?;
+    let ContestResources { ports, store, registry } =
+        ContestResources::open(&flags.server, &name).await?;
     let cpu = flags.cores.map_or_else(CpuBudget::of_this_machine, |n| CpuBudget::new(n.into()));
     let options = Options { games: flags.games, cpu };
     let opened = Driver::open(watcher, store.clone(), registry.clone(), options).await;
@@ -85,7 +86,7 @@ pub async fn run(flags: Flags) -> Result<ExitCode, CliError> {
         use_workers(&mut driver);
     }
     let practice = Settings { rules, players: seats, ..Settings::default() };
-    let server = ports.open(practice, store, Some(registry))?;
+    let server = ports.open(practice, store.clone(), Some(registry))?;
     server.set_contest(web::RunningContest::Ladder(ladder.clone()));
     print_stderr(format!("{}\nCtrl-C stops it.\n", server.banner()));
 
@@ -107,6 +108,7 @@ pub async fn run(flags: Flags) -> Result<ExitCode, CliError> {
     };
     tokio::join!(background.close(), server.close());
     _ = showing.await;
+    store.check_in_place()?;
     stopped.map_err(CliError::failed)?.map_err(|why| match why {
         DriverError::Store(error) => CliError::from(error),
         DriverError::Stuck(why) => CliError::failed(why),

@@ -6,7 +6,7 @@ use snake_shared::GameId;
 
 use super::heats::HeatKey;
 use super::lookup::{Reply, find_division};
-use super::scheduler::Scheduler;
+use super::scheduler::{PAUSED_BY_HOST, Scheduler};
 use crate::contest::{CommandError, Division};
 use crate::fest::bracket::{EntrantId, HeatId, Ruling, host_rulings};
 use crate::fest::stored::Decision;
@@ -52,18 +52,22 @@ pub(super) fn start(
     Ok(format!("Starting {what} of the {division} division{when}."))
 }
 
-pub(super) fn pause(fest: &mut Scheduler) -> Reply {
+pub(super) async fn pause(fest: &mut Scheduler) -> Reply {
     if fest.pause_reason.is_some() {
         return Err("the fest is already paused".into());
     }
-    fest.set_paused(Some("the host has paused the fest".into()));
-    Ok("Games and grace periods are stopped.".into())
+    fest.set_paused(Some(PAUSED_BY_HOST.into()));
+    let caveat =
+        fest.persistence.writer.store().remember_pause(fest.persistence.contest, true).await;
+    Ok(format!("Games and grace periods are stopped.{caveat}"))
 }
 
-pub(super) fn resume(fest: &mut Scheduler) -> Reply {
+pub(super) async fn resume(fest: &mut Scheduler) -> Reply {
     if fest.pause_reason.is_some() {
         fest.set_paused(None);
-        return Ok("The fest goes on.".into());
+        let caveat =
+            fest.persistence.writer.store().remember_pause(fest.persistence.contest, false).await;
+        return Ok(format!("The fest goes on.{caveat}"));
     }
     match fest.persistence.writer.stall() {
         Some(error) => Err(format!("the fest will go on by itself, but {error}").into()),

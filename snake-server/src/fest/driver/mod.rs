@@ -114,8 +114,8 @@ async fn execute(fest: &mut Scheduler, command: Command) -> Result<String, Comma
     match command {
         Command::Start { division, round, heat } => start(fest, division, round, heat, 1),
         Command::StartRound { division, round } => start(fest, division, round, None, usize::MAX),
-        Command::Pause => pause(fest),
-        Command::Resume => resume(fest),
+        Command::Pause => pause(fest).await,
+        Command::Resume => resume(fest).await,
         Command::Forfeit { division, heat } => end_grace_period(fest, division, heat).await,
         Command::Replay { game } => replay_game(fest, game).await,
         Command::ReplayHeat { division, round, heat } => {

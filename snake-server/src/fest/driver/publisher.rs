@@ -57,9 +57,7 @@ impl Publisher {
         let divisions = fest.state.brackets().map(|(division, bracket)| {
             build_view::division(fest, division, self.rounds_to_come(division, bracket))
         });
-        let stall = fest.persistence.writer.stall().map(|error| {
-            format!("{error}. No result is lost, and the fest goes on once that is put right")
-        });
+        let stall = fest.persistence.writer.stall().map(|error| error.pause_notice());
         let view = View {
             name: fest.config.file.name.clone(),
             auto: fest.config.mode != Mode::Hosted,

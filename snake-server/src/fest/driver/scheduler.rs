@@ -29,6 +29,8 @@ const MIN_GRACE: Duration = Duration::from_secs(2);
 /// How often the view's countdown of a grace period is brought up to date.
 const COUNTDOWN_STEP: Duration = Duration::from_secs(1);
 
+pub(super) const PAUSED_BY_HOST: &str = "the host has paused the fest";
+
 /// Why a fest cannot go on. All that it has reported is stored.
 #[derive(Debug, thiserror::Error)]
 pub enum RunError {
@@ -56,11 +58,13 @@ impl Scheduler {
         registry: Arc<EntrantRegistry>,
     ) -> Result<Self, OpenError> {
         let (persistence, state) = Persistence::open(&config, store).await?;
+        let contest = persistence.contest;
+        let is_paused = persistence.writer.store().read(move |db| db.is_paused(contest)).await?;
         Ok(Self {
             entrants: Entrants::new(registry, &config, &state),
             qualifier: Qualifier { suite: config.check_suite.clone(), ..Qualifier::default() },
             heats: ActiveHeats::default(),
-            pause_reason: None,
+            pause_reason: is_paused.then(|| PAUSED_BY_HOST.into()),
             config,
             state,
             persistence,

@@ -51,6 +51,7 @@ impl LadderState {
         let file = watcher.file().clone();
         let contest = store.ensure_contest(&file.name, ContestKind::Ladder, &()).await?;
         let season = store.read(move |db| SeasonState::load(db, contest.id)).await?;
+        let is_paused = store.read(move |db| db.is_paused(contest.id)).await?;
         let seed = file.seed.unwrap_or(contest.seed).derive("ladder pairings", season.games());
         let entrants = Entrants {
             by_player: BTreeMap::new(),
@@ -68,7 +69,7 @@ impl LadderState {
             entrants,
             workers: None,
             pruner: ReplayPruner::default(),
-            is_paused: false,
+            is_paused,
         };
         state.apply_file(&file).await?;
         Ok(state)
@@ -91,9 +92,7 @@ impl LadderState {
 
     pub fn why_paused(&self) -> Option<String> {
         match self.writer.stall() {
-            Some(error) => {
-                Some(format!("{error}. Nothing is lost, and games go on by themselves."))
-            }
+            Some(error) => Some(error.pause_notice() + "."),
             None => self.is_paused.then(|| "the keeper has paused the ladder.".into()),
         }
     }
@@ -127,12 +126,13 @@ impl LadderState {
         let reply = match command {
             Command::Reload => return self.reload().await,
             Command::Pause => {
-                self.is_paused = true;
-                return Ok("No more games start. Those under way finish and count.".into());
+                let caveat = self.set_paused(true).await;
+                return Ok(format!(
+                    "No more games start. Those under way finish and count.{caveat}"
+                ));
             }
             Command::Resume => {
-                self.is_paused = false;
-                return Ok("Games start again.".into());
+                return Ok(format!("Games start again.{}", self.set_paused(false).await));
             }
             Command::Unbench { name } => {
                 let (player, name) = self.entrants.find(&name)?;
@@ -160,6 +160,12 @@ impl LadderState {
         };
         self.tell_host(&reply);
         Ok(reply)
+    }
+
+    /// Returns a sentence for the reply if the change cannot be stored.
+    async fn set_paused(&mut self, paused: bool) -> String {
+        self.is_paused = paused;
+        self.writer.store().remember_pause(self.season.contest, paused).await
     }
 
     pub fn tell_host(&self, message: impl Into<String>) {

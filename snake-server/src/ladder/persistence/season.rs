@@ -113,8 +113,9 @@ impl SeasonState {
         if !decisions.is_empty() {
             self.checkpoint(store).await;
             let contest = self.contest;
-            store.decide(contest, &decisions, &[]).await?;
-            *self = store.read(move |db| Self::load(db, contest)).await?;
+            *self = store
+                .decide_and_read(contest, &decisions, move |db| Self::load(db, contest))
+                .await?;
         }
         Ok(())
     }

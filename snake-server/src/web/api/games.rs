@@ -1,6 +1,6 @@
 //! Running games, stored games and their replays.
 
-use std::sync::Arc;
+use std::{cell::RefCell, sync::Arc};
 
 use axum::{
     Json,
@@ -81,10 +81,15 @@ pub async fn recent(
             Scope::Contest(store.read(move |db| db.contest(&name)).await?.ok_or(missing)?.id)
         }
     };
-    let mut games = store.read(move |db| db.recent(scope, before, limit + 1)).await?;
+    let page = store.read(move |db| {
+        let skipped = RefCell::default();
+        let games = db.skipping_damage(&skipped).recent(scope, before, limit + 1)?;
+        Ok((games, Vec::from_iter(skipped.take().into_iter().map(|row| row.name))))
+    });
+    let (mut games, damaged) = page.await?;
     let next = (games.len() > limit).then(|| games[limit - 1].seq);
     games.truncate(limit);
-    Ok(Json(json!({ "games": games, "next": next })))
+    Ok(Json(json!({ "games": games, "next": next, "damaged": damaged })))
 }
 
 pub async fn game(

@@ -39,11 +39,13 @@ export default function gamesPage(main, { contest }) {
 
   return poll(3000, async () => {
     const query = new URLSearchParams({ ...filter, ...(before && { before }), limit: "30" });
-    /** @type {{games: StoredGame[], next: number | null}} */
-    const { games, next } = await api(`/games?${query}`);
+    /** @type {{games: StoredGame[], next: number | null, damaged: string[]}} */
+    const { games, next, damaged } = await api(`/games?${query}`);
     render(
       main,
       h("header", "title-row", h("h1", {}, "Games"), h("p", "actions", filters)),
+      damaged.length > 0 &&
+        h("p", "empty", `The database is damaged. Left out: ${damaged.join(", ")}.`),
       games.length > 0 ? gameList(games) : h("p", "empty", "No game has finished yet."),
       h(
         "p",
