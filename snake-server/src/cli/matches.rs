@@ -77,7 +77,9 @@ pub async fn run(flags: Flags) -> Result<ExitCode, CliError> {
         }
     };
     let report = report.map_err(|error| CliError::failed(format!("{error:#}")))?;
-    output::print(if json { format!("{:#}\n", report.json()) } else { report.to_string() })?;
+    let text = if json { format!("{:#}\n", report.json()) } else { report.to_string() };
+    let printed = output::print_until_interrupted(text, &mut interrupt).await;
+    report.error.map_or(printed, |error| Err(CliError::failed(error)))?;
     Ok(if report.interrupted { ExitCode::FAILURE } else { ExitCode::SUCCESS })
 }
 

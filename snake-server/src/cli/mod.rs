@@ -15,14 +15,19 @@ mod rules;
 mod serve;
 mod signal;
 mod startup;
+mod stderr;
 mod worker;
 
-use std::{io::IsTerminal, process::ExitCode, time::Duration};
+use std::{
+    io::{IsTerminal, Write},
+    process::ExitCode,
+    time::Duration,
+};
 
 use clap::{Parser, Subcommand};
-use tracing_appender::non_blocking::{NonBlockingBuilder, WorkerGuard};
 use tracing_subscriber::{EnvFilter, filter::LevelFilter};
 
+use self::stderr::QueuedStderr;
 pub use self::{
     error::CliError,
     rules::RulesFlags,
@@ -31,8 +36,6 @@ pub use self::{
 };
 use crate::{game::Clock, priority::Priority};
 
-/// Log lines that may wait to be written. More are dropped, so that a tick never waits for one.
-const LOG_BACKLOG: usize = 4096;
 /// How long blocking work, such as a bot's thinking, may hold up the exit.
 const EXIT_TIMEOUT: Duration = Duration::from_secs(2);
 
@@ -81,7 +84,7 @@ Set RUST_LOG=info or RUST_LOG=debug for logs.";
 /// The whole program. Exit status: 0 done, 1 failed, 2 bad usage or a bad file.
 pub fn main() -> ExitCode {
     let cli = Cli::parse();
-    let _flush_logs = start_logging();
+    start_logging();
     let command = cli.command.unwrap_or(Command::Serve(cli.serve));
     let mut runtime = tokio::runtime::Builder::new_multi_thread();
     if matches!(command, Command::Serve(_) | Command::Fest(_) | Command::Ladder(_)) {
@@ -97,6 +100,7 @@ pub fn main() -> ExitCode {
         runtime.shutdown_timeout(EXIT_TIMEOUT);
         result
     });
+    _ = QueuedStderr.flush();
     result.unwrap_or_else(|error| {
         output::print_stderr(format!("error: {}\n", error.message));
         error.status.into()
@@ -117,13 +121,14 @@ async fn run(command: Command) -> Result<ExitCode, CliError> {
     }
 }
 
-fn start_logging() -> WorkerGuard {
-    let (writer, guard) =
-        NonBlockingBuilder::default().buffered_lines_limit(LOG_BACKLOG).finish(std::io::stderr());
+fn start_logging() {
     let filter =
         EnvFilter::builder().with_default_directive(LevelFilter::WARN.into()).from_env_lossy();
     let colour = std::io::stderr().is_terminal()
         && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
-    tracing_subscriber::fmt().with_env_filter(filter).with_ansi(colour).with_writer(writer).init();
-    guard
+    tracing_subscriber::fmt()
+        .with_env_filter(filter)
+        .with_ansi(colour)
+        .with_writer(|| QueuedStderr)
+        .init();
 }

@@ -3,11 +3,15 @@
 use std::{
     fmt::Display,
     io::{self, Write},
+    time::Duration,
 };
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-use super::CliError;
+use super::{CliError, Interrupt, stderr::QueuedStderr};
+
+/// How long output that is not being read may hold up a command that has been told to stop.
+pub const OUTPUT_TIMEOUT: Duration = Duration::from_secs(2);
 
 /// Prints a result. It is not an error if the reader, such as `head`, has closed the pipe.
 pub fn print(text: impl Display) -> Result<(), CliError> {
@@ -24,10 +28,27 @@ pub fn check_write(result: io::Result<()>) -> Result<(), CliError> {
     }
 }
 
-/// Writes to standard error. Unlike `eprint!` it does not panic, so a closed pipe or a log file
-/// on a full disk does not stop a contest.
+/// Prints the results of a command that catches signals. After a signal, it does not wait for ever
+/// for a pipe that nobody reads.
+pub async fn print_until_interrupted(
+    text: String,
+    interrupt: &mut Interrupt,
+) -> Result<(), CliError> {
+    let printing = tokio::task::spawn_blocking(|| print(text));
+    let given_up = async {
+        interrupt.has_come().await;
+        tokio::time::sleep(OUTPUT_TIMEOUT).await;
+    };
+    tokio::select! {
+        printed = printing => printed.map_err(CliError::failed)?,
+        () = given_up => Err(CliError::failed("cannot write the output: nothing is reading it")),
+    }
+}
+
+/// Writes to standard error. Unlike `eprint!` it never panics, and waits only a moment.
 pub fn print_stderr(text: impl Display) {
-    _ = write!(io::stderr(), "{text}");
+    _ = QueuedStderr.write_all(text.to_string().as_bytes());
+    _ = QueuedStderr.flush();
 }
 
 pub fn print_stderr_line(line: &str) {

@@ -13,6 +13,8 @@ use crate::store::Store;
 /// Beyond either limit, the least recently used replay is evicted.
 const MAX_REPLAYS: usize = 64;
 const MAX_BYTES: usize = 64 << 20;
+/// This many are kept whatever their size, or their viewers would evict each other at every page.
+const MIN_REPLAYS: usize = 4;
 
 pub struct ReplayCache {
     /// The most recently used is last.
@@ -73,7 +75,7 @@ impl ReplayCache {
         let mut replays = self.replays.lock();
         let mut bytes =
             replay.memory_bytes() + replays.iter().map(|it| it.memory_bytes()).sum::<usize>();
-        while replays.len() >= MAX_REPLAYS || bytes > MAX_BYTES {
+        while replays.len() >= MAX_REPLAYS || (bytes > MAX_BYTES && replays.len() >= MIN_REPLAYS) {
             let Some(evicted) = replays.pop_front() else { break };
             bytes -= evicted.memory_bytes();
         }
@@ -94,4 +96,57 @@ async fn run_blocking<T: Send + 'static>(
     let failed =
         |_| HttpError::new(StatusCode::INTERNAL_SERVER_ERROR, "this replay cannot be played");
     Ok(task.await.map_err(failed)??)
+}
+
+#[cfg(test)]
+mod tests {
+    use snake_shared::{Game, Outcome, Rules, Seed, Turn, replay::Recorder, wire::Pace};
+
+    use super::*;
+
+    /// A snake goes round in a circle on the largest board, for long enough to fill every keyframe.
+    fn long_replay(id: u64) -> SeekableReplay {
+        let mut rules = Rules::default();
+        for (key, value) in
+            [("width", "256"), ("height", "256"), ("apples", "0"), ("max_ticks", "70000")]
+        {
+            rules.set(key, value).unwrap();
+        }
+        let mut game = Game::new(rules, 1, Seed(id)).unwrap();
+        let mut recorder = Recorder::new(&game);
+        while !game.pit().is_over() {
+            let left: Vec<_> =
+                game.pit().snakes().map(|snake| snake.heading().turned(Turn::Left)).collect();
+            game.step(&left);
+            recorder.record(&game);
+        }
+        let outcome = Outcome::of(GameId(id), Seed(id), game.pit(), vec!["Ada".into()]);
+        assert_eq!(outcome.ticks, 70_000);
+        SeekableReplay::new(recorder.finish(Pace::Lockstep, 500, &outcome).into()).unwrap()
+    }
+
+    #[test]
+    fn ten_long_replays_on_the_largest_board_stay_cached_together() {
+        let cache = ReplayCache::default();
+        let bytes: usize = (1..=10).map(|id| cache.insert(long_replay(id)).memory_bytes()).sum();
+        assert!(bytes <= MAX_BYTES && (1..=10).all(|id| cache.find(GameId(id)).is_some()));
+        let page = cache.find(GameId(1)).unwrap().window(69_999, 1).unwrap();
+        let page: serde_json::Value = serde_json::from_slice(&page).unwrap();
+        assert_eq!(
+            (&page["snapshots"][0]["tick"], &page["next"]),
+            (&69_999.into(), &70_000.into())
+        );
+    }
+
+    #[test]
+    fn a_few_replays_are_kept_however_large_their_files_are() {
+        let (cache, file) = (ReplayCache::default(), bytes::Bytes::from(vec![0; MAX_BYTES]));
+        for id in 0..=MIN_REPLAYS as u64 {
+            let mut replay = long_replay(id);
+            replay.file = file.clone();
+            cache.insert(replay);
+        }
+        assert!(cache.find(GameId(0)).is_none());
+        assert!((1..=MIN_REPLAYS as u64).all(|id| cache.find(GameId(id)).is_some()));
+    }
 }

@@ -9,6 +9,8 @@ use snake_shared::{
 };
 
 const MIN_KEYFRAME_INTERVAL: u32 = 256;
+/// A long game on a large board has fewer keyframes, so that many such replays fit in the cache.
+const MAX_KEYFRAME_BYTES: usize = 4 << 20;
 /// The most points in a plot of scores, not counting its two ends.
 const MAX_POINTS: u32 = 1000;
 /// A window of snapshots stops growing once it exceeds this size.
@@ -37,9 +39,12 @@ impl SeekableReplay {
         let replay = Replay::from_bytes(&file)?;
         let (start, last) = (replay.start(), replay.outcome().ticks);
         let plot_every = last.div_ceil(MAX_POINTS).max(1);
+        let keyframe_bytes = 2 * (start.rules.width * start.rules.height) as usize;
+        let keyframe_count = (MAX_KEYFRAME_BYTES / keyframe_bytes) as u32;
+        let interval = last.div_ceil(keyframe_count).max(MIN_KEYFRAME_INTERVAL);
         let scores = vec![Vec::new(); start.snakes.len()];
         let mut timeline = Timeline { start, ticks: Vec::new(), scores };
-        let keyframes = Keyframes::new(&replay, MIN_KEYFRAME_INTERVAL, |pit| {
+        let keyframes = Keyframes::new(&replay, interval, |pit| {
             if pit.tick().is_multiple_of(plot_every) || pit.tick() == last {
                 timeline.plot(pit, pit.tick() == last);
             }

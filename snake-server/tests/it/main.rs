@@ -7,6 +7,9 @@ mod program;
 mod protocol;
 mod release;
 mod serve;
+#[cfg(unix)]
+mod signals;
+mod storage;
 mod terminal;
 mod tools;
 mod web;

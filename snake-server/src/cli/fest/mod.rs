@@ -14,7 +14,7 @@ pub use self::terminal::Terminal;
 use super::{
     CliError, Interrupt, ServerFlags,
     input::stdin_lines,
-    output::{print, print_stderr, warn},
+    output::{print, print_stderr, print_until_interrupted, warn},
     startup::ContestResources,
 };
 use crate::{
@@ -94,7 +94,8 @@ pub async fn run(flags: Flags) -> Result<ExitCode, CliError> {
     if !view.over && view.auto {
         return Err(CliError::failed("the fest was interrupted before its end"));
     }
-    print(if flags.json { as_json(&view) } else { tables::standings(&view) })?;
+    let table = if flags.json { as_json(&view) } else { tables::standings(&view) };
+    print_until_interrupted(table, &mut interrupt).await?;
     Ok(ExitCode::SUCCESS)
 }
 

@@ -37,6 +37,10 @@ impl Terminal {
         if !view.auto {
             text += tables::next_step(view);
         }
+        if view.paused.is_some() && !view.over {
+            text +=
+                if view.auto { "Resume it in the console.\n" } else { "First type `resume`.\n" };
+        }
         Ok(text)
     }
 

@@ -10,7 +10,7 @@ use tokio_util::sync::CancellationToken;
 use self::low_priority::LowPriorityRuntime;
 use super::{
     CliError, Interrupt, ServerFlags,
-    output::{print, print_stderr, warn},
+    output::{OUTPUT_TIMEOUT, print_stderr, print_until_interrupted, warn},
     startup::ContestResources,
     worker::connect_ladder,
 };
@@ -90,6 +90,10 @@ pub async fn run(flags: Flags) -> Result<ExitCode, CliError> {
     server.set_contest(web::RunningContest::Ladder(ladder.clone()));
     print_stderr(format!("{}\nCtrl-C stops it.\n", server.banner()));
 
+    if ladder.view().paused.is_some() {
+        print_stderr("The ladder was paused when it stopped. Resume it in the console.\n");
+    }
+
     let join = SocketAddr::new(server.host(), server.game.port());
     // On a thread of its own, so that a terminal which takes no output holds up no game.
     let showing = terminal::show(ladder.clone(), driver.messages(), join);
@@ -107,7 +111,7 @@ pub async fn run(flags: Flags) -> Result<ExitCode, CliError> {
         }
     };
     tokio::join!(background.close(), server.close());
-    _ = showing.await;
+    _ = tokio::time::timeout(OUTPUT_TIMEOUT, showing).await;
     store.check_in_place()?;
     stopped.map_err(CliError::failed)?.map_err(|why| match why {
         DriverError::Store(error) => CliError::from(error),
@@ -117,7 +121,8 @@ pub async fn run(flags: Flags) -> Result<ExitCode, CliError> {
     let view = ladder.view();
     let json =
         || serde_json::to_string_pretty(&*view).expect("a view has only plain values") + "\n";
-    print(if flags.json { json() } else { terminal::standings(&view) })?;
+    let table = if flags.json { json() } else { terminal::standings(&view) };
+    print_until_interrupted(table, &mut interrupt).await?;
     match flags.games {
         Some(target) if view.played < target => {
             Err(CliError::failed(format!("interrupted after {} of {target} games", view.played)))

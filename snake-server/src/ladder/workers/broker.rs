@@ -97,11 +97,14 @@ impl Broker {
         Ok(())
     }
 
-    /// Retries until the broker has the message. The key keeps it from being queued twice.
+    /// Retries until the broker has the message. The retries do not queue it twice.
     pub(super) async fn send(&self, queue: Queue, consumer: &str, key: &str, payload: Bytes) {
+        // JetStream drops a message whose id it has seen in the last two minutes, even if that one
+        // has left the queue. A restored database makes the same keys again, so the id is not the key.
+        let id = format!("{key}-{:x}", rand::random::<u64>());
         loop {
             if self.is_connected() {
-                let message = PublishMessage::build().payload(payload.clone()).message_id(key);
+                let message = PublishMessage::build().payload(payload.clone()).message_id(&id);
                 let sent = self.jetstream.send_publish(self.subject(queue, consumer, key), message);
                 match async { sent.await?.await }.await {
                     Ok(_) => return,

@@ -18,11 +18,13 @@ use super::{
     config_digest::ConfigDigest,
     messages::{Heartbeat, SignedJob, encode, sanitize},
     result_consumer::ResultConsumer,
+    start_failures::{FilesFound, is_bots_fault},
 };
 use crate::{
     contest::LadderFile,
     ladder::{Job, JobError, JobResult, WorkerPool, views::WorkerView},
     store::StoreError,
+    text::list,
 };
 
 /// How often the streams and each job are looked for, in case the broker has lost its disk.
@@ -36,16 +38,31 @@ pub struct Dispatcher {
     broker: Broker,
     results: ResultConsumer,
     config: watch::Sender<ConfigDigest>,
-    /// By name and id, with when each was last heard.
-    workers: Mutex<BTreeMap<(String, u32), (Instant, WorkerView)>>,
+    file: Mutex<LadderFile>,
+    /// By name and id.
+    workers: Mutex<BTreeMap<(String, u32), KnownWorker>>,
     /// Why the streams cannot be set up.
     setup_error: Mutex<Option<String>>,
+}
+
+struct KnownWorker {
+    last_seen: Instant,
+    view: WorkerView,
+    cannot_start: FilesFound,
 }
 
 impl Dispatcher {
     pub(crate) fn new(broker: Broker, file: &LadderFile, results: ResultConsumer) -> Self {
         let config = watch::Sender::new(ConfigDigest::of(file));
-        Self { broker, results, config, workers: Mutex::default(), setup_error: Mutex::default() }
+        let file = Mutex::new(file.clone());
+        Self {
+            broker,
+            results,
+            config,
+            file,
+            workers: Mutex::default(),
+            setup_error: Mutex::default(),
+        }
     }
 
     /// Keeps the streams in place, and receives heartbeats and results. It never returns.
@@ -94,6 +111,23 @@ impl Dispatcher {
         }
     }
 
+    /// A bot that a worker could not start is suspended only if that is the bot's own fault.
+    fn assign_blame(&self, error: JobError) -> JobError {
+        let JobError::BotDidNotStart { name, .. } = &error else { return error };
+        let here = FilesFound::here(&self.file.lock(), |other| other == name);
+        let workers = self.workers.lock();
+        let usable = workers.values().filter(|worker| worker.view.problem.is_none());
+        if is_bots_fault(name, &here, usable.clone().map(|worker| &worker.cannot_start)) {
+            return error;
+        }
+        let failing = usable.filter(|worker| worker.cannot_start.has(name));
+        let failing: Vec<_> = failing.map(|worker| worker.view.name.as_str()).collect();
+        let place = if failing.is_empty() { "a worker".into() } else { list(&failing) };
+        JobError::failed(format!(
+            "{name} could not start on {place}, and is not benched for that: check that its files are there"
+        ))
+    }
+
     async fn receive_heartbeats(&self) {
         let subject = self.broker.heartbeat_subject();
         let Ok(mut heartbeats) = self.broker.client.subscribe(subject).await else { return };
@@ -106,14 +140,13 @@ impl Dispatcher {
             if let Some(reply) = message.reply {
                 _ = self.broker.client.publish(reply, encode(&problem)).await;
             }
-            let Heartbeat { id, name, jobs, playing, played, .. } = heartbeat;
+            let Heartbeat { id, name, jobs, playing, played, cannot_start, .. } = heartbeat;
             let name = sanitize(&name);
             let key = (name.clone(), id);
             let mut workers = self.workers.lock();
             if workers.len() < MAX_WORKERS || workers.contains_key(&key) {
-                let worker =
-                    WorkerView { name, jobs: jobs.min(MAX_JOBS), playing, played, problem };
-                workers.insert(key, (Instant::now(), worker));
+                let view = WorkerView { name, jobs: jobs.min(MAX_JOBS), playing, played, problem };
+                workers.insert(key, KnownWorker { last_seen: Instant::now(), view, cannot_start });
             }
         }
     }
@@ -125,7 +158,7 @@ impl WorkerPool for Dispatcher {
         let mut config = self.config.subscribe();
         let digest = config.borrow().digest();
         let signed = SignedJob::new(job, self.results.secret);
-        self.results.pending.lock().insert(signed.job.game, sender);
+        self.results.pending.lock().insert(signed.key(), sender);
         async move {
             let result = tokio::select! {
                 biased;
@@ -134,13 +167,14 @@ impl WorkerPool for Dispatcher {
                 _ = config.changed() => None,
                 () = self.keep_queued(&signed, &digest) => None,
             };
-            self.results.pending.lock().remove(&signed.job.game);
-            result.unwrap_or(Err(JobError::Cancelled))
+            self.results.pending.lock().remove(&signed.key());
+            result.unwrap_or(Err(JobError::Cancelled)).map_err(|error| self.assign_blame(error))
         }
         .boxed()
     }
 
     fn set_file(&self, file: &LadderFile) {
+        *self.file.lock() = file.clone();
         if ConfigDigest::update(&self.config, file) {
             // Each is listed again at its next heartbeat, which is compared with the new file.
             self.workers.lock().clear();
@@ -149,8 +183,8 @@ impl WorkerPool for Dispatcher {
 
     fn list(&self) -> Vec<WorkerView> {
         let mut workers = self.workers.lock();
-        workers.retain(|_, (last_seen, _)| last_seen.elapsed() < WORKER_TIMEOUT);
-        workers.values().map(|(_, worker)| worker.clone()).collect()
+        workers.retain(|_, worker| worker.last_seen.elapsed() < WORKER_TIMEOUT);
+        workers.values().map(|worker| worker.view.clone()).collect()
     }
 
     fn broker_error(&self) -> Option<String> {

@@ -4,7 +4,10 @@ use bytes::Bytes;
 use serde::{Deserialize, Serialize};
 use snake_shared::{Seed, names::printable, replay::Replay};
 
-use super::config_digest::{ConfigDigest, digest};
+use super::{
+    config_digest::{ConfigDigest, digest},
+    start_failures::FilesFound,
+};
 use crate::{
     game::{FinishedGame, SeatReport},
     ladder::{Job, JobError, JobResult},
@@ -54,6 +57,9 @@ pub(super) struct Heartbeat {
     pub played: u64,
     #[serde(rename = "terms")]
     pub config: ConfigDigest,
+    /// The bots that did not start the last time that it tried them.
+    #[serde(default)]
+    pub cannot_start: FilesFound,
 }
 
 pub(super) fn encode(message: &impl Serialize) -> Bytes {

@@ -9,6 +9,7 @@ mod connect;
 mod dispatcher;
 mod messages;
 mod result_consumer;
+mod start_failures;
 mod worker;
 
 pub use broker::Broker;

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use async_nats::jetstream::Message;
 use futures_util::StreamExt;
 use parking_lot::Mutex;
-use snake_shared::{GameId, Seed};
+use snake_shared::Seed;
 use tokio::sync::oneshot;
 
 use super::{
@@ -26,7 +26,8 @@ pub(crate) struct ResultConsumer {
     contest: ContestId,
     pub secret: Seed,
     /// The jobs that this run of the ladder waits for. Results of an earlier run are stored too.
-    pub pending: Mutex<HashMap<GameId, oneshot::Sender<JobResult>>>,
+    /// They are found by key, because after a restore an earlier job can have the same game id.
+    pub pending: Mutex<HashMap<String, oneshot::Sender<JobResult>>>,
     /// Why the store has refused a result for good.
     pub store_error: Mutex<Option<StoreError>>,
 }
@@ -50,7 +51,7 @@ impl ResultConsumer {
             _ = message.ack().await;
             return;
         };
-        let job = report.signed.job.clone();
+        let (job, key) = (report.signed.job.clone(), report.signed.key());
         let verified = tokio::task::spawn_blocking(|| report.verify()).await;
         let verified = verified.unwrap_or_else(|error| Err(JobError::failed(error)));
         // A store that fails for good stops the ladder, and the broker keeps the result.
@@ -61,7 +62,7 @@ impl ResultConsumer {
             *self.store_error.lock() = Some(error);
             return;
         }
-        let waiting = self.pending.lock().remove(&job.game);
+        let waiting = self.pending.lock().remove(&key);
         match (waiting, verified) {
             (Some(waiting), verified) => _ = waiting.send(verified),
             (None, Err(why)) => tracing::warn!("game {} is set aside: {why}", job.game),

@@ -1,12 +1,18 @@
 //! A worker's side: it plays the jobs that its own copy of the file allows.
 
-use std::{collections::HashMap, pin::pin, sync::Arc, time::Duration};
+use std::{
+    collections::{HashMap, HashSet},
+    pin::pin,
+    sync::Arc,
+    time::Duration,
+};
 
 use async_nats::{
     Request,
     jetstream::{AckKind, Message},
 };
 use futures_util::{StreamExt, future::join};
+use parking_lot::Mutex;
 use tokio::{
     sync::watch,
     task::JoinSet,
@@ -18,6 +24,7 @@ use super::{
     broker::{ACK_WAIT, Broker, Queue, RESULT_CONSUMER, RETRY_AFTER},
     config_digest::ConfigDigest,
     messages::{Heartbeat, JobReport, SignedJob, encode, sanitize},
+    start_failures::FilesFound,
 };
 use crate::{
     bots::BotPool,
@@ -53,6 +60,9 @@ pub struct Worker {
     bots: BotPool,
     running_games: RunningGames,
     config: watch::Sender<ConfigDigest>,
+    file: Mutex<Option<LadderFile>>,
+    /// The bots that did not start the last time that they were tried.
+    cannot_start: Mutex<HashSet<String>>,
     pub progress: watch::Sender<WorkerProgress>,
     /// Cancel it to stop the worker.
     pub stop: CancellationToken,
@@ -61,8 +71,20 @@ pub struct Worker {
 impl Worker {
     pub fn new(broker: Broker, name: String, jobs: usize, print: fn(&str)) -> Arc<Self> {
         let running_games = RunningGames::new(Clock::Precise, &mut Default::default());
-        let (bots, config, progress, stop) = Default::default();
-        Arc::new(Self { broker, name, jobs, print, bots, running_games, config, progress, stop })
+        let (bots, config, file, cannot_start, progress, stop) = Default::default();
+        Arc::new(Self {
+            broker,
+            name,
+            jobs,
+            print,
+            bots,
+            running_games,
+            config,
+            file,
+            cannot_start,
+            progress,
+            stop,
+        })
     }
 
     /// Works until it is stopped, and then gives its unfinished jobs back.
@@ -81,7 +103,9 @@ impl Worker {
     }
 
     fn apply_file(&self, file: &LadderFile) {
-        set_bots(&self.bots, file);
+        let changed = set_bots(&self.bots, file);
+        self.cannot_start.lock().retain(|name| !changed.contains(name));
+        *self.file.lock() = Some(file.clone());
         ConfigDigest::update(&self.config, file);
     }
 
@@ -126,7 +150,10 @@ impl Worker {
         let WorkerProgress { playing, played } = *self.progress.borrow();
         let (name, jobs) = (self.name.clone(), self.jobs);
         let config = self.config.borrow().clone();
-        let heartbeat = Heartbeat { id, name, jobs, playing, played, config };
+        let has_failed = |name: &str| self.cannot_start.lock().contains(name);
+        let cannot_start = self.file.lock().as_ref().map(|file| FilesFound::here(file, has_failed));
+        let cannot_start = cannot_start.unwrap_or_default();
+        let heartbeat = Heartbeat { id, name, jobs, playing, played, config, cannot_start };
         let request = Request::new().payload(encode(&heartbeat)).timeout(Some(HEARTBEAT_TIMEOUT));
         let reply = self.broker.client.send_request(self.broker.heartbeat_subject(), request).await;
         match reply.map(|reply| serde_json::from_slice::<Option<String>>(&reply.payload)) {
@@ -198,6 +225,13 @@ impl Worker {
                 result => result,
             }
         };
+        match &result {
+            Ok(_) => self.cannot_start.lock().retain(|bot| !signed.job.names.contains(bot)),
+            Err(JobError::BotDidNotStart { name, .. }) => {
+                self.cannot_start.lock().insert(name.clone());
+            }
+            Err(_) => {}
+        }
         let game = signed.job.game;
         let key = signed.key();
         let is_played = result.is_ok();

@@ -5,7 +5,7 @@
 
 use std::{collections::BTreeMap, time::Duration};
 
-use anyhow::{Error, Result};
+use anyhow::Error;
 use indicatif::ProgressBar;
 use parking_lot::{Condvar, Mutex, MutexGuard};
 use tokio::sync::{Barrier, Semaphore};
@@ -84,6 +84,7 @@ impl<'a> Coordinator<'a> {
         {
             if let Some(folder) = &self.plan.replays {
                 state.error = save_replay(folder, &finished).err();
+                state.results.replays += u64::from(state.error.is_none());
             }
             let completes_pair = state.results.add(&finished);
             let sprt = self.plan.sprt.filter(|_| completes_pair);
@@ -126,9 +127,9 @@ impl<'a> Coordinator<'a> {
         state.current_games.iter().flatten().for_each(|game| game.cancel());
     }
 
-    /// The results, and whether the match was played to its end.
-    pub fn finish(self) -> Result<(MatchResults, bool)> {
+    /// The results so far, whether the match was played to its end, and any error that stopped it.
+    pub fn finish(self) -> (MatchResults, bool, Option<Error>) {
         let State { results, complete, error, .. } = self.state.into_inner();
-        error.map_or(Ok((results, complete)), Err)
+        (results, complete, error)
     }
 }

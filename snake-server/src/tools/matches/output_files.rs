@@ -1,4 +1,4 @@
-//! The output_files that `--replays` and `--logs` name.
+//! The files that `--replays` and `--logs` name.
 
 use std::{
     fs,
@@ -28,9 +28,12 @@ pub fn replay_path(folder: &Path, game: GameId) -> PathBuf {
     folder.join(format!("{game}.replay"))
 }
 
+/// A failure leaves no file.
 pub fn save_replay(folder: &Path, finished: &FinishedGame) -> Result<()> {
     let path = replay_path(folder, finished.outcome.game);
-    fs::write(&path, &finished.replay).with_context(|| format!("cannot write {}", path.display()))
+    fs::write(&path, &finished.replay)
+        .inspect_err(|_| _ = fs::remove_file(&path))
+        .with_context(|| format!("cannot write {}", path.display()))
 }
 
 /// A log for each bot. Unless the bot is built in, it goes to a file in `folder` as well.

@@ -21,6 +21,8 @@ pub struct MatchReport {
     pub results: MatchResults,
     pub elapsed: Duration,
     pub interrupted: bool,
+    /// What stopped it after some games had been played.
+    pub error: Option<String>,
 }
 
 impl MatchReport {
@@ -131,12 +133,14 @@ impl MatchReport {
 
     fn write_replay_paths(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Some(folder) = &self.plan.replays else { return Ok(()) };
+        let Some(last) = self.results.replays.checked_sub(1) else { return Ok(()) };
+        let is_saved = |game: &GameId| game.0 <= self.first_game + last;
         let path = |game| replay_path(folder, game).display().to_string();
-        let [first, last] = [0, self.results.games - 1].map(|n| path(GameId(self.first_game + n)));
+        let [first, last] = [0, last].map(|n| path(GameId(self.first_game + n)));
         let range = if first == last { first } else { format!("{first} to {last}") };
         writeln!(f, "\nReplays: {range}")?;
         for bot in &self.results.bots {
-            if let Some(game) = bot.first_loss {
+            if let Some(game) = bot.first_loss.filter(is_saved) {
                 writeln!(f, "  {} first lost in {}", bot.name, path(game))?;
             }
         }

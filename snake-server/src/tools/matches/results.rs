@@ -17,6 +17,8 @@ pub struct MatchResults {
     schedule: Schedule,
     pub games: u64,
     pub ticks: u64,
+    /// How many of the games, from the first, have had their replays saved.
+    pub replays: u64,
     /// In the order in which the bots were given.
     pub bots: Vec<BotResults>,
     /// Stays empty unless there are two bots.
@@ -52,7 +54,15 @@ pub struct FirstFault {
 impl MatchResults {
     pub fn new(schedule: Schedule, names: impl IntoIterator<Item = String>) -> Self {
         let bots = names.into_iter().map(BotResults::new).collect();
-        Self { schedule, games: 0, ticks: 0, bots, pairs: Pairs::default(), unpaired: None }
+        Self {
+            schedule,
+            games: 0,
+            ticks: 0,
+            replays: 0,
+            bots,
+            pairs: Pairs::default(),
+            unpaired: None,
+        }
     }
 
     /// Adds the schedule's next game. Returns whether it completed a pair.

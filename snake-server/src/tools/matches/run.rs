@@ -36,9 +36,20 @@ pub fn play(
         }
         coordinator.show_progress_until_stopped(progress);
     });
-    let (results, is_complete) = coordinator.finish()?;
+    let (results, is_complete, error) = coordinator.finish();
+    let error = match error {
+        Some(error) if results.games == 0 => return Err(error),
+        error => error.map(|error| format!("{error:#}")),
+    };
     let elapsed = began.elapsed();
-    Ok(MatchReport { plan: plan.clone(), first_game, results, elapsed, interrupted: !is_complete })
+    Ok(MatchReport {
+        plan: plan.clone(),
+        first_game,
+        results,
+        elapsed,
+        interrupted: !is_complete,
+        error,
+    })
 }
 
 struct MatchJob<'a> {

@@ -197,3 +197,34 @@ fn a_broker_that_cannot_be_used_is_explained_and_no_password_is_shown() {
     cluster.broker = None;
     assert!(cluster.folder.failure(&worker("x"), 1).contains(&format!("127.0.0.1:{port}")));
 }
+
+#[test]
+#[ignore = "needs nats-server"]
+fn a_restored_ladder_does_not_wait_out_the_brokers_duplicate_window() {
+    let cluster = Cluster::new(&[("Ada", "greedy"), ("Bob", "random")]);
+    let _worker = cluster.worker("ladder.toml");
+    succeeds(cluster.ladder("--games 0"));
+    cluster.folder.text("backup restored.db");
+    succeeds(cluster.ladder("--games 3"));
+    let restored = cluster.ladder("--games 3 --db restored.db");
+    // The window lasts two minutes.
+    assert_eq!(restored.try_after("never printed", Duration::from_secs(60)), None);
+    let games = cluster.folder.json("export games --format json --db restored.db");
+    assert_eq!(games.as_array().unwrap().len(), 3);
+}
+
+#[test]
+#[ignore = "needs nats-server"]
+fn a_worker_that_lacks_a_bots_script_does_not_get_the_bot_benched() {
+    let cluster = Cluster::with_a_first_start("");
+    fs::create_dir(cluster.folder.join("elsewhere")).unwrap();
+    let copy = |name: &str| {
+        fs::copy(cluster.folder.join(name), cluster.folder.join("elsewhere").join(name)).unwrap()
+    };
+    copy("ladder.toml");
+    let (ladder, _worker) = (cluster.ladder("--games 2"), cluster.worker("elsewhere/ladder.toml"));
+    assert!(ladder.after("is set aside: ").starts_with("Ada could not start on w, and is not"));
+    copy("ada.sh");
+    succeeds(ladder);
+    assert_eq!(cluster.ids().len(), 2);
+}

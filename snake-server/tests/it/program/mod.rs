@@ -13,6 +13,8 @@ use std::{
 use serde_json::Value;
 use tempfile::TempDir;
 
+#[cfg(unix)]
+pub use self::running::send_signal;
 pub use self::{
     http::{Reply, request},
     running::{Running, TIMEOUT, eventually},

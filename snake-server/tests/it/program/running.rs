@@ -24,6 +24,13 @@ pub fn eventually<T>(mut found: impl FnMut() -> Option<T>) -> T {
     }
 }
 
+/// `signal` is a name such as "TERM".
+#[cfg(unix)]
+pub fn send_signal(signal: &str, process: u32) {
+    let kill = format!("kill -{signal} {process}");
+    assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+}
+
 /// A process whose standard error is read line by line. Dropping it kills it.
 pub struct Running {
     pub process: Child,
@@ -59,6 +66,13 @@ impl Running {
                 return Some(rest.into());
             }
         }
+    }
+
+    /// Sends a signal, and waits for the process to end.
+    #[cfg(unix)]
+    pub fn stop_with(&mut self, signal: &str) -> std::process::ExitStatus {
+        send_signal(signal, self.process.id());
+        eventually(|| self.process.try_wait().unwrap())
     }
 
     /// It must not have ended by itself.

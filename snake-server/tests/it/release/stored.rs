@@ -109,3 +109,36 @@ fn a_ladder_goes_on_in_its_season_with_its_versions_and_game_counts() {
         assert_eq!(standings(&folder, 1), first);
     }
 }
+
+#[test]
+fn export_and_backup_leave_a_database_as_it_is_and_its_copy_migrates_whole() {
+    for folder in ["finished-fest", "cut-off-fest", "ladder", "casual"].into_iter().flat_map(copies)
+    {
+        let files = || {
+            ["snakefest.db", "snakefest.db-wal"]
+                .map(|it| fs::read(folder.join(it)).unwrap_or_default())
+        };
+        let (before, games) = (files(), folder.games());
+        folder.text("backup copy.db");
+        assert!(files() == before);
+
+        Server::start(&folder, "serve --db copy.db").running.kill();
+        let format = |file| fs::read(folder.join(file)).unwrap()[63];
+        assert!(format("copy.db") >= 2);
+        assert_eq!(folder.json("export games --format json --db copy.db"), json!(games));
+    }
+}
+
+#[test]
+fn a_contest_warns_that_its_tokens_have_changed_only_if_its_key_is_lost() {
+    for is_lost in [false, true] {
+        for folder in copies("ladder") {
+            if is_lost {
+                fs::remove_file(folder.join("snakefest.db.key")).unwrap();
+            }
+            let output = folder.run("ladder ladder.toml --games 0 --port 0");
+            output.assert_output(0, &[]);
+            assert_eq!(output.err.contains("every token of"), is_lost, "{}", output.err);
+        }
+    }
+}

@@ -209,6 +209,7 @@ fn the_whole_process_group_ends_on_a_signal_too() {
     let line = "match --bot BOT --jobs 1 --tick-ms 0";
     leaves_nothing_running(line, "--hang-at 1", send("INT"))
         .assert_output(1, &["Stopped after 0 games"]);
+    leaves_nothing_running(line, "--hang-at 1", send("HUP")).assert_output(1, &["Stopped after"]);
     let line = format!("check BOT {LONG_TICK}");
     assert_eq!(leaves_nothing_running(&line, "--hang-at 1", send("TERM")).status, Some(1));
 }
