@@ -18,5 +18,8 @@ export default [
       "no-restricted-properties": ["error", ...markup],
     },
   },
-  { files: ["snake-server/tests/browser/**"], languageOptions: { globals: globals.node } },
+  {
+    files: ["snake-server/tests/browser/**", "starters/javascript/**"],
+    languageOptions: { globals: globals.node },
+  },
 ];

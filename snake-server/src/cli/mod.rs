@@ -9,6 +9,7 @@ pub mod fest;
 mod input;
 mod ladder;
 mod matches;
+mod new;
 mod output;
 mod replay;
 mod rules;
@@ -53,6 +54,8 @@ struct Cli {
 enum Command {
     /// Host casual games for people and bots
     Serve(serve::Flags),
+    /// Write a starter bot in Python, Java, JavaScript, C or Rust
+    New(new::Flags),
     /// Play many headless games between bots, and compare them
     Match(matches::Flags),
     /// Put a bot through a contest's entry test
@@ -110,6 +113,7 @@ pub fn main() -> ExitCode {
 async fn run(command: Command) -> Result<ExitCode, CliError> {
     match command {
         Command::Serve(flags) => serve::run(flags).await,
+        Command::New(flags) => new::run(flags),
         Command::Match(flags) => matches::run(flags).await,
         Command::Check(flags) => check::run(flags).await,
         Command::Fest(flags) => fest::run(flags).await,

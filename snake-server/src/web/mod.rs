@@ -13,6 +13,7 @@ mod pages;
 mod replay_cache;
 mod router;
 mod seekable_replay;
+mod starters;
 mod websocket;
 
 use self::error::{HttpError, HttpResult};

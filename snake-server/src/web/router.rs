@@ -11,7 +11,9 @@ use axum::{
     routing::get,
 };
 
-use super::{AppState, HttpError, HttpResult, access, api, assets, error, pages, websocket};
+use super::{
+    AppState, HttpError, HttpResult, access, api, assets, error, pages, starters, websocket,
+};
 
 /// The most bytes in a request's body.
 const MAX_BODY: usize = 4 << 10;
@@ -21,6 +23,7 @@ pub fn router(app: Arc<AppState>) -> Router {
         .merge(pages::routes())
         .nest("/api", api::routes())
         .route("/assets/{version}/{*path}", get(assets::file))
+        .route("/starters/{file}", get(starters::download))
         .route("/ws", get(websocket::upgrade))
         .route("/healthz", get(health))
         .route("/metrics", get(metrics))

@@ -1,7 +1,9 @@
 //! `match`, `check` and `replay`, run as a bot author runs them.
 
 mod check;
+mod java;
 mod matches;
+mod new;
 mod programs;
 mod replay;
 mod starters;

@@ -7,10 +7,9 @@ use std::{
 
 use serde_json::{Value, json};
 
-use super::{Folder, LONG_TICK, in_repository, program, standing};
+use super::{Folder, LONG_TICK, in_repository, standing};
 
 const PYTHON: &str = if cfg!(windows) { "py" } else { "python3" };
-const STARTER: &str = "starters/python/bot.py";
 
 /// The library's example is compiled, linted and tested with the workspace, and the starter is not.
 #[test]
@@ -19,10 +18,66 @@ fn the_rust_starter_is_the_librarys_example() {
     assert_eq!(read("starters/rust/src/main.rs"), read("snake-client/examples/starter.rs"));
 }
 
+/// Runs a compiler in `folder`. It must succeed.
+#[track_caller]
+pub(super) fn compile(folder: &Folder, line: &str) {
+    let output = command(folder, line).output().unwrap();
+    assert!(output.status.success(), "{line}: {}", String::from_utf8_lossy(&output.stderr));
+}
+
+fn command(folder: &Folder, line: &str) -> Command {
+    let words = shlex::split(line).unwrap();
+    let mut command = Command::new(&words[0]);
+    command.args(&words[1..]).current_dir(folder.path());
+    command
+}
+
+/// A folder with the starter that `new` writes, and the command that runs it there.
+fn built_starter(language: &str) -> (Folder, String) {
+    let folder = Folder::new();
+    folder.text(&format!("new {language} ."));
+    let run = match language {
+        "python" => format!("{PYTHON} bot.py"),
+        "javascript" => "node bot.js".into(),
+        "java" => {
+            compile(&folder, "javac Bot.java");
+            "java -cp . Bot".into()
+        }
+        _ => {
+            compile(&folder, "cc -std=c11 -o bot bot.c");
+            "./bot".into()
+        }
+    };
+    (folder, run)
+}
+
 #[test]
 #[ignore = "needs Python"]
 fn the_python_starter_qualifies_and_beats_the_random_bot() {
-    let (folder, bot) = (Folder::new(), program("starter", PYTHON, &in_repository(STARTER), ""));
+    assert_qualifies_and_beats_the_random_bot("python");
+}
+
+#[test]
+#[ignore = "needs Java"]
+fn the_java_starter_qualifies_and_beats_the_random_bot() {
+    assert_qualifies_and_beats_the_random_bot("java");
+}
+
+#[test]
+#[ignore = "needs Node.js"]
+fn the_javascript_starter_qualifies_and_beats_the_random_bot() {
+    assert_qualifies_and_beats_the_random_bot("javascript");
+}
+
+#[test]
+#[ignore = "needs a C compiler"]
+fn the_c_starter_qualifies_and_beats_the_random_bot() {
+    assert_qualifies_and_beats_the_random_bot("c");
+}
+
+fn assert_qualifies_and_beats_the_random_bot(language: &str) {
+    let (folder, run) = built_starter(language);
+    let bot = format!("'starter=cmd:{run}'");
     folder.run(&format!("check {bot} {LONG_TICK}")).assert_output(0, &["qualifies"]);
     folder
         .run(&format!("check {bot} {LONG_TICK} --preset battlesnake"))
@@ -36,15 +91,53 @@ fn the_python_starter_qualifies_and_beats_the_random_bot() {
 #[test]
 #[ignore = "needs Python"]
 fn over_tcp_the_python_starter_answers_only_the_newest_snapshot() {
-    let folder = Folder::new();
+    assert_answers_only_the_newest_snapshot_over_tcp("python");
+}
+
+#[test]
+#[ignore = "needs Java"]
+fn over_tcp_the_java_starter_answers_only_the_newest_snapshot() {
+    assert_answers_only_the_newest_snapshot_over_tcp("java");
+}
+
+#[test]
+#[ignore = "needs Node.js"]
+fn over_tcp_the_javascript_starter_answers_only_the_newest_snapshot() {
+    assert_answers_only_the_newest_snapshot_over_tcp("javascript");
+}
+
+#[test]
+#[cfg(unix)]
+#[ignore = "needs a C compiler"]
+fn the_c_starter_answers_only_the_newest_snapshot() {
+    let (folder, _) = built_starter("c");
+    let (playing, _) = six_tick_game(&folder);
+    let mut command = Command::new(folder.join("bot"));
+    let mut bot = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    let mut input = bot.stdin.take().unwrap();
+    input.write_all(playing.as_bytes()).unwrap();
+    let mut lines = BufReader::new(bot.stdout.take().unwrap()).lines().map(Result::unwrap);
+    let turn = lines.find(|line| line.contains("turn")).unwrap();
+    assert_eq!(serde_json::from_str::<Value>(&turn).unwrap()["tick"], 5);
+    drop(input);
+    assert!(bot.wait().unwrap().success());
+}
+
+/// A game's messages for snake 1: those up to tick 5, and then the last snapshot and the end.
+fn six_tick_game(folder: &Folder) -> (String, String) {
     folder.results("--bot greedy --games 1 --max-ticks 6 --replays .");
-    let game = folder.run("replay 1.replay --json").out.replace("\"you\":null", "\"you\":1");
-    let (playing, ending) =
-        game.split_at(game.find(r#"{"type":"snapshot","game":1,"tick":6"#).unwrap());
+    let mut game = folder.run("replay 1.replay --json").out.replace("\"you\":null", "\"you\":1");
+    let ending = game.split_off(game.find(r#"{"type":"snapshot","game":1,"tick":6"#).unwrap());
+    (game, ending)
+}
+
+fn assert_answers_only_the_newest_snapshot_over_tcp(language: &str) {
+    let (folder, run) = built_starter(language);
+    let (playing, ending) = six_tick_game(&folder);
 
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-    let mut command = Command::new(PYTHON);
-    command.arg(in_repository(STARTER)).arg(listener.local_addr().unwrap().to_string());
+    let mut command = command(&folder, &run);
+    command.arg(listener.local_addr().unwrap().to_string());
     command.args(["--name", "Ada", "--games", "1"]).stdout(Stdio::piped()).stderr(Stdio::null());
     let bot = command.spawn().unwrap();
     let (mut stream, _) = listener.accept().unwrap();

@@ -3,6 +3,7 @@
 mod access;
 mod api;
 mod socket;
+mod starters;
 
 use std::{net::TcpStream, time::Duration};
 

@@ -19,6 +19,8 @@ import { pitName } from "../pit-names.js";
 import { GamePreview } from "../pit/game-preview.js";
 import { nameField, onNameSubmit } from "../pit/guest-name.js";
 
+const STARTER_LANGUAGES = ["Python", "Java", "JavaScript", "C", "Rust"];
+
 /**
  * @param {HTMLElement} main
  * @param {ServerInfo} server
@@ -52,10 +54,22 @@ export default function homePage(main, { contest, join }) {
     h("p", "overline", "Or from a terminal"),
     h("pre", "log", `snake-client ${join.game}\nsnake-bot ${join.game}`),
   );
+  const starters = h(
+    "div",
+    {},
+    h("p", "overline", "Write a bot: download a starter"),
+    h(
+      "p",
+      "actions starters",
+      ...STARTER_LANGUAGES.map((language) =>
+        h("a", { class: "button", href: `/starters/${language.toLowerCase()}.zip` }, language),
+      ),
+    ),
+  );
   main.replaceChildren(
     banner,
     h("section", "hero", intro, preview.element),
-    h("section", "panel join-panel", joinInstructions(join), terminalCommands),
+    h("section", "panel join-panel", joinInstructions(join), terminalCommands, starters),
     lists,
   );
 
