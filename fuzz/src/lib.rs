@@ -124,7 +124,7 @@ fn roster(input: &[u8]) -> bool {
 
 /// A host's file of positions for `check`.
 fn positions(input: &[u8]) -> bool {
-    let suite = CheckSuite::new(Rules::default(), 100, Some(&scratch_file("tests.txt", input)));
+    let suite = CheckSuite::new(Rules::default(), 4, 100, Some(&scratch_file("tests.txt", input)));
     suite.map_or_else(|error| assert_printable_error(&error.to_string()), |_| true)
 }
 

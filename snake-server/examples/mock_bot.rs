@@ -26,6 +26,15 @@ struct Faults {
     /// Exit with status 3 on this tick
     #[arg(long)]
     crash_at: Option<u32>,
+    /// Exit with status 3 in a game of more than two snakes
+    #[arg(long)]
+    crash_in_a_crowd: bool,
+    /// Exit with status 3 on hearing the end of a game
+    #[arg(long)]
+    crash_at_end: bool,
+    /// Take the first snake for its own
+    #[arg(long)]
+    first_snake: bool,
     /// Stop reading and answering on this tick
     #[arg(long)]
     hang_at: Option<u32>,
@@ -115,12 +124,17 @@ impl Faults {
             let snapshot = match ServerMessage::decode(Frame::json(line?.as_bytes()))? {
                 Some(ServerMessage::Snapshot(snapshot)) => snapshot,
                 Some(ServerMessage::End(_)) if self.one_game => return Ok(()),
+                Some(ServerMessage::End(_)) if self.crash_at_end => process::exit(3),
                 Some(ServerMessage::Welcome(_) | ServerMessage::End(_)) => {
                     send(&json!({"type": "ready"}))?;
                     continue;
                 }
-                Some(ServerMessage::Start(start)) => {
+                Some(ServerMessage::Start(mut start)) => {
+                    if self.crash_in_a_crowd && start.snakes.len() > 2 {
+                        process::exit(3);
+                    }
                     (rules, id) = (start.rules, start.you.unwrap_or_default());
+                    start.you = if self.first_snake { Some(1) } else { start.you };
                     player = Some(InProcessPlayer::new(Strategy::Pathfinder.player(), start));
                     continue;
                 }

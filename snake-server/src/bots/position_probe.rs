@@ -8,7 +8,7 @@ use snake_shared::{
 };
 
 use crate::game::{
-    AnswerLog, Fault, Inbox, Input, Pending, Punctuality, Seat, SeatStart, SharedSnapshot,
+    AnswerLog, Fault, Inbox, Input, Pending, Punctuality, Seat, SeatStart, SharedSnapshot, Silence,
     TimedAnswer, Timing, now,
 };
 
@@ -34,6 +34,11 @@ impl PositionProbe {
     /// Whether the bot will never answer again.
     pub fn has_left(&self) -> bool {
         self.has_left
+    }
+
+    /// Whether the bot has answered any snapshot, in time or not.
+    pub fn has_answered(&self) -> bool {
+        self.answers.silence() != Some(Silence::NeverAnswered)
     }
 
     /// Sends a snapshot, whose answer is due in the time that `start` gave.

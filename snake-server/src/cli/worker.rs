@@ -61,7 +61,7 @@ mod with_nats {
     }
 
     pub async fn run(flags: Flags) -> Result<ExitCode, CliError> {
-        let watcher = FileWatcher::open(&flags.file)?;
+        let watcher = FileWatcher::open_without_tests(&flags.file)?;
         let broker = Broker::connect(&flags.nats, &watcher.file().name).await?;
         let mut interrupt = Interrupt::catch()?;
         let computer = || hostname::get().unwrap_or_default().to_string_lossy().into_owned();

@@ -13,7 +13,7 @@ mod text_file;
 mod token;
 mod views;
 
-pub use config::{DivisionSettings, FestFile, Format, LadderFile, MAX_ENTRANTS};
+pub use config::{DEFAULT_SEATS, DivisionSettings, FestFile, Format, LadderFile, MAX_ENTRANTS};
 pub use entrant::{ConfiguredBot, Division, Entrant};
 pub use file_error::{FileError, Location};
 pub use handle::{CommandError, ContestHandle, ContestView, Request};

@@ -32,7 +32,7 @@ impl FestConfig {
     pub fn load(path: &Path, mode: Mode) -> Result<Self, FileError> {
         let file = FestFile::load(path)?;
         let bots = file.settings(Division::Automated);
-        let load_suite = |tests| CheckSuite::new(bots.rules, bots.tick_ms, Some(tests));
+        let load_suite = |tests| CheckSuite::new(bots.rules, bots.seats, bots.tick_ms, Some(tests));
         let check_suite = file.tests.as_deref().map(load_suite).transpose()?;
         let check_suite = check_suite.filter(|_| mode != Mode::Rehearsal).map(Arc::new);
         Ok(Self { file, mode, path: path.to_owned(), check_suite })

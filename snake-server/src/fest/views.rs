@@ -4,6 +4,7 @@ use serde::Serialize;
 use snake_shared::GameId;
 
 pub use super::bracket::{Status, TieBreak};
+pub use crate::contest::qualification::Qualification;
 use crate::contest::{self, Division, Format};
 
 /// The whole fest, without its secrets.
@@ -121,15 +122,6 @@ pub struct StandingView {
     pub tie_break: Option<TieBreak>,
     /// `None` where there is no qualification.
     pub qualification: Option<Qualification>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Qualification {
-    Untested,
-    Testing,
-    Passed,
-    Failed,
 }
 
 /// For the host alone.

@@ -1,13 +1,14 @@
-//! Notices when a ladder's file or its roster has been saved.
+//! Notices when a ladder's file, its roster or its tests have been saved.
 
 use std::{
     fs,
     path::{Path, PathBuf},
+    sync::Arc,
     time::{Duration, Instant, SystemTime},
 };
 
 use crate::{
-    contest::{FileError, LadderFile, Location},
+    contest::{FileError, LadderFile, Location, qualification::CheckSuite},
     game::now,
 };
 
@@ -15,13 +16,17 @@ use crate::{
 /// without an error, and would start a season and retire everybody.
 const DEBOUNCE: Duration = Duration::from_millis(700);
 
-/// When the file and the roster were last written, and their sizes.
-type Stamps = [Option<(SystemTime, u64)>; 2];
+/// When the file, the roster and the tests were last written, and their sizes.
+type Stamps = [Option<(SystemTime, u64)>; 3];
 
 pub struct FileWatcher {
     path: PathBuf,
     /// The last file that was accepted.
     file: LadderFile,
+    /// That file's qualification, and that of the file which was read last.
+    suite: Option<Arc<CheckSuite>>,
+    read_suite: Option<Arc<CheckSuite>>,
+    reads_tests: bool,
     /// The stamps of that file. `None` if it has to be read again.
     accepted: Option<Stamps>,
     /// The latest stamps, and when they were first seen.
@@ -33,15 +38,38 @@ pub struct FileWatcher {
 
 impl FileWatcher {
     pub fn open(path: &Path) -> Result<Self, FileError> {
+        let mut watcher = Self::open_without_tests(path)?;
+        watcher.reads_tests = true;
+        watcher.suite = watcher.read_tests(&watcher.file)?;
+        Ok(watcher)
+    }
+
+    /// For a worker, which tests nobody and so need not have the secret positions.
+    pub fn open_without_tests(path: &Path) -> Result<Self, FileError> {
         let file = LadderFile::load(path)?;
         // Stamps taken now could be those of a later edit, so the first check reads the file again.
         let seen = Stamps::default();
-        Ok(Self { path: path.into(), file, accepted: None, seen, seen_at: now(), error: None })
+        Ok(Self {
+            path: path.into(),
+            file,
+            suite: None,
+            read_suite: None,
+            reads_tests: false,
+            accepted: None,
+            seen,
+            seen_at: now(),
+            error: None,
+        })
     }
 
     /// The file that is in force.
     pub fn file(&self) -> &LadderFile {
         &self.file
+    }
+
+    /// `None` if the ladder has no qualification.
+    pub(super) fn suite(&self) -> Option<&Arc<CheckSuite>> {
+        self.suite.as_ref()
     }
 
     pub(super) fn error(&self) -> Option<&str> {
@@ -70,11 +98,19 @@ impl FileWatcher {
                 self.file.name
             )));
         }
+        self.read_suite = self.read_tests(&file)?;
         Ok(file)
+    }
+
+    fn read_tests(&self, file: &LadderFile) -> Result<Option<Arc<CheckSuite>>, FileError> {
+        let tests = file.tests.as_deref().filter(|_| self.reads_tests);
+        let read = |path| CheckSuite::new(file.rules, file.seats, file.tick_ms, Some(path));
+        Ok(tests.map(read).transpose()?.map(Arc::new))
     }
 
     pub(super) fn accept(&mut self, file: LadderFile) {
         self.file = file;
+        self.suite = self.read_suite.take();
         self.accepted = Some(self.seen);
         self.error = None;
     }
@@ -86,7 +122,7 @@ impl FileWatcher {
     }
 
     fn stamps(&self) -> Stamps {
-        [Some(&self.path), self.file.roster.as_ref()].map(|path| {
+        [Some(&self.path), self.file.roster.as_ref(), self.file.tests.as_ref()].map(|path| {
             let metadata = fs::metadata(path?).ok()?;
             Some((metadata.modified().ok()?, metadata.len()))
         })

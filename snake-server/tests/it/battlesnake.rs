@@ -10,6 +10,7 @@ use axum::{
 use serde_json::{Value, json};
 use snake_server::{
     bots::{Bot, BotLog, BotSpec},
+    contest::qualification::CheckSuite,
     game::{FinishedGame, GameSetup, Timing},
     play::{GamePlan, Player, play_game},
 };
@@ -32,7 +33,7 @@ async fn serve(on_move: MethodRouter) -> (Bot, mpsc::Receiver<Value>) {
     let (ended, ends) = mpsc::channel(8);
     let routes = Router::new()
         .route("/viper", get(async || Json(json!({"apiversion": "1"}))))
-        .route("/viper/start", post(async || ()))
+        .route("/viper/start", post(async |_: Json<Value>| ()))
         .route("/viper/move", on_move)
         .route("/viper/end", post(async move |Json(body)| _ = ended.try_send(body)));
     let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
@@ -111,4 +112,27 @@ fn only_a_url_under_other_rules_gets_a_warning() {
     assert!(BotSpec::rules_warning([&greedy, &url], &Rules::SNAKES).is_some());
     assert_eq!(BotSpec::rules_warning([&greedy, &url], &Rules::BATTLESNAKE), None);
     assert_eq!(BotSpec::rules_warning([&greedy], &Rules::SNAKES), None);
+}
+
+#[tokio::test]
+async fn qualification_blames_a_bad_reply_and_never_quotes_one_from_a_secret_position() {
+    let (mut viper, _) = serve(post(async |Json(request): Json<Value>| {
+        match (request["you"]["health"].as_u64(), request["board"]["width"].as_u64()) {
+            (Some(..=3), _) => (StatusCode::INTERNAL_SERVER_ERROR, "{}"),
+            (_, Some(5)) => (StatusCode::OK, "the secret board"),
+            _ => (StatusCode::OK, r#"{"move": "up"}"#),
+        }
+    }))
+    .await;
+    let tests = tempfile::NamedTempFile::new().unwrap();
+    let position = "test: mine\nexpect: go left\n.....\n.....\n>>A..\n.....\n.....";
+    std::fs::write(&tests, position).unwrap();
+    let suite = CheckSuite::new(Rules::BATTLESNAKE, 2, LONG_TICK_MS, Some(tests.path())).unwrap();
+    let verdict = suite.run(&mut viper, |_| ()).await;
+    let report = verdict.report_for_author();
+    let cause = "FAIL  an adjacent apple: it missed 3 moves from tick 0: it answered 500";
+    assert!(report.contains(cause), "{report}");
+    assert!(verdict.cases.last().unwrap().to_string().contains("the secret board"));
+    let shown = report + &verdict.failures().concat();
+    assert!(!shown.contains("starved") && !shown.contains("the secret board"), "{shown}");
 }

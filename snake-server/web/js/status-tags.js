@@ -21,6 +21,7 @@ const TAGS = {
   connected: ["Connected", "pending"],
   ready: ["Ready", "good"],
   benched: ["Benched", "bad"],
+  unqualified: ["Not qualified", "pending"],
   retired: ["Retired"],
   replaced: ["Replaced"],
 };

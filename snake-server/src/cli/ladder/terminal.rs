@@ -134,6 +134,7 @@ fn table(standings: &[Standing]) -> Table {
             Status::Active => "",
             Status::Away => "away",
             Status::Suspended => "benched",
+            Status::Unqualified => "not qualified",
             Status::Retired => "retired",
             Status::Replaced => "replaced",
         };

@@ -28,6 +28,8 @@ pub struct LadderFile {
     pub entrants: Vec<Entrant>,
     /// The roster's path, which is watched for edits too.
     pub roster: Option<PathBuf>,
+    /// The host's secret positions, which turn qualification on.
+    pub tests: Option<PathBuf>,
 }
 
 impl LadderFile {
@@ -63,6 +65,7 @@ impl LadderFile {
                 rules,
                 entrants,
                 roster: shared_keys::path(root, "roster"),
+                tests: shared_keys::path(root, "tests"),
             }
         })
     }

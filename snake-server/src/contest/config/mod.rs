@@ -7,3 +7,4 @@ mod table_reader;
 
 pub use fest::{DivisionSettings, FestFile, Format, MAX_ENTRANTS};
 pub use ladder::LadderFile;
+pub use shared_keys::DEFAULT_SEATS;

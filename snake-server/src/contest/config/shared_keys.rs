@@ -11,14 +11,15 @@ use crate::contest::file_error::{FileError, Location};
 use crate::contest::names::{is_printable, normalize_spaces, suggest};
 use crate::contest::{roster, text_file};
 
-pub(super) const DEFAULT_SEATS: usize = 4;
+pub const DEFAULT_SEATS: usize = 4;
 pub(super) const SEATS: RangeInclusive<usize> = 2..=64;
 pub(super) const TICK_MS: RangeInclusive<u32> = 1..=60_000;
 /// A bot's time to answer.
 pub(super) const DEFAULT_ANSWER_MS: u32 = 500;
 const MAX_NAME_CHARS: usize = 80;
 
-const SHARED_KEYS: &[&str] = &["name", "seats", "seed", "roster", "tick_ms", "rules", "entrant"];
+const SHARED_KEYS: &[&str] =
+    &["name", "seats", "seed", "roster", "tests", "tick_ms", "rules", "entrant"];
 const ENTRANT_KEYS: &[&str] = &["name", "division", "bot"];
 
 /// A kind of contest file, and the keys that only that kind has.
@@ -30,17 +31,7 @@ pub(super) struct FileKind {
 
 pub(super) const FEST: &FileKind = &FileKind {
     name: "fest",
-    keys: &[
-        "format",
-        "games",
-        "rounds",
-        "min_tick_ms",
-        "countdown",
-        "grace",
-        "tests",
-        "human",
-        "automated",
-    ],
+    keys: &["format", "games", "rounds", "min_tick_ms", "countdown", "grace", "human", "automated"],
     entrant_keys: &[],
 };
 pub(super) const LADDER: &FileKind = &FileKind {

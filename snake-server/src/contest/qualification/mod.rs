@@ -1,6 +1,8 @@
 //! The entry test for a contest: can this bot follow the protocol, keep time and steer?
 
 mod checker;
+mod game_ids;
+mod keep_alive;
 mod position;
 mod position_file;
 mod suite;
@@ -10,5 +12,5 @@ mod verdict;
 
 pub use self::{
     suite::CheckSuite,
-    verdict::{CaseResult, Verdict},
+    verdict::{CaseResult, Qualification, Verdict},
 };

@@ -1,4 +1,4 @@
-//! A set position, and the judging of what a bot does with it. The bot is snake 1.
+//! A set position, and the judging of what a bot does with it. The goals are snake 1's.
 
 use std::fmt;
 
@@ -80,6 +80,20 @@ pub fn safe_move(pit: &Pit, snake: Snake<'_>) -> Direction {
         .head()
         .and_then(|head| directions.find(|&direction| pit.is_safe(head.step(direction))));
     safe.unwrap_or(snake.heading())
+}
+
+/// The same position, with snake 1 and snake `id` in each other's seats.
+pub fn with_first_snake_as(pit: &Pit, id: usize) -> Pit {
+    let mut snakes: Vec<_> = pit.snakes().map(Snake::state).collect();
+    snakes.swap(0, id - 1);
+    for killer in snakes.iter_mut().filter_map(|snake| snake.death.as_mut()?.by.as_mut()) {
+        *killer = match *killer {
+            1 => id,
+            other if other == id => 1,
+            other => other,
+        };
+    }
+    Pit::new(*pit.rules(), pit.tick(), &snakes, pit.apples()).expect("only the order has changed")
 }
 
 /// Such as "east 3, north".

@@ -1,6 +1,7 @@
-use snake_shared::{Direction, Direction::*, Rules, Turn, wire::Steer};
+use snake_shared::{Direction, Direction::*, Rules, Seed, Turn, wire::Steer};
 
 use super::{
+    keep_alive::KeepAliveGame,
     position::{Goal, Position, Progress, safe_move},
     position_file::{parse, standard},
 };
@@ -111,4 +112,24 @@ fn a_mistake_is_reported_with_its_line_in_the_file() {
     assert!(parse("# nothing\n", Rules::SNAKES).unwrap_err().1.contains("no positions"));
     let coloured = parse("\u{1b}[32mtest: t", Rules::SNAKES).unwrap_err().1;
     assert!(coloured.ends_with(r#"line "test: its name", not "\u{1b}[32mtest: t""#), "{coloured}");
+}
+
+#[test]
+fn a_bot_that_always_goes_north_is_kept_alive_and_sees_a_dead_rival() {
+    let mut hungry = Rules::SNAKES;
+    (hungry.health, hungry.growth) = (10, 0);
+    for rules in [Rules::SNAKES, Rules::BATTLESNAKE, hungry] {
+        for seats in [2, 4, 8] {
+            let lasts = |attempt| {
+                let seed = Seed(1).derive("whole game", attempt);
+                let mut game = KeepAliveGame::new(rules, seats, seats / 2 + 1, seed).unwrap();
+                while !game.is_over() && game.pit().tick() < 120 {
+                    game.step(North);
+                }
+                (!game.is_over()).then(|| game.pit().living().count())
+            };
+            let living = (0..5).find_map(lasts);
+            assert_eq!(living.map(|it| it < seats), Some(seats > 2), "{seats} under {rules:?}");
+        }
+    }
 }

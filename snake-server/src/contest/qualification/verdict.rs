@@ -2,11 +2,24 @@
 
 use std::fmt;
 
+use serde::Serialize;
 use snake_shared::{Pit, names::printable};
 
-use crate::text::{indented, quoted_log};
+use crate::{
+    game::Fault,
+    text::{indented, quoted_log},
+};
 
 pub(super) const NOT_TRIED: &str = "not tried";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Qualification {
+    Untested,
+    Testing,
+    Passed,
+    Failed,
+}
 
 #[derive(Clone, Debug)]
 pub struct Verdict {
@@ -14,15 +27,19 @@ pub struct Verdict {
     pub cases: Vec<CaseResult>,
 }
 
-/// One part of the test. It prints with its board and the bot's output, which may give a secret
-/// position away; its `name` and `remark` do not.
-#[derive(Clone, Debug)]
+/// One part of the test. As it prints and serialises, it may give a secret position away.
+#[derive(Clone, Debug, Serialize)]
 pub struct CaseResult {
     pub name: String,
     pub passed: bool,
+    /// Whether it is one of the host's own positions.
+    pub secret: bool,
     /// What was seen, or why it failed.
-    pub remark: String,
-    board: Option<Pit>,
+    remark: String,
+    /// The remark without anything that the bot itself wrote, if that differs.
+    #[serde(skip)]
+    unquoted_remark: Option<String>,
+    board: Option<String>,
     log: Vec<String>,
 }
 
@@ -30,6 +47,8 @@ pub struct CaseResult {
 #[derive(Debug, Default)]
 pub(super) struct CaseFailure {
     pub reason: String,
+    /// Whether `reason` may quote the bot after its first colon, as with a Battlesnake's bad reply.
+    pub may_quote_bot: bool,
     pub board: Option<Box<Pit>>,
     pub log: Vec<String>,
 }
@@ -40,13 +59,39 @@ impl From<String> for CaseFailure {
     }
 }
 
+impl From<Fault> for CaseFailure {
+    fn from(Fault { reason, log, .. }: Fault) -> Self {
+        Self { reason: format!("it {reason}"), may_quote_bot: true, board: None, log }
+    }
+}
+
 impl CaseResult {
-    pub(super) fn passed(name: String, remark: String) -> Self {
-        Self { name, passed: true, remark, board: None, log: Vec::new() }
+    pub(super) fn new(name: &str, secret: bool, result: Result<String, CaseFailure>) -> Self {
+        let passed = result.is_ok();
+        let CaseFailure { reason, may_quote_bot, board, log } =
+            result.map_or_else(|failure| failure, CaseFailure::from);
+        let unquoted = reason.split_once(": ").filter(|_| may_quote_bot);
+        Self {
+            name: name.into(),
+            passed,
+            secret,
+            unquoted_remark: unquoted.map(|(start, _)| start.into()),
+            remark: reason,
+            board: board.map(|board| board.to_string()),
+            log,
+        }
     }
 
-    pub(super) fn failed(name: String, CaseFailure { reason, board, log }: CaseFailure) -> Self {
-        Self { name, passed: false, remark: reason, board: board.map(|board| *board), log }
+    /// The result as the bot's author may see it. A bot could print a secret board, or put it in a
+    /// reply, so a secret case keeps nothing that the bot wrote.
+    pub fn for_author(&self) -> Self {
+        let mut shown = self.clone();
+        if self.secret {
+            shown.remark = shown.unquoted_remark.take().unwrap_or(shown.remark);
+            shown.board = None;
+            shown.log.clear();
+        }
+        shown
     }
 }
 
@@ -70,7 +115,15 @@ impl Verdict {
     /// Those that an earlier failure kept from being tried are left out.
     pub fn failures(&self) -> Vec<String> {
         let failed = self.cases.iter().filter(|case| !case.passed && case.remark != NOT_TRIED);
-        failed.map(|case| printable(&format!("{}: {}", case.name, case.remark))).collect()
+        let line = |case: CaseResult| printable(&format!("{}: {}", case.name, case.remark));
+        failed.map(CaseResult::for_author).map(line).collect()
+    }
+
+    /// All that `check` prints, except the boards of secret positions and whatever the bot wrote
+    /// from the first of them on.
+    pub fn report_for_author(&self) -> String {
+        let cases: String = self.cases.iter().map(|case| case.for_author().to_string()).collect();
+        format!("{cases}\n{self}\n")
     }
 }
 

@@ -15,7 +15,7 @@ use crate::fest::bracket::EntrantId;
 use crate::fest::state::FestState;
 use crate::fest::stored::Decision;
 use crate::fest::views::Qualification;
-use crate::store::{Store, StoreError};
+use crate::store::StoreError;
 
 /// An entrant, and the cases that it failed.
 type CheckResult = (EntrantId, Vec<String>);
@@ -66,15 +66,9 @@ impl Qualifier {
     }
 
     /// Tests every entrant that needs it and is ready. Each host-run bot gets a core to itself.
-    pub async fn start_checks(
-        &mut self,
-        state: &FestState,
-        entrants: &Entrants,
-        heats: &ActiveHeats,
-        store: &Store,
-    ) -> Result<(), StoreError> {
+    pub fn start_checks(&mut self, state: &FestState, entrants: &Entrants, heats: &ActiveHeats) {
         let Some(suite) = self.suite.clone().filter(|_| state.has(Automated)) else {
-            return Ok(());
+            return;
         };
         let bracket = state.bracket(Automated);
         let is_host_run = |id: &&EntrantId| entrants.get(Automated, **id).spec().is_some();
@@ -87,22 +81,16 @@ impl Qualifier {
                 && !heats.is_playing(state, Automated, id)
                 && (!is_host_run(&&id) || host_run_checks.count() < CPU_BUDGET.cores())
             {
-                let mut ids = VecDeque::new();
-                for _ in 0..suite.case_count() {
-                    ids.push_back(store.next_game_id().await?);
-                }
                 let mut bot = entrants.get(Automated, id).new_bot();
                 let suite = suite.clone();
                 self.checks.spawn(async move {
-                    let next_id = || ids.pop_front().expect("there is an id for each case");
-                    let verdict = suite.run(&mut bot, next_id, |_| ()).await;
+                    let verdict = suite.run(&mut bot, |_| ()).await;
                     bot.stop().await;
                     (id, verdict.failures())
                 });
                 self.testing.insert(id);
             }
         }
-        Ok(())
     }
 
     /// Stores the waiting results. One that cannot be stored keeps its place in the queue.

@@ -143,8 +143,7 @@ impl Scheduler {
             if self.pause_reason.is_some() {
                 return Ok(());
             }
-            let store = self.persistence.writer.store();
-            self.qualifier.start_checks(&self.state, &self.entrants, &self.heats, store).await?;
+            self.qualifier.start_checks(&self.state, &self.entrants, &self.heats);
             if self.config.mode != Mode::Hosted {
                 self.withdraw_unqualified().await?;
                 self.start_every_heat();

@@ -125,11 +125,12 @@ pub(super) fn why_idle(state: &LadderState) -> Option<String> {
         _ if bot.is_active(now()) => None,
         _ if bot.faults.is_suspended(now()) => Some("Benched"),
         Availability::Away => Some("Not connected"),
+        Availability::Unqualified => Some("Not yet qualified"),
         _ => Some("Connected but not ready"),
     };
     let able = if active.is_empty() { "none" } else { "only one" };
     let mut text = format!("a game needs two bots, and {able} can play.");
-    for reason in ["Benched", "Not connected", "Connected but not ready"] {
+    for reason in ["Benched", "Not yet qualified", "Not connected", "Connected but not ready"] {
         let bots = scheduler.players.iter().filter(|(_, bot)| reason_of(bot) == Some(reason));
         let names: Vec<_> =
             bots.map(|(player, _)| &*state.entrants.by_player[player].name).collect();
@@ -150,6 +151,9 @@ fn live_standings(state: &LadderState) -> Vec<Standing> {
         match state.entrants.scheduler.players.get(&row.player) {
             Some(bot) if bot.faults.suspension(now()).is_some() => row.status = Status::Suspended,
             Some(bot) if bot.availability == Availability::Away => row.status = Status::Away,
+            Some(bot) if bot.availability == Availability::Unqualified => {
+                row.status = Status::Unqualified
+            }
             _ => {}
         }
     }
@@ -169,7 +173,14 @@ fn suspension(state: &LadderState, player: u32) -> Option<SuspensionView> {
 fn entrant_view(state: &LadderState, standing: Standing) -> Option<EntrantView> {
     let entrant = state.entrants.by_player.get(&standing.player)?;
     let suspension = suspension(state, standing.player);
+    let qualifier = &state.entrants.qualifier;
+    let qualification = qualifier.status(standing.player);
+    let failures = qualifier.failed_cases(standing.player);
+    let report = qualifier.report(standing.player).filter(|_| entrant.session.is_none());
     let log = match (&suspension, state.entrants.bots.log(&entrant.name)) {
+        _ if report.is_some() => {
+            report.into_iter().flat_map(str::lines).map(String::from).collect()
+        }
         (Some(suspension), _) if !suspension.log.is_empty() => suspension.log.clone(),
         (_, Some(log)) => log.last(LOG_LINES),
         (_, None) => Vec::new(),
@@ -179,7 +190,7 @@ fn entrant_view(state: &LadderState, standing: Standing) -> Option<EntrantView> 
         presence: ConnectionState::of(entrant.session.as_ref()),
         late: entrant.late,
         ticks: entrant.ticks,
-        details: EntrantDetails { bench: suspension },
+        details: EntrantDetails { bench: suspension, qualification, failures },
         log,
     })
 }

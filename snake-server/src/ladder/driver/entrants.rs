@@ -4,10 +4,12 @@ use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
 use tokio::sync::broadcast;
 
+use super::qualifier::{Qualifier, Subject};
 use crate::{
     bots::BotPool,
     contest::{
         CommandError, ConfiguredBot, Division, EntrantRegistry, LadderFile, find_by_name,
+        qualification::{CheckSuite, Qualification},
         ticks_lived,
     },
     game::{FinishedGame, now},
@@ -28,6 +30,7 @@ pub(super) struct Entrants {
     pub scheduler: Scheduler,
     pub registry: Arc<EntrantRegistry>,
     pub bots: BotPool,
+    pub qualifier: Qualifier,
     pub messages: broadcast::Sender<String>,
 }
 
@@ -75,6 +78,24 @@ impl Entrants {
         }
     }
 
+    /// Call it after [`Self::apply_file`], with that file's qualification.
+    pub fn set_suite(&mut self, suite: Option<&Arc<CheckSuite>>) {
+        self.qualifier.set_file(suite, subjects(&self.by_player));
+    }
+
+    /// Starts the qualification tests that are due, on at most `cores` cores.
+    pub fn start_tests(&mut self, cores: usize) {
+        self.qualifier.start_due(subjects(&self.by_player), cores);
+    }
+
+    /// Whether any host-run bot is waiting for the result of a test.
+    pub fn is_testing_host_run_bots(&self) -> bool {
+        subjects(&self.by_player).filter(|it| it.session.is_none()).any(|it| {
+            let status = self.qualifier.status(it.player);
+            matches!(status, Some(Qualification::Untested | Qualification::Testing))
+        })
+    }
+
     /// An entrant's player number, and its name as the file spells it.
     pub fn find(&self, name: &str) -> Result<(u32, String), CommandError> {
         let names = self.by_player.iter().map(|(&player, entrant)| (player, entrant.name.as_str()));
@@ -90,6 +111,7 @@ impl Entrants {
             state.rating = season.stats(*player).rating.mean;
             let session = self.by_player[player].session.as_ref();
             state.availability = match session.map(|session| session.status()) {
+                _ if !self.qualifier.may_play(*player) => Availability::Unqualified,
                 None => Availability::HostRun,
                 Some(status) if status.ready => Availability::Ready,
                 Some(status) if status.connected => Availability::Busy,
@@ -144,4 +166,13 @@ impl Entrants {
         let state = self.scheduler.players.get_mut(&player);
         state.is_some_and(|state| std::mem::take(&mut state.faults).suspension(now()).is_some())
     }
+}
+
+fn subjects(entrants: &BTreeMap<u32, ActiveEntrant>) -> impl Iterator<Item = Subject<'_>> {
+    entrants.iter().map(|(&player, ActiveEntrant { name, bot, session, .. })| Subject {
+        player,
+        name,
+        bot: bot.as_ref(),
+        session: session.as_ref(),
+    })
 }

@@ -15,7 +15,7 @@ use super::{
 #[cfg(feature = "nats")]
 use crate::ladder::workers::{Broker, Dispatcher, ResultConsumer};
 use crate::{
-    contest::EntrantRegistry,
+    contest::{EntrantRegistry, qualification::Qualification},
     game::now,
     ladder::{FileWatcher, Ladder, View, handle::Request},
     play::RunningGames,
@@ -93,6 +93,7 @@ impl Driver {
     ) -> Result<(), DriverError> {
         let played = self.play(&running, stop).await;
         self.games.cancel_all(&mut self.state).await;
+        self.state.entrants.qualifier.cancel_all().await;
         // Writes are made in order, so after this one no game is still on its way to the disk.
         self.state.season.checkpoint(self.state.writer.store()).await;
         let rated = self.state.rate_new_games().await;
@@ -130,6 +131,11 @@ impl Driver {
                 }
                 Some((job, result)) = self.games.next_ended() => {
                     self.games.record(&mut self.state, job, result)?;
+                }
+                Some(message) = self.state.entrants.qualifier.next_ended() => {
+                    let LadderState { entrants, writer, season, .. } = &self.state;
+                    entrants.qualifier.save(writer.store(), season.contest).await;
+                    self.state.tell_host(message);
                 }
                 Some(request) = self.requests.recv() => self.answer(request).await,
                 () = self.state.entrants.registry.status_changed() => {}
@@ -176,7 +182,10 @@ impl Driver {
         };
         let is_done = self.state.writer.games_stored() >= target;
         // A bot that is away may still connect, but a suspension can last an hour.
-        let usable = scheduler.players.values().filter(|bot| !bot.faults.is_suspended(now()));
+        let usable = scheduler.players.iter().filter(|&(&player, bot)| {
+            let qualification = self.state.entrants.qualifier.status(player);
+            !bot.faults.is_suspended(now()) && qualification != Some(Qualification::Failed)
+        });
         match build_view::why_idle(&self.state) {
             Some(why) if !is_done && usable.count() < 2 => Err(DriverError::Stuck(why)),
             _ => Ok(is_done),

@@ -38,6 +38,13 @@ impl Games {
         state: &mut LadderState,
         running: &RunningGames,
     ) -> Result<(), StoreError> {
+        if state.why_paused().is_none() {
+            state.entrants.start_tests(state.options.cpu.cores().div_ceil(2));
+        }
+        // Otherwise the first two bots to pass could play all of a given number of games.
+        if state.options.games.is_some() && state.entrants.is_testing_host_run_bots() {
+            return Ok(());
+        }
         let limits = state.limits();
         let target = state.options.games.unwrap_or(u64::MAX);
         state.entrants.refresh(&state.season);

@@ -4,6 +4,7 @@ mod build_view;
 mod entrants;
 mod event_loop;
 mod games;
+mod qualifier;
 mod replay_pruner;
 mod state;
 

@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, sync::Arc, time::Duration};
 use snake_shared::Seed;
 use tokio::sync::broadcast;
 
-use super::{entrants::Entrants, replay_pruner::ReplayPruner};
+use super::{entrants::Entrants, qualifier::Qualifier, replay_pruner::ReplayPruner};
 use crate::{
     bots::BotPool,
     contest::{CommandError, Division, EntrantRegistry, LadderFile},
@@ -58,6 +58,7 @@ impl LadderState {
             scheduler: Scheduler::new(seed),
             registry,
             bots: BotPool::default(),
+            qualifier: Qualifier::open(&store, contest.id).await?,
             messages: broadcast::Sender::new(MAX_MESSAGES),
         };
         let mut state = Self {
@@ -72,6 +73,7 @@ impl LadderState {
             is_paused,
         };
         state.apply_file(&file).await?;
+        state.entrants.set_suite(state.watcher.suite());
         Ok(state)
     }
 
@@ -81,11 +83,14 @@ impl LadderState {
             let usable = workers.list().into_iter().filter(|worker| worker.problem.is_none());
             usable.map(|worker| worker.jobs).sum()
         });
+        let cores = self.options.cpu.cores();
         Limits {
             seats: file.seats,
             time_to_answer: Duration::from_millis(file.tick_ms.into()),
             games_per_hour: if self.options.games.is_some() { 0 } else { file.games_per_hour },
-            cpu: self.options.cpu,
+            cpu: CpuBudget::new(
+                cores.saturating_sub(self.entrants.qualifier.cores_in_use()).max(1),
+            ),
             worker_jobs,
         }
     }
@@ -119,6 +124,7 @@ impl LadderState {
             self.tell_host(reply);
         }
         self.watcher.accept(file);
+        self.entrants.set_suite(self.watcher.suite());
         Ok(reply.into())
     }
 
@@ -147,6 +153,7 @@ impl LadderState {
                     return Err(format!("{name} connects by itself: its author restarts it").into());
                 }
                 self.entrants.clear_faults(player);
+                self.entrants.qualifier.retry(player);
                 format!("{name} starts afresh for its next game on this machine.")
             }
             Command::Reissue { name } => {

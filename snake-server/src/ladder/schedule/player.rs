@@ -19,6 +19,8 @@ pub enum Availability {
     /// Connected, but not asking for a game.
     Busy,
     Away,
+    /// It has not passed the ladder's qualification.
+    Unqualified,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -47,7 +49,7 @@ impl PlayerState {
             && match self.availability {
                 Availability::HostRun | Availability::Ready => true,
                 Availability::Busy => self.games_running > 0 || just_played,
-                Availability::Away => false,
+                Availability::Away | Availability::Unqualified => false,
             }
     }
 

@@ -4,7 +4,10 @@ use serde::Serialize;
 use snake_shared::GameId;
 
 use super::Standing;
-use crate::{contest, ladder::persistence::Season};
+use crate::{
+    contest::{self, qualification::Qualification},
+    ladder::persistence::Season,
+};
 
 /// The whole ladder, without its secrets.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
@@ -93,4 +96,8 @@ pub type EntrantView = contest::EntrantView<Standing, EntrantDetails>;
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct EntrantDetails {
     pub bench: Option<SuspensionView>,
+    /// `None` if the ladder has no qualification.
+    pub qualification: Option<Qualification>,
+    /// The cases that it failed in its latest test.
+    pub failures: Vec<String>,
 }

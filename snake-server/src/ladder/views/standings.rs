@@ -31,6 +31,8 @@ pub enum Status {
     Away,
     #[serde(rename = "benched")]
     Suspended,
+    /// It has not passed the ladder's qualification.
+    Unqualified,
     Retired,
     /// Another version of the entrant plays instead.
     Replaced,

@@ -5,6 +5,7 @@ mod convergence;
 mod edits_and_commands;
 mod export;
 mod harness;
+mod qualifying;
 mod ratings;
 mod scheduling;
 #[cfg(all(unix, feature = "nats"))]

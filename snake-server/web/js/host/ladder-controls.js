@@ -67,11 +67,12 @@ export function ladderControls(ladder, { file_error, entrants }) {
 
 /** @param {HostEntrant} entrant */
 function entrantCell(entrant) {
-  const { bench, bot, log } = entrant;
+  const { bench, bot, log, qualification, failures } = entrant;
   return [
     botLink(entrant),
     bench && [" ", statusTag("benched"), h("small", "error-text", formatSentence(bench.reason))],
-    botDetails(bot, log),
+    qualification !== "passed" && [" ", statusTag(qualification)],
+    botDetails(bot, [...failures, ...log]),
   ];
 }
 

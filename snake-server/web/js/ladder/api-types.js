@@ -52,7 +52,8 @@
  * @property {StoredGame[]} losses
  *
  * @typedef {Standing & SeasonStats} Bot
- * @typedef {Standing & {presence: string, late: number, ticks: number, bench: Suspension | null, log: string[]}} Entrant
+ * @typedef {{bench: Suspension | null, qualification: string | null, failures: string[]}} EntrantDetails
+ * @typedef {Standing & EntrantDetails & {presence: string, late: number, ticks: number, log: string[]}} Entrant
  */
 
 export {};

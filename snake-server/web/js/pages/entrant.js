@@ -61,6 +61,8 @@ export default function entrantPage(main, { contest, join }) {
           h("button", { class: "button small", "data-sign-out": true }, "Sign out"),
         ),
         inFest ? festSections(entrant, isHuman) : ladderSections(entrant),
+        entrant.failures.length > 0 &&
+          pageSection("What it failed", null, h("pre", "log", entrant.failures.join("\n"))),
         !isHuman && botSection(entrant, join),
       );
     },
@@ -90,8 +92,6 @@ function festSections(entrant, isHuman) {
       ["Wins", entrant.wins],
       ["Apples a game", formatNumber(entrant.mean_score, 1)],
     ]),
-    entrant.failures.length > 0 &&
-      pageSection("What it failed", null, h("pre", "log", entrant.failures.join("\n"))),
   ];
 }
 
@@ -129,13 +129,7 @@ function botSection(entrant, { game }) {
   const hostRun = presence === "host_run" || log.length > 0;
   return pageSection(
     "Your bot",
-    h(
-      "p",
-      {},
-      statusTag(presence),
-      " ",
-      "qualification" in entrant && statusTag(entrant.qualification),
-    ),
+    h("p", {}, statusTag(presence), " ", statusTag(entrant.qualification)),
     ticks > 0 && h("p", {}, "Late turns in its latest game: ", lateTurns(late, ticks)),
     hostRun
       ? h("pre", "log", log.join("\n") || "It has printed nothing yet.")
