@@ -1,5 +1,6 @@
 use std::{
     cell::RefCell,
+    collections::HashSet,
     io::{self, BufWriter},
     path::PathBuf,
     process::ExitCode,
@@ -54,7 +55,9 @@ pub fn run(flags: Flags) -> Result<ExitCode, CliError> {
     let request = ExportRequest { subject, contest, season, recompute };
     let skipped = RefCell::default();
     let exported = export(store.reader().skipping_damage(&skipped), &request, &mut writer);
-    let skipped = skipped.take();
+    // An export may read a row more than once.
+    let (mut skipped, mut named) = (skipped.take(), HashSet::new());
+    skipped.retain(|row| named.insert(row.name.clone()));
     skipped.iter().for_each(|row| output::warn(Some(printable(&row.to_string()))));
     match exported.and_then(|()| Ok(writer.finish()?)) {
         Ok(_) if !skipped.is_empty() => {

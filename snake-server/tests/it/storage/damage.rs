@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::{Value, json};
 
-use super::{LADDER, Server, database, ladder_after};
+use super::{LADDER, Server, contests, database, ladder_after};
 use crate::program::Folder;
 
 /// Zeroes the first page that holds rows of `table`, and returns how many it held.
@@ -66,6 +66,16 @@ fn every_export_and_list_gives_the_rest_and_names_a_damaged_game() {
         assert_eq!(page["games"].as_array().unwrap().len(), 4);
         assert_eq!((&page["damaged"], &page["next"]), (&json!(["game 3"]), &Value::Null));
     }
+}
+
+#[test]
+fn a_fests_standings_leave_out_a_damaged_game_and_name_it_once() {
+    let folder = contests();
+    folder.text("fest fest.toml --auto --port 0");
+    let damage = "UPDATE games SET outcome = '{' WHERE seq = (SELECT max(seq) FROM games)";
+    database(&folder).execute_batch(damage).unwrap();
+    let (rows, warnings) = partial_export(&folder, "standings");
+    assert_eq!((rows.len(), warnings.matches("cannot be read").count()), (2, 1), "{warnings}");
 }
 
 #[test]
