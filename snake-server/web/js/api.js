@@ -1,6 +1,11 @@
-/** Reads and writes the JSON under /api. */
+/**
+ * Reads and writes the JSON and the files under /api.
+ *
+ * @typedef {{secret?: string, body?: object}} RequestOptions With a body, the request is a POST.
+ */
 
 const TIMEOUT_MS = 15_000;
+const FILE_TIMEOUT_MS = 120_000;
 
 /** An error response from the server. The status is 0 if the server did not answer. */
 export class ApiError extends Error {
@@ -21,27 +26,79 @@ export class ApiError extends Error {
 
 /**
  * @param {string} path
- * @param {{secret?: string, body?: object}} [options] With a body, the request is a POST.
+ * @param {RequestOptions} [options]
  * @returns {Promise<any>}
  */
-export async function api(path, { secret, body } = {}) {
+export function api(path, options = {}) {
+  return request(path, options, TIMEOUT_MS, (response) => response.json());
+}
+
+/**
+ * Like `api`, but it returns null where the server answers 404.
+ * @param {string} path
+ * @param {RequestOptions} [options]
+ */
+export async function apiIfFound(path, options) {
+  try {
+    return await api(path, options);
+  } catch (error) {
+    if (error instanceof ApiError && error.status === 404) return null;
+    throw error;
+  }
+}
+
+/**
+ * Posts a file's content.
+ * @param {string} path
+ * @param {string} secret
+ * @param {ArrayBuffer} body
+ */
+export function upload(path, secret, body) {
+  return request(path, { secret, body }, FILE_TIMEOUT_MS, (response) => response.json());
+}
+
+/**
+ * Saves a file that needs a secret, which a plain link could not send.
+ * @param {string} path
+ * @param {string} secret
+ * @param {string} filename
+ */
+export async function download(path, secret, filename) {
+  const bytes = await request(path, { secret }, FILE_TIMEOUT_MS, (response) => response.blob());
+  const link = document.createElement("a");
+  // With this type, the browser neither shows the file as a page nor changes its extension.
+  link.href = URL.createObjectURL(new Blob([bytes], { type: "application/octet-stream" }));
+  link.download = filename;
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), FILE_TIMEOUT_MS);
+}
+
+/**
+ * @param {string} path
+ * @param {RequestOptions} options
+ * @param {number} timeoutMs
+ * @param {(response: Response) => Promise<any>} read Reads the body of a successful response.
+ */
+async function request(path, { secret, body }, timeoutMs, read) {
+  const isFile = body instanceof ArrayBuffer;
   /** @type {Record<string, string>} */
-  const headers = body ? { "Content-Type": "application/json" } : {};
+  const headers = {};
+  if (body) headers["Content-Type"] = isFile ? "application/octet-stream" : "application/json";
   if (secret) headers.Authorization = `Bearer ${encodeURIComponent(secret)}`;
-  let response, json;
+  let response, content;
   try {
     response = await fetch(`/api${path}`, {
       method: body ? "POST" : "GET",
       headers,
-      body: body && JSON.stringify(body),
-      signal: AbortSignal.timeout(TIMEOUT_MS),
+      body: isFile ? body : body && JSON.stringify(body),
+      signal: AbortSignal.timeout(timeoutMs),
     });
-    json = await response.json();
+    content = await (response.ok ? read(response) : response.json());
   } catch {
     throw new ApiError(0, "the server is not answering");
   }
-  if (!response.ok) throw new ApiError(response.status, json.error);
-  return json;
+  if (!response.ok) throw new ApiError(response.status, content.error);
+  return content;
 }
 
 /**

@@ -59,6 +59,30 @@ export function formatTimeAgo(date) {
 }
 
 /**
+ * A date and time on the reader's clock.
+ * @param {number} ms
+ * @param {"short"} [timeZoneName] Adds the time zone.
+ */
+export function formatDateTime(ms, timeZoneName) {
+  const date = new Date(ms);
+  return date.toLocaleString("en-GB", {
+    day: "numeric",
+    month: "short",
+    year: date.getFullYear() === new Date().getFullYear() ? undefined : "numeric",
+    hour: "2-digit",
+    minute: "2-digit",
+    timeZoneName,
+  });
+}
+
+/** @param {number} bytes */
+export function formatBytes(bytes) {
+  if (bytes < 1024) return formatCount(bytes, "byte");
+  const [size, unit] = bytes < 2 ** 20 ? [bytes / 1024, "KiB"] : [bytes / 2 ** 20, "MiB"];
+  return `${formatNumber(size, Number.isInteger(size) ? 0 : 1)} ${unit}`;
+}
+
+/**
  * Capitalises one of the server's messages, and ends it with a full stop.
  * @param {string} text
  */

@@ -1,4 +1,4 @@
-/** The coloured tags that show the state of a heat, an entrant or a bot. */
+/** The coloured tags that show the state of a heat, an entrant, a bot or a hand-in. */
 
 import { h } from "./dom.js";
 
@@ -24,6 +24,11 @@ const TAGS = {
   unqualified: ["Not qualified", "pending"],
   retired: ["Retired"],
   replaced: ["Replaced"],
+  queued: ["Queued", "pending"],
+  building: ["Building", "pending"],
+  accepted: ["Accepted", "good"],
+  rejected: ["Rejected", "bad"],
+  current: ["Playing", "good"],
 };
 
 /**

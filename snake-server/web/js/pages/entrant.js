@@ -11,6 +11,7 @@ import { h, onClick, render, setTitle } from "../dom.js";
 import { divisionName } from "../fest/names.js";
 import { nextHeatSummary } from "../fest/next-heat.js";
 import { formatClock, formatNumber, formatOrdinal, formatSentence } from "../format.js";
+import { handInSection } from "../hand-ins/entrant-section.js";
 import { icon } from "../icons.js";
 import { ratingText } from "../ladder/ratings-table.js";
 import { pollSignedIn } from "../sign-in.js";
@@ -38,15 +39,21 @@ export default function entrantPage(main, { contest, join }) {
     hint: "Type the token on your slip, or scan its QR code.",
     label: "Token",
   };
+  /** @type {ReturnType<typeof handInSection> | undefined} */
+  let updateHandIns;
   return pollSignedIn(
     main,
     storedToken,
     "/me",
     prompt,
-    (/** @type {FestEntrant | LadderEntrant} */ entrant) => {
+    async (/** @type {FestEntrant | LadderEntrant} */ entrant) => {
       setTitle(entrant.name);
       const inFest = "division" in entrant;
       const isHuman = inFest && entrant.division === "human";
+      updateHandIns ??= handInSection(storedToken.get() ?? "");
+      const handIns = !isHuman && (await updateHandIns());
+      // Until one of its hand-ins is accepted, an entrant has no bot to describe.
+      const hasBot = !isHuman && !(handIns && entrant.presence === "away");
       render(
         main,
         h(
@@ -56,14 +63,22 @@ export default function entrantPage(main, { contest, join }) {
             "div",
             {},
             h("p", "overline", contest.name, inFest && ` · ${divisionName(entrant)}`),
-            h("h1", {}, h("bdi", {}, entrant.name), " ", statusTag(entrant.status)),
+            h(
+              "h1",
+              {},
+              h("bdi", {}, entrant.name),
+              " ",
+              (inFest || hasBot) && statusTag(entrant.status),
+            ),
           ),
           h("button", { class: "button small", "data-sign-out": true }, "Sign out"),
         ),
-        inFest ? festSections(entrant, isHuman) : ladderSections(entrant),
+        inFest && festSections(entrant, isHuman),
+        handIns,
+        !inFest && hasBot && ladderSections(entrant),
         entrant.failures.length > 0 &&
           pageSection("What it failed", null, h("pre", "log", entrant.failures.join("\n"))),
-        !isHuman && botSection(entrant, join),
+        hasBot && botSection(entrant, join),
       );
     },
   );

@@ -15,10 +15,12 @@
  * @typedef {{connections: number, clients: Client[], contest: any}} HostStatus
  */
 
-import { api } from "../api.js";
+import { api, apiIfFound } from "../api.js";
 import { lateTurns, pageSection, table } from "../components.js";
 import { h, render, setTitle } from "../dom.js";
 import { formatCount } from "../format.js";
+import { classSection } from "../hand-ins/class-section.js";
+import { entrantDialog } from "../hand-ins/entrant-dialog.js";
 import { listenForCommands } from "../host/commands.js";
 import { festControls } from "../host/fest-controls.js";
 import { ladderControls } from "../host/ladder-controls.js";
@@ -54,16 +56,26 @@ export default function hostConsolePage(main, { contest }) {
         ),
       ),
     );
+  const updateDialog = entrantDialog(main);
+  let takesHandIns = contest !== null;
   /** @param {HostStatus} status */
   const draw = async (status) => {
+    const secret = storedHostSecret.get() ?? "";
+    const handIns = takesHandIns ? await apiIfFound("/host/submissions", { secret }) : null;
+    takesHandIns = handIns !== null;
     const contestState = contest && (await api(`/${contest.kind}`));
-    const controls = contest?.kind === "fest" ? festControls : ladderControls;
+    const inFest = contest?.kind === "fest";
+    const controls = inFest ? festControls : ladderControls;
     render(
       main,
       pageHeader(),
+      // In a fest the host is busy with the heats, so they come first.
+      !inFest && handIns && classSection(handIns),
       contestState && controls(contestState, status.contest),
+      inFest && handIns && classSection(handIns),
       clientsSection(status),
     );
+    if (handIns) await updateDialog(handIns);
   };
   setTitle("Console");
   listenForCommands(main, async (secret) => draw(await api("/host", { secret })));
