@@ -19,7 +19,7 @@ export default [
     },
   },
   {
-    files: ["snake-server/tests/browser/**", "starters/javascript/**"],
+    files: ["snake-server/tests/browser/**", "starters/javascript/**", "examples/**"],
     languageOptions: { globals: globals.node },
   },
 ];
