@@ -17,7 +17,7 @@ pub use config::{DEFAULT_SEATS, DivisionSettings, FestFile, Format, LadderFile, 
 pub use entrant::{ConfiguredBot, Division, Entrant};
 pub use file_error::{FileError, Location};
 pub use handle::{CommandError, ContestHandle, ContestView, Request};
-pub use names::{closest_match, find_by_name, name_key};
+pub use names::{closest_match, find_by_name, look_alike_key, look_alike_warning, name_key};
 pub use registry::EntrantRegistry;
 pub use tally::{ConductTally, Tally, ticks_lived};
 pub use text_file::read as read_text;

@@ -1,6 +1,10 @@
 //! Comparing the names that people type, and suggesting a correction for a misspelt one.
 
+use std::collections::HashMap;
+
 use snake_shared::names::printable;
+
+use crate::lobby::visible_form;
 
 /// The Jaro-Winkler similarity below which a choice is not suggested.
 const MIN_SIMILARITY: f64 = 0.82;
@@ -13,8 +17,36 @@ pub(super) fn normalize_spaces(text: &str) -> String {
 
 /// Two names are the same name when their keys are equal. Curly apostrophes count as straight
 /// ones, because a spreadsheet types the first kind and a terminal the second.
+///
+/// Tokens, draws and stored contests depend on this key, so it can never change.
 pub fn name_key(name: &str) -> String {
     normalize_spaces(name).to_lowercase().replace(['’', '‘'], "'")
+}
+
+/// Names that a reader would take for the same name have the same look-alike key.
+pub fn look_alike_key(name: &str) -> String {
+    name_key(&visible_form(name))
+}
+
+/// Tells the host of names that cannot be seen or told apart. They are not refused, since a stored
+/// contest may have them.
+pub fn look_alike_warning<'a>(names: impl IntoIterator<Item = &'a str>) -> Option<String> {
+    let mut seen = HashMap::new();
+    let mut lines = Vec::new();
+    for name in names {
+        let key = look_alike_key(name);
+        let is_invisible = key.is_empty();
+        let first = *seen.entry(key).or_insert(name);
+        let (name_escaped, first_escaped) = (name.escape_default(), first.escape_default());
+        if is_invisible {
+            lines.push(format!("the name \"{name_escaped}\" cannot be seen"));
+        } else if name_key(first) != name_key(name) {
+            lines.push(format!(
+                "the names \"{first_escaped}\" and \"{name_escaped}\" look the same"
+            ));
+        }
+    }
+    (!lines.is_empty()).then(|| lines.join("; "))
 }
 
 /// Whether `text` is as safe to show as a snake's name, though it may be longer.
@@ -33,9 +65,13 @@ pub fn find_by_name<'a, Id>(
         if name_key(name) == key {
             return Ok((id, name));
         }
-        others.push(name);
+        others.push((id, name));
     }
-    Err(closest_match(typed, others))
+    let key = look_alike_key(typed);
+    let names: Vec<_> = others.iter().map(|&(_, name)| name).collect();
+    others.retain(|(_, name)| look_alike_key(name) == key);
+    let only = others.pop().filter(|_| others.is_empty());
+    only.ok_or_else(|| closest_match(typed, names))
 }
 
 /// The choice that `typed` is most likely a misspelling of.

@@ -8,7 +8,7 @@ use tokio::sync::Notify;
 use tokio_util::task::AbortOnDropHandle;
 
 use super::entrant::Division;
-use super::names::name_key;
+use super::names::{look_alike_key, name_key};
 use super::token::{Token, TokenKey};
 use crate::lobby::EntrantAuth;
 use crate::session::{Role, Session};
@@ -32,6 +32,7 @@ struct Registrations {
 
 struct Registration {
     name: String,
+    look_alike_key: String,
     token: Token,
     /// `None` if the host runs its bot. Its token then only signs in to its page.
     watched: Option<WatchedSession>,
@@ -80,9 +81,15 @@ impl EntrantRegistry {
         let watched = connects.then(|| old.unwrap_or_else(|| self.new_session(division, name)));
         let session = watched.as_ref().map(|watched| watched.session.clone());
         registrations.by_token.insert(token, key.clone());
-        registrations
-            .by_entrant
-            .insert(key, Registration { name: name.to_owned(), token, watched });
+        registrations.by_entrant.insert(
+            key,
+            Registration {
+                name: name.to_owned(),
+                look_alike_key: look_alike_key(name),
+                token,
+                watched,
+            },
+        );
         session
     }
 
@@ -153,7 +160,8 @@ impl EntrantAuth for EntrantRegistry {
     }
 
     fn is_entrant(&self, name: &str) -> bool {
-        Division::ALL.into_iter().any(|division| self.token(division, name).is_some())
+        let key = look_alike_key(name);
+        self.registrations.lock().by_entrant.values().any(|it| it.look_alike_key == key)
     }
 }
 

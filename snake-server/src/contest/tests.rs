@@ -249,3 +249,14 @@ fn only_its_owner_can_read_the_key() {
         fs::set_permissions(&path, fs::Permissions::from_mode(0o644)).unwrap();
     }
 }
+
+#[test]
+fn the_host_is_warned_of_names_that_look_the_same_and_their_keys_still_differ() {
+    use super::{look_alike_warning, name_key};
+    assert_eq!(look_alike_warning(["Ada", "ADA", "Zo\u{eb}", "Zoe"]), None);
+    assert_eq!(
+        look_alike_warning(["Zo\u{eb}", "Zoe\u{308}", "\u{ad}"]).unwrap(),
+        r#"the names "Zo\u{eb}" and "Zoe\u{308}" look the same; the name "\u{ad}" cannot be seen"#
+    );
+    assert_eq!(name_key("Zoe\u{308}\u{ad}"), "zoe\u{308}\u{ad}");
+}

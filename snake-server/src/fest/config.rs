@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use crate::bots::BotSpec;
 use crate::contest::qualification::CheckSuite;
-use crate::contest::{Division, FestFile, FileError};
+use crate::contest::{Division, FestFile, FileError, look_alike_warning};
 use crate::lobby::Settings;
 
 /// Who starts the heats.
@@ -43,6 +43,11 @@ impl FestConfig {
         let bots = self.file.entrants.iter().filter_map(|entrant| entrant.bot.as_ref());
         let specs: Vec<BotSpec> = bots.filter_map(|bot| bot.spec().ok()).collect();
         BotSpec::rules_warning(&specs, &self.file.settings(Division::Automated).rules)
+    }
+
+    /// What the host should know of the entrants' names.
+    pub fn names_warning(&self) -> Option<String> {
+        look_alike_warning(self.file.entrants.iter().map(|entrant| entrant.name.as_str()))
     }
 
     /// Practice pits have the board and speed of the human division, or else of the bots'.

@@ -49,6 +49,7 @@ impl<'a> Reconciliation<'a> {
         let mut settings = old.clone();
         let new = self.file.settings(division);
         settings.structure.rounds = new.rounds;
+        settings.structure.matching_from.get_or_insert(bracket.begun());
         self.settings.divisions.insert(division, settings);
 
         let mut compare = |key: &str, old: &dyn Display, new: &dyn Display| {

@@ -10,7 +10,7 @@ use crate::contest::{Division, DivisionSettings, Entrant, FestFile, name_key};
 use crate::store::{Contest, Reader, Scope, Seq, StoreError};
 
 /// Goes up with any change to these types, or to how draws and points are worked out.
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 
 /// All that results depend on, taken from the host's file.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -44,7 +44,7 @@ impl StoredSettings {
         for Entrant { name, division, members, bot, .. } in &file.entrants {
             let &DivisionSettings { format, seats, games, rounds, rules, .. } =
                 file.settings(*division);
-            let structure = Structure { format, seats, games, rounds };
+            let structure = Structure { format, seats, games, rounds, matching_from: Some(0) };
             let empty = StoredDivision { structure, rules, first_entrants: Vec::new() };
             settings.divisions.entry(*division).or_insert(empty).first_entrants.push(name.clone());
             if let Some(bot) = bot {

@@ -10,10 +10,13 @@ use std::{
 
 use parking_lot::Mutex;
 use snake_bot::Strategy;
+use snake_shared::names;
 use snake_shared::wire::{self, ErrorCode, Pace, ServerMessage, WireError};
 use tokio::sync::{Notify, OwnedSemaphorePermit, Semaphore};
 
-use super::{Settings, entrant_auth::ContestAuth, queues::Queues, task_group::TaskGroup};
+use super::{
+    Settings, entrant_auth::ContestAuth, queues::Queues, task_group::TaskGroup, visible_form,
+};
 use crate::{
     bots::InProcessSeat,
     game::{GameSetup, NamedSeat, Timing, now},
@@ -180,6 +183,20 @@ impl CasualGames {
         }
     }
 
+    /// Gives a suffix to each name that looks like an earlier seat's, and that is then no other
+    /// seat's or entrant's.
+    fn tell_names_apart(&self, seats: &mut [NamedSeat]) {
+        let mut seen: Vec<_> = seats.iter().map(|seat| visible_form(&seat.name)).collect();
+        for (index, seat) in seats.iter_mut().enumerate() {
+            if seen[..index].contains(&seen[index]) {
+                seat.name = names::unique(&seat.name, |name| {
+                    seen.contains(&visible_form(name)) || self.auth.guest_name(name) != name
+                });
+                seen[index] = visible_form(&seat.name);
+            }
+        }
+    }
+
     /// The seats and the seed are taken before spawning, so that both follow the order in which
     /// the pits filled.
     fn spawn_game(&self, CasualGame { pit, players, house, timing, permits }: CasualGame) {
@@ -189,6 +206,7 @@ impl CasualGames {
             let house_bot = || NamedSeat::new(&name, InProcessSeat::new(house.player(), false));
             seats.resize_with(self.settings.players, house_bot);
         }
+        self.tell_names_apart(&mut seats);
         let number = self.games_started.fetch_add(1, Ordering::Relaxed);
         let seed = self.settings.seed.derive("casual game", number);
         let rules = self.settings.rules;

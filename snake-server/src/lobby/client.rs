@@ -8,8 +8,8 @@ use tokio::io::{AsyncRead, AsyncWrite};
 use tracing::Instrument;
 
 use super::{
-    Arena, Caps, Limits, Permit, connection_limits::CapReached, overflow::OverflowSlot,
-    spectators::Spectator,
+    Arena, Caps, Limits, Permit, connection_limits::CapReached, look_alike::require_visible,
+    overflow::OverflowSlot, spectators::Spectator,
 };
 use crate::session::{
     ConnectionHandler, Outbox, Request, Role, Session, Watching, serve_connection,
@@ -117,8 +117,8 @@ impl ConnectionHandler for ClientHandler {
                 found.ok_or_else(|| denied("there is nothing to resume: it has expired, or the server has started again"))?
             }
             (None, None) => {
-                let name = self.arena.auth.guest_name(hello.name.as_deref().unwrap_or("guest"));
-                Session::new(name, Role::Guest)
+                let name = require_visible(hello.name.as_deref().unwrap_or("guest"))?;
+                Session::new(self.arena.auth.guest_name(name), Role::Guest)
             }
         };
         match &self.overflow {
@@ -146,7 +146,7 @@ impl ConnectionHandler for ClientHandler {
         let spectator = Spectator { session: session.clone(), outbox: outbox.clone() };
         let watching = match request {
             Request::Rename(name) => {
-                session.rename(arena.auth.guest_name(&name));
+                session.rename(arena.auth.guest_name(require_visible(&name)?));
                 return Ok(None);
             }
             Request::Ready(None) if session.role() != Role::Guest => {
@@ -155,7 +155,8 @@ impl ConnectionHandler for ClientHandler {
                 return Ok(None);
             }
             Request::Ready(pit) => {
-                arena.casual_games.set_queue(session, Some(pit.as_deref().unwrap_or(DEFAULT_PIT)));
+                let pit = require_visible(pit.as_deref().unwrap_or(DEFAULT_PIT))?;
+                arena.casual_games.set_queue(session, Some(&arena.auth.casual_pit(pit)));
                 return Ok(None);
             }
             Request::WatchPit(pit) => {

@@ -102,12 +102,23 @@ async fn open_fest(
     let opening = fest::Driver::open(config.unwrap(), arena.store().clone(), registry.clone());
     let (driver, fest) = opening.await.unwrap();
     let running = driver.run(arena.clone());
+    let pauses = pauses(rng);
     let contest = tokio::spawn(async move {
         let mut views = fest.watch();
+        let pausing = async {
+            for (wait, length) in pauses {
+                sleep(wait).await;
+                fest.command(fest::Command::Pause).await.unwrap();
+                sleep(length).await;
+                fest.command(fest::Command::Resume).await.unwrap();
+            }
+            pending().await
+        };
         tokio::select! {
             biased;
             halt = running => panic!("the fest stopped: {halt:?}"),
             _ = views.wait_for(|view| view.over) => {}
+            () = pausing => {}
         }
     });
     (entrants(registry, division, count), contest)
@@ -125,13 +136,30 @@ async fn open_ladder(
     let opening = ladder::Driver::open(watcher, arena.store().clone(), registry.clone(), options);
     let (driver, ladder) = opening.await.unwrap();
     tokio::spawn(driver.run(arena.running_games().clone(), pending()));
+    let pauses = pauses(rng);
     let contest = tokio::spawn(async move {
+        for (wait, length) in pauses {
+            sleep(wait).await;
+            ladder.command(ladder::Command::Pause).await.unwrap();
+            sleep(length).await;
+            ladder.command(ladder::Command::Resume).await.unwrap();
+        }
         sleep(Duration::from_secs(3)).await;
         ladder.command(ladder::Command::Pause).await.unwrap();
         sleep(DRAIN_TIME).await;
         drop(folder);
     });
     (entrants(registry, Division::Automated, count), contest)
+}
+
+/// The wait before each of the host's pauses, and its length: none, under a tick, or over `grace`.
+fn pauses(rng: &mut ChaCha8Rng) -> Vec<(Duration, Duration)> {
+    let count = rng.random_range(0..6);
+    let pause = |_| {
+        let millis = [rng.random_range(0..800), *[0, 30, 400, 2500].choose(rng).unwrap()];
+        millis.map(Duration::from_millis).into()
+    };
+    (0..count).map(pause).collect()
 }
 
 fn write_file(rng: &mut ChaCha8Rng, keys: &str, entrants: usize, each: &str) -> TempDir {

@@ -79,6 +79,7 @@ pub async fn run(flags: Flags) -> Result<ExitCode, CliError> {
     };
     let config = FestConfig::load(&flags.file, mode)?;
     warn(config.warning());
+    warn(config.names_warning());
     if flags.plan {
         print(format!("{}\n", plan::describe(&config.file)))?;
         return Ok(ExitCode::SUCCESS);

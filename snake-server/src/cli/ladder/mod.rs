@@ -16,7 +16,7 @@ use super::{
 };
 use crate::{
     bots::BotSpec,
-    contest::LadderFile,
+    contest::{LadderFile, look_alike_warning},
     ladder::{Driver, DriverError, FileWatcher, Options},
     lobby::Settings,
     play::CpuBudget,
@@ -66,6 +66,7 @@ pub async fn run(flags: Flags) -> Result<ExitCode, CliError> {
     let bots: Vec<_> =
         entrants.iter().filter_map(|entrant| entrant.bot.as_ref()?.spec().ok()).collect();
     warn(BotSpec::rules_warning(&bots, &rules));
+    warn(look_alike_warning(entrants.iter().map(|entrant| entrant.name.as_str())));
     let use_workers = match &flags.nats {
         Some(url) => Some(connect_ladder(url, &name).await?),
         None => None,

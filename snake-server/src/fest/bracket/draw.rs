@@ -33,7 +33,8 @@ pub(super) fn knockout(mut order: Vec<EntrantId>, seats: usize, byes: &[usize]) 
 }
 
 /// Groups neighbours in `order`, best first. A bye goes to the worst of the entrants who have had
-/// the fewest.
+/// the fewest. In pairs it can leave a needless rematch, so there it serves only for the rounds
+/// that are stored with it.
 pub(super) fn swiss(
     mut order: Vec<EntrantId>,
     seats: usize,

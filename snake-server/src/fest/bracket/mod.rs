@@ -10,6 +10,7 @@ mod next_round;
 mod points;
 mod progress;
 mod standings;
+mod swiss_pairs;
 
 pub use heat::{GameResult, Heat, MAX_PLAY_OFFS, TieBreak};
 pub use ids::{EntrantId, GameIndex, HeatId};

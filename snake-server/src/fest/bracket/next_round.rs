@@ -10,6 +10,7 @@ use super::grouping::{MeetingCounts, heat_sizes};
 use super::heat::Heat;
 use super::ids::EntrantId;
 use super::points::{SortKey, Totals};
+use super::swiss_pairs;
 use crate::contest::Format;
 
 /// A tie for any of this many top places is played off.
@@ -22,6 +23,10 @@ pub struct Structure {
     pub seats: usize,
     pub games: usize,
     pub rounds: Option<usize>,
+    /// The first round that [`swiss_pairs`] draws. Earlier rounds were begun under stored version 1,
+    /// and keep its draw. `None` in a fest that is still stored in that version.
+    #[serde(default)]
+    pub matching_from: Option<usize>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -146,7 +151,11 @@ impl RoundPlanner<'_> {
         let totals = self.totals();
         let mut order = self.entrants.shuffled(entered, self.rounds.len() as u64);
         order.sort_by_key(|&id| Reverse(totals[id].sort_key));
-        draw::swiss(order, self.structure.seats, &self.bye_counts(), self.meetings)
+        let Structure { seats, matching_from, .. } = self.structure;
+        if seats == 2 && matching_from.is_some_and(|first| self.rounds.len() >= first) {
+            return swiss_pairs::draw(order, &self.bye_counts(), self.meetings);
+        }
+        draw::swiss(order, seats, &self.bye_counts(), self.meetings)
     }
 
     fn round_robin(&self, round: usize, meetings: &MeetingCounts) -> Option<Draw> {

@@ -23,7 +23,10 @@ struct Scenario {
 
 impl Scenario {
     fn new(format: Format, count: usize, seats: usize, games: usize) -> Self {
-        Self::with_structure(Structure { format, seats, games, rounds: None }, count)
+        Self::with_structure(
+            Structure { matching_from: Some(0), format, seats, games, rounds: None },
+            count,
+        )
     }
 
     fn with_structure(structure: Structure, count: usize) -> Self {
@@ -283,7 +286,7 @@ proptest! {
         events in proptest::collection::vec((0..16u8, any::<usize>()), 0..50),
     ) {
         let format = FORMATS[format];
-        let mut scenario = Scenario::with_structure(Structure { format, seats, games, rounds: rounds.filter(|_| format != Format::Knockout) }, count);
+        let mut scenario = Scenario::with_structure(Structure { matching_from: Some(0), format, seats, games, rounds: rounds.filter(|_| format != Format::Knockout) }, count);
         for (event, random) in events {
             let bracket = &scenario.bracket;
             let fixed: Vec<Vec<Vec<EntrantId>>> = bracket.rounds()[..bracket.begun()].iter().map(|round| round.heats.iter().map(|heat| heat.entrants.clone()).collect()).collect();

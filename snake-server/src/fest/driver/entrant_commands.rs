@@ -5,7 +5,7 @@ use snake_shared::names;
 use super::lookup::{Reply, find_division, find_entrant};
 use super::scheduler::Scheduler;
 use crate::contest::Division::{self, Automated};
-use crate::contest::{Entrant, FestFile, MAX_ENTRANTS, name_key};
+use crate::contest::{Entrant, FestFile, MAX_ENTRANTS, look_alike_key, name_key};
 use crate::fest::bracket::{EntrantId, host_rulings};
 use crate::fest::state::FestState;
 use crate::fest::stored::Decision;
@@ -30,6 +30,11 @@ pub(super) async fn add(fest: &mut Scheduler, named: Option<Division>, name: &st
         (None, None) => names::check(name).map_err(|why| format!("{name:?} will not do: {why}"))?,
     };
     let name = name.to_owned();
+    let key = look_alike_key(&name);
+    let is_alike = |id| look_alike_key(bracket.entrants.name(id)) == key;
+    if known.is_none() && (key.is_empty() || bracket.entrants.all().any(is_alike)) {
+        return Err(format!("{name:?} cannot be seen, or looks like another entrant's name").into());
+    }
     let ruling = host_rulings::enter(bracket, &name)?;
     let entered = bracket.entrants.all().filter(|&id| !bracket.entrants.is_withdrawn(id));
     if entered.count() >= MAX_ENTRANTS {

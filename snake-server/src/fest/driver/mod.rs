@@ -44,7 +44,7 @@ impl Driver {
         let fest = Scheduler::open(config, store, registry).await?;
         let (handle, requests, views) = Fest::new(View::default());
         let mut publisher = Publisher::new(views);
-        publisher.publish(&fest);
+        publisher.publish(&fest).await;
         Ok((Self { fest, publisher, requests }, handle))
     }
 
@@ -67,7 +67,7 @@ impl Driver {
 
     async fn run_loop(&mut self, arena: &Arena) -> Result<Infallible, RunError> {
         self.fest.advance(arena).await?;
-        self.publisher.publish(&self.fest);
+        self.publisher.publish(&self.fest).await;
         loop {
             let began = Instant::now();
             let was_paused = self.fest.is_paused();
@@ -89,7 +89,7 @@ impl Driver {
             }
             self.fest.advance(arena).await?;
             if self.publisher.is_due() || self.fest.is_over() {
-                self.publisher.publish(&self.fest);
+                self.publisher.publish(&self.fest).await;
             }
         }
     }
@@ -99,7 +99,7 @@ impl Driver {
             Request::Command(command, reply) => {
                 let result = execute(&mut self.fest, command).await;
                 self.fest.advance(arena).await?;
-                self.publisher.publish(&self.fest);
+                self.publisher.publish(&self.fest).await;
                 _ = reply.send(result);
             }
             Request::Host(reply) => _ = reply.send(build_view::host(&self.fest)),

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use tokio::sync::watch;
+use tokio::task::spawn_blocking;
 use tokio::time::{Instant, sleep_until};
 
 use super::build_view;
@@ -53,7 +54,10 @@ impl Publisher {
         }
     }
 
-    pub fn publish(&mut self, fest: &Scheduler) {
+    pub async fn publish(&mut self, fest: &Scheduler) {
+        for (division, bracket) in fest.state.brackets() {
+            self.update_forecast(division, bracket).await;
+        }
         let divisions = fest.state.brackets().map(|(division, bracket)| {
             build_view::division(fest, division, self.rounds_to_come(division, bracket))
         });
@@ -74,19 +78,38 @@ impl Publisher {
         self.is_stale = false;
     }
 
-    /// The sizes of the heats in each round that is not drawn yet.
-    fn rounds_to_come(&mut self, division: Division, bracket: &Bracket) -> &[Vec<usize>] {
+    async fn update_forecast(&mut self, division: Division, bracket: &Bracket) {
         let entrants_revision = bracket.entrants.revision();
         let rounds_drawn = bracket.rounds().len();
         let is_valid = self.forecasts.get(&division).is_some_and(|cached| {
             cached.entrants_revision == entrants_revision && cached.rounds_drawn <= rounds_drawn
         });
-        if !is_valid || bracket.structure.format != Format::RoundRobin {
-            let heat_sizes = bracket.planner().forecast().into_iter().map(|it| it.sizes).collect();
-            let forecast = CachedForecast { entrants_revision, rounds_drawn, heat_sizes };
-            self.forecasts.insert(division, forecast);
-        }
-        let cached = &self.forecasts[&division];
-        cached.heat_sizes.get(rounds_drawn - cached.rounds_drawn..).unwrap_or_default()
+        let heat_sizes = match bracket.structure.format {
+            Format::RoundRobin if is_valid => return,
+            // The driver's own thread also reads turns, which must not wait for this.
+            Format::RoundRobin => {
+                let bracket = bracket.clone();
+                match spawn_blocking(move || forecast_sizes(&bracket)).await {
+                    Ok(sizes) => sizes,
+                    Err(error) => {
+                        tracing::error!("cannot forecast the rounds to come: {error}");
+                        Vec::new()
+                    }
+                }
+            }
+            _ => forecast_sizes(bracket),
+        };
+        self.forecasts
+            .insert(division, CachedForecast { entrants_revision, rounds_drawn, heat_sizes });
     }
+
+    /// The sizes of the heats in each round that is not drawn yet.
+    fn rounds_to_come(&self, division: Division, bracket: &Bracket) -> &[Vec<usize>] {
+        let cached = &self.forecasts[&division];
+        cached.heat_sizes.get(bracket.rounds().len() - cached.rounds_drawn..).unwrap_or_default()
+    }
+}
+
+fn forecast_sizes(bracket: &Bracket) -> Vec<Vec<usize>> {
+    bracket.planner().forecast().into_iter().map(|round| round.sizes).collect()
 }

@@ -7,7 +7,7 @@ use tokio::task::JoinError;
 use tokio::time::sleep;
 
 use super::entrants::Entrants;
-use super::grace::GracePeriod;
+use super::grace::{COUNTDOWN_STEP, GracePeriod};
 use super::heats::{ActiveHeats, CPU_BUDGET, GameTaskResult, HeatKey};
 use super::persistence::{OpenError, Persistence};
 use super::qualifier::Qualifier;
@@ -26,8 +26,6 @@ use crate::text::list;
 
 /// However short the grace period, a connected entrant has this long to say that it is ready again.
 const MIN_GRACE: Duration = Duration::from_secs(2);
-/// How often the view's countdown of a grace period is brought up to date.
-const COUNTDOWN_STEP: Duration = Duration::from_secs(1);
 
 pub(super) const PAUSED_BY_HOST: &str = "the host has paused the fest";
 

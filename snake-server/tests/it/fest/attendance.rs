@@ -184,3 +184,15 @@ async fn guessing_tokens_is_slowed_and_the_rest_of_the_room_still_gets_in() {
     assert_eq!(test.sign_in("Ada").await.welcome["name"], "Ada");
     assert!(began.elapsed() < Duration::from_millis(2100));
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_suspended_host_uses_up_no_grace() {
+    let test = TestFest::hosted(&file("games = 1\ngrace = 60", 2, "")).await;
+    let _ada = test.player("Ada", 75).await;
+    test.command("start").await;
+    sleep(Duration::from_secs(10)).await;
+    tokio::time::advance(Duration::from_secs(3600)).await;
+    let woke = Instant::now();
+    test.over().await;
+    assert!((49..=52).contains(&woke.elapsed().as_secs()), "{:?}", woke.elapsed());
+}

@@ -3,7 +3,9 @@
 mod attendance;
 mod command;
 mod controls;
+mod guests;
 mod harness;
 mod kills;
 mod qualifying;
 mod resuming;
+mod swiss;

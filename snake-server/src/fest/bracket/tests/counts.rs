@@ -57,7 +57,10 @@ fn undisturbed(
     seats: usize,
 ) -> (Bracket, HashMap<(EntrantId, EntrantId), usize>) {
     let rounds = is_cut_short(format, count).then_some(2);
-    let scenario = Scenario::with_structure(Structure { format, seats, games: 1, rounds }, count);
+    let scenario = Scenario::with_structure(
+        Structure { matching_from: Some(0), format, seats, games: 1, rounds },
+        count,
+    );
     let forecast = scenario.bracket.planner().forecast();
     let bracket = scenario.play_to_end(by_number).bracket;
     let rounds = || bracket.rounds().iter().filter(|round| round.kind != RoundKind::PlayOff);
@@ -144,7 +147,13 @@ fn a_round_robin_has_everyone_meet_and_play_equally_often() {
 fn a_round_robin_of_any_count_starts_well_and_the_largest_ends() {
     let check = |count, seats, rounds| {
         let bracket = Scenario::with_structure(
-            Structure { format: Format::RoundRobin, seats, games: 1, rounds },
+            Structure {
+                matching_from: Some(0),
+                format: Format::RoundRobin,
+                seats,
+                games: 1,
+                rounds,
+            },
             count,
         )
         .bracket;
