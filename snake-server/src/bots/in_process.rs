@@ -86,7 +86,7 @@ impl Seat for InProcessSeat {
 
     fn show(&mut self, snapshot: &SharedSnapshot<'_>, _: Punctuality) -> Option<TimedAnswer> {
         let pit = snapshot.pit();
-        if !pit.snake(self.index + 1).is_alive() || pit.is_over() {
+        if !pit.snake(self.index + 1).is_alive() || snapshot.is_last() {
             return None;
         }
         match &mut self.mode {

@@ -76,7 +76,7 @@ impl LiveGame {
     /// that cannot ask the tick loop for it.
     pub(super) fn show(&self, snapshot: &SharedSnapshot<'_>) {
         self.tick.store(snapshot.pit().tick(), Ordering::Relaxed);
-        if snapshot.pit().is_over() || self.spectators() > 0 {
+        if snapshot.is_last() || self.spectators() > 0 {
             let snapshot = snapshot.to_shared();
             self.view.send_modify(|view| view.snapshot = Some(snapshot));
         }

@@ -17,6 +17,7 @@ use snake_shared::{
 pub struct SharedSnapshot<'a> {
     game: GameId,
     pit: Cow<'a, Pit>,
+    is_last: bool,
     shown_at: Instant,
     due: Option<Instant>,
     encoded: [OnceLock<Bytes>; 2],
@@ -26,8 +27,17 @@ pub struct SharedSnapshot<'a> {
 impl<'a> SharedSnapshot<'a> {
     #[inline]
     pub fn new(game: GameId, pit: &'a Pit, shown_at: Instant, due: Option<Instant>) -> Self {
+        let is_last = pit.is_over();
         let pit = Cow::Borrowed(pit);
-        Self { game, pit, shown_at, due, encoded: Default::default(), shared: OnceLock::new() }
+        Self {
+            game,
+            pit,
+            is_last,
+            shown_at,
+            due,
+            encoded: Default::default(),
+            shared: OnceLock::new(),
+        }
     }
 
     pub fn game(&self) -> GameId {
@@ -37,6 +47,12 @@ impl<'a> SharedSnapshot<'a> {
     #[inline]
     pub fn pit(&self) -> &Pit {
         &self.pit
+    }
+
+    /// Whether the game is over. Every seat asks, so it is worked out once.
+    #[inline]
+    pub fn is_last(&self) -> bool {
+        self.is_last
     }
 
     /// When the answer is due, or `None` if there is no limit.
@@ -66,6 +82,7 @@ impl<'a> SharedSnapshot<'a> {
         let copy = || SharedSnapshot {
             game: self.game,
             pit: Cow::Owned(self.pit().clone()),
+            is_last: self.is_last,
             shown_at: self.shown_at,
             due: self.due,
             encoded: self.encoded.clone(),

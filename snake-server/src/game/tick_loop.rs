@@ -42,10 +42,11 @@ impl TickLoop<'_> {
             let time = now();
             if inbox.take(&mut pending) {
                 self.apply(&mut pending)?;
+                if self.referee.pit().is_over() {
+                    break;
+                }
             }
-            if self.referee.pit().is_over() {
-                break;
-            } else if self.referee.is_due(time) {
+            if self.referee.is_due(time) {
                 self.tick(time);
                 if !self.inline {
                     tokio::task::coop::consume_budget().await;

@@ -33,7 +33,7 @@ impl Spectator {
             is_watching = self.session.unless_seated(|| {
                 if let Some(snapshot) = snapshot.filter(|it| it.pit().tick() >= first_wanted) {
                     // A tick is shown again after a pause, but the last one never is.
-                    first_wanted = snapshot.pit().tick() + u32::from(snapshot.pit().is_over());
+                    first_wanted = snapshot.pit().tick() + u32::from(snapshot.is_last());
                     self.outbox.send_snapshot(&snapshot);
                 }
                 if let Some(outcome) = &end {

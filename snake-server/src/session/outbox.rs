@@ -69,7 +69,7 @@ impl Outbox {
         let mut state = self.state.lock();
         let bytes = snapshot.encode(state.encoding);
         state.waiting.retain(|&(_, skippable)| !skippable);
-        self.push(&mut state, bytes, !snapshot.pit().is_over());
+        self.push(&mut state, bytes, !snapshot.is_last());
     }
 
     /// Sends an error, and closes the connection if it is of that kind.
