@@ -48,6 +48,9 @@ pub async fn accept(listener: TcpListener, arena: Arc<Arena>) {
     let spare_descriptor = || Socket::new(Domain::IPV4, Type::STREAM, None).ok();
     let (mut spare, mut warned) = (spare_descriptor(), false);
     loop {
+        while arena.is_flooded() {
+            tokio::time::sleep(ACCEPT_RETRY_DELAY).await;
+        }
         match listener.accept().await {
             Ok((stream, from)) => {
                 if let Err(error) = set_options(&stream) {

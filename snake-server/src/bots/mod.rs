@@ -2,6 +2,7 @@
 
 mod battlesnake;
 mod bot;
+mod core_wait;
 mod in_process;
 mod launcher;
 mod log;
@@ -19,3 +20,4 @@ pub use log::BotLog;
 pub use pool::{BotLease, BotPool};
 pub use position_probe::PositionProbe;
 pub use spec::{BotError, BotSpec};
+pub use supervisor::DESCRIPTORS_PER_PROCESS;

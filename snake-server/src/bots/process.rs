@@ -6,7 +6,7 @@ use std::{
     process::Command,
     sync::{
         Arc,
-        atomic::{AtomicBool, Ordering},
+        atomic::{AtomicBool, AtomicUsize, Ordering},
     },
     time::Duration,
 };
@@ -16,11 +16,14 @@ use snake_shared::{Outcome, Pit};
 
 use super::{
     BotLog,
+    core_wait::CoreWaitMeter,
     launcher::{Launcher, Prepared},
     supervisor::{ProcessStatus, START_UP, Supervisor},
 };
 use crate::{
-    game::{Fault, Input, Punctuality, Seat, SeatStart, SharedSnapshot, Silence, TimedAnswer},
+    game::{
+        CoreWait, Fault, Input, Punctuality, Seat, SeatStart, SharedSnapshot, Silence, TimedAnswer,
+    },
     session::SessionSeat,
 };
 
@@ -28,6 +31,12 @@ use crate::{
 const READY_AGAIN: Duration = Duration::from_secs(5);
 /// The wait for `ready` after a game in which the bot was at fault.
 const READY_AFTER_A_FAULT: Duration = Duration::from_secs(1);
+
+/// How often to try again to start a process while the host is short of something.
+const SHORTAGE_RETRY: Duration = Duration::from_millis(250);
+
+/// The programs that have a seat in any game.
+static PROGRAMS_PLAYING: AtomicUsize = AtomicUsize::new(0);
 
 /// Keeps a process that asks for another game, and replaces one that does not.
 pub(super) struct ProcessLauncher {
@@ -61,11 +70,27 @@ impl ProcessLauncher {
         self.was_at_fault = None;
         let mut process = match self.process.take() {
             Some(process) => process,
-            None => self.spawn().map_err(|error| self.cannot_start(&error))?,
+            None => self.spawn_when_possible().await.map_err(|error| self.cannot_start(&error))?,
         };
         process.await_ready(START_UP, "before it was ready").await?;
         self.process = Some(process);
         Ok(prepared)
+    }
+
+    /// A shortage of files, memory or processes is the host's, so it is waited out.
+    async fn spawn_when_possible(&self) -> io::Result<Supervisor> {
+        let mut has_warned = false;
+        loop {
+            match self.spawn() {
+                Err(error) if is_shortage(&error) => {
+                    if !std::mem::replace(&mut has_warned, true) {
+                        tracing::warn!("{} is waiting to start: {error}", self.name);
+                    }
+                    tokio::time::sleep(SHORTAGE_RETRY).await;
+                }
+                result => return result,
+            }
+        }
     }
 
     fn spawn(&self) -> io::Result<Supervisor> {
@@ -91,6 +116,13 @@ impl ProcessLauncher {
     }
 }
 
+fn is_shortage(error: &io::Error) -> bool {
+    // ENFILE and EMFILE on Linux and macOS, and ERROR_TOO_MANY_OPEN_FILES on Windows.
+    let too_many_files: &[i32] = if cfg!(windows) { &[4] } else { &[23, 24] };
+    matches!(error.kind(), io::ErrorKind::OutOfMemory | io::ErrorKind::WouldBlock)
+        || error.raw_os_error().is_some_and(|code| too_many_files.contains(&code))
+}
+
 impl Launcher for ProcessLauncher {
     fn prepare(&mut self) -> BoxFuture<'_, Result<Prepared, String>> {
         Box::pin(self.await_ready())
@@ -98,7 +130,9 @@ impl Launcher for ProcessLauncher {
 
     fn seat(&mut self) -> Box<dyn Seat> {
         let process = self.process.as_ref().expect("a bot that is prepared has a process");
+        PROGRAMS_PLAYING.fetch_add(1, Ordering::Relaxed);
         Box::new(ProcessSeat {
+            meter: None,
             seat: SessionSeat::new(process.status.session.clone()),
             process: process.status.clone(),
             was_at_fault: self.was_at_fault.get_or_insert_default().clone(),
@@ -118,7 +152,14 @@ impl Launcher for ProcessLauncher {
 struct ProcessSeat {
     seat: SessionSeat,
     process: Arc<ProcessStatus>,
+    meter: Option<CoreWaitMeter>,
     was_at_fault: Arc<AtomicBool>,
+}
+
+impl Drop for ProcessSeat {
+    fn drop(&mut self) {
+        PROGRAMS_PLAYING.fetch_sub(1, Ordering::Relaxed);
+    }
 }
 
 impl Seat for ProcessSeat {
@@ -135,6 +176,19 @@ impl Seat for ProcessSeat {
         let mark_log = || self.process.log.mark(snapshot.game(), snapshot.pit().tick());
         self.seat.show_after(snapshot, count, mark_log);
         None
+    }
+
+    fn start_measuring_core_wait(&mut self) {
+        self.meter = CoreWaitMeter::start(self.process.pid);
+    }
+
+    fn core_wait(&mut self, limit: Duration) -> CoreWait {
+        let is_crowded = || PROGRAMS_PLAYING.load(Ordering::Relaxed) > crate::cores();
+        match &mut self.meter {
+            Some(meter) => CoreWait::Measured(meter.waited(limit)),
+            None if self.process.session.status().connected && is_crowded() => CoreWait::Likely,
+            None => CoreWait::Measured(Duration::ZERO),
+        }
     }
 
     fn fault(&mut self, silence: Option<Silence>) -> Option<Fault> {

@@ -19,13 +19,16 @@ use tokio_util::task::AbortOnDropHandle;
 
 use super::{BotLog, log::MAX_LINE_BYTES};
 use crate::session::{
-    ConnectionHandler, Outbox, Request, Role, Session, Watching, serve_connection,
+    ConnectionHandler, Outbox, OutputThrottle, Request, Role, Session, Watching, serve_connection,
 };
 
 /// The time allowed from launch to the first `ready`.
 pub(super) const START_UP: Duration = Duration::from_secs(10);
 /// How long a process gets to exit once its input is closed, and then for its last output to arrive.
 const EXIT_WAIT: Duration = Duration::from_millis(500);
+/// The files that the server has open for one process: three pipes, a handle, and one to spare.
+pub const DESCRIPTORS_PER_PROCESS: usize = 5;
+const STDERR_BYTES_PER_SECOND: usize = 8 << 20;
 /// What a pipe usually holds, so that one read empties it.
 const PIPE_BYTES: usize = 64 << 10;
 
@@ -40,6 +43,7 @@ pub(super) struct Supervisor {
 pub(super) struct ProcessStatus {
     pub session: Arc<Session>,
     pub log: BotLog,
+    pub pid: u32,
     exit: OnceLock<String>,
 }
 
@@ -62,7 +66,12 @@ impl Supervisor {
 
         log.mark_start_up();
         let session = Session::new(name, Role::Automated);
-        let status = Arc::new(ProcessStatus { session, log, exit: OnceLock::new() });
+        let status = Arc::new(ProcessStatus {
+            session,
+            log,
+            pid: group.0.id().unwrap_or_default(),
+            exit: OnceLock::new(),
+        });
         let outbox = Outbox::new(stdin);
         let connection = serve_connection(stdout, outbox.clone(), ProcessHandler(status.clone()));
         let task = tokio::spawn(supervise(group, connection, stderr, status.clone()));
@@ -143,16 +152,20 @@ async fn supervise(
     status.session.leave_for_good();
 }
 
-/// Always reads, so that the bot never blocks on a full pipe.
+/// Always reads, so that only a flood makes the bot wait on a full pipe.
 async fn log_stderr(mut stderr: impl AsyncRead + Unpin, log: &BotLog) {
     let mut unlogged = Vec::with_capacity(PIPE_BYTES);
-    while let Ok(1..) = stderr.read_buf(&mut unlogged).await {
+    let mut throttle = OutputThrottle::new(STDERR_BYTES_PER_SECOND);
+    while let Ok(count @ 1..) = stderr.read_buf(&mut unlogged).await {
         let whole = unlogged.iter().rposition(|&byte| byte == b'\n').map_or(0, |end| end + 1);
         let taken = if unlogged.len() - whole > MAX_LINE_BYTES { unlogged.len() } else { whole };
         log.write(&String::from_utf8_lossy(&unlogged[..taken]));
         unlogged.drain(..taken);
         // The same task reads the bot's answers, so a flood here must not keep it busy.
-        tokio::task::yield_now().await;
+        match throttle.count(count) {
+            Some(wait) => sleep(wait).await,
+            None => tokio::task::yield_now().await,
+        }
     }
     log.write(&String::from_utf8_lossy(&unlogged));
 }

@@ -3,6 +3,7 @@
 mod backup;
 mod check;
 mod database;
+mod descriptors;
 mod error;
 mod export;
 pub mod fest;

@@ -47,7 +47,7 @@ pub struct Flags {
 pub async fn run(flags: Flags) -> Result<ExitCode, CliError> {
     let settings = flags.settings()?;
     let mut interrupt = Interrupt::catch()?;
-    let ports = flags.server.bind()?;
+    let ports = flags.server.bind(&[])?;
     let store = database::open_store(&flags.server.db)?;
     let server = ports.open(settings, store.clone(), None)?;
     print_stderr(format!("{}\nCtrl-C stops it.\n", server.banner()));

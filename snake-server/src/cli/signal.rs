@@ -7,6 +7,7 @@ use tokio::signal::unix::{Signal, SignalKind, signal};
 use tokio::signal::windows::{CtrlC as Signal, ctrl_c};
 
 use super::CliError;
+use crate::play::IS_SHUTTING_DOWN;
 
 /// Ctrl-C, and on Unix a request to terminate or the terminal closing.
 ///
@@ -19,6 +20,10 @@ pub struct Interrupt {
 
 impl Interrupt {
     pub fn catch() -> Result<Self, CliError> {
+        for signal in [signal_hook::consts::SIGINT, signal_hook::consts::SIGTERM] {
+            signal_hook::flag::register(signal, IS_SHUTTING_DOWN.clone())
+                .map_err(CliError::failed)?;
+        }
         #[cfg(unix)]
         let signals = {
             // Bots have their own process groups and miss the terminal's hang-up, so catch it.

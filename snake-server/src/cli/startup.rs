@@ -10,16 +10,14 @@ use std::{
 use snake_shared::wire::DEFAULT_PORT;
 use tokio::net::TcpListener;
 
-use super::{CliError, database, output::print_stderr};
+use super::{CliError, database, descriptors, output::print_stderr};
 use crate::{
-    contest::EntrantRegistry,
+    contest::{Entrant, EntrantRegistry},
     lobby::{Arena, EntrantAuth, Limits, Settings},
     store::{DEFAULT_FILE, Store},
     tcp, web,
 };
 
-/// File descriptors that guests may not use up, kept for the store, bots' pipes and entrants.
-const RESERVED_DESCRIPTORS: u64 = 1024;
 const DEFAULT_WEB_CONNECTIONS: usize = 2048;
 
 #[derive(Clone, Debug, clap::Args)]
@@ -76,7 +74,8 @@ pub struct RunningServer {
 }
 
 impl ServerFlags {
-    pub fn bind(&self) -> Result<BoundPorts, CliError> {
+    /// `entrants` are those of the contest, if there is one.
+    pub fn bind(&self, entrants: &[Entrant]) -> Result<BoundPorts, CliError> {
         let game = listen(SocketAddr::new(self.bind, self.port), "--port")?;
         let web_port = self.web_port.unwrap_or(if self.port == 0 { 0 } else { web::DEFAULT_PORT });
         if web_port == self.port && web_port != 0 {
@@ -84,7 +83,18 @@ impl ServerFlags {
             return Err(CliError::usage(message));
         }
         let web = listen(SocketAddr::new(self.bind, web_port), "--web-port")?;
-        let (connections, web_connections) = self.connection_limits();
+        let mut limits = Limits {
+            connections: self.max_connections,
+            connections_per_address: self.max_per_address,
+            games: self.max_games,
+            ..Limits::DEFAULT
+        };
+        let mut web_connections = self.max_web_connections;
+        if let Some(note) =
+            descriptors::fit(&mut limits, &mut web_connections, descriptors::needed_for(entrants))
+        {
+            print_stderr(note);
+        }
         let options = web::WebOptions {
             web: web.local_addr().map_err(CliError::failed)?,
             game_port: game.local_addr().map_err(CliError::failed)?.port(),
@@ -92,32 +102,7 @@ impl ServerFlags {
             remote_console: self.remote_console,
             connections: web_connections,
         };
-        let limits = Limits {
-            connections,
-            connections_per_address: self.max_per_address,
-            games: self.max_games,
-        };
         Ok(BoundPorts { game, web, options, limits })
-    }
-
-    /// Raises the limit on open files as far as is needed and allowed, and stays within it.
-    /// Returns the most game connections, and the most HTTP connections.
-    fn connection_limits(&self) -> (usize, usize) {
-        let wanted = (self.max_connections.saturating_add(self.max_web_connections) as u64)
-            .saturating_add(RESERVED_DESCRIPTORS);
-        let allowed = rlimit::increase_nofile_limit(wanted).unwrap_or(wanted);
-        if allowed >= wanted {
-            return (self.max_connections, self.max_web_connections);
-        }
-        let available = (allowed - RESERVED_DESCRIPTORS.min(allowed / 4)) as usize;
-        let web = self.max_web_connections.min(available / 4);
-        let available = available - web;
-        if available < self.max_connections {
-            print_stderr(format!(
-                "note: this process may open {allowed} files, so it takes {available} connections; see `ulimit -n`\n"
-            ));
-        }
-        (available.min(self.max_connections), web)
     }
 }
 
@@ -205,8 +190,12 @@ pub struct ContestResources {
 
 impl ContestResources {
     /// Binds the ports before opening the database and its key, so a busy port writes nothing.
-    pub async fn open(flags: &ServerFlags, contest: &str) -> Result<Self, CliError> {
-        let ports = flags.bind()?;
+    pub async fn open(
+        flags: &ServerFlags,
+        contest: &str,
+        entrants: &[Entrant],
+    ) -> Result<Self, CliError> {
+        let ports = flags.bind(entrants)?;
         let store = database::open_store(&flags.db)?;
         let key = database::open_key(&store, &flags.db, contest).await?;
         Ok(Self { ports, store, registry: EntrantRegistry::new(contest, key) })

@@ -5,6 +5,8 @@ use std::{collections::BTreeMap, ops::AddAssign};
 use serde::{Deserialize, Serialize};
 use snake_shared::{Cause, Outcome, Placing};
 
+use crate::game::is_players_fault;
+
 /// A ladder's checkpoints store these fields by name.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Tally {
@@ -53,7 +55,7 @@ impl ConductTally {
         if let Some(death) = placing.death {
             *self.deaths.entry(death.cause).or_default() += 1;
         }
-        self.faults += u64::from(placing.fault.is_some());
+        self.faults += u64::from(placing.fault.as_deref().is_some_and(is_players_fault));
         self.ticks += u64::from(ticks_lived(placing, outcome));
         self.late += u64::from(placing.late);
     }

@@ -21,7 +21,7 @@ pub use finished::{FinishedGame, SeatReport};
 pub use inbox::{Inbox, Input, Pending};
 pub use live::{LiveGame, SpectatorView};
 pub use metrics::TickMetrics;
-pub use punctuality::{AnswerLog, Punctuality, Silence};
+pub use punctuality::{AnswerLog, CoreWait, Punctuality, Silence, is_players_fault};
 pub use referee::Referee;
 pub use runner::{GameSetup, Runner, UnannouncedGame};
 pub use seat::{Fault, NamedSeat, Seat, SeatStart, TimedAnswer};

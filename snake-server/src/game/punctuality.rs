@@ -1,11 +1,26 @@
 //! The referee's record of how promptly one player answers.
 
-use std::fmt;
+use std::{fmt, time::Duration};
 
 use serde::Serialize;
 
 /// A player that leaves this many of its last ticks unanswered has stopped, and is not just late.
 const SILENT_TICKS: u32 = 3;
+
+const HOST_OVERLOADED: &str = "because the host was overloaded";
+
+/// Whether a result's `fault` should be held against its player.
+pub fn is_players_fault(fault: &str) -> bool {
+    !(fault.starts_with("was late on") && fault.ends_with(HOST_OVERLOADED))
+}
+
+/// How long the host has kept a player waiting for a core.
+#[derive(Clone, Copy, Debug)]
+pub enum CoreWait {
+    Measured(Duration),
+    /// The system does not tell, but more programs are playing than there are cores.
+    Likely,
+}
 
 /// How promptly a bot has answered in one game. A person is never late.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
@@ -36,6 +51,8 @@ pub struct AnswerLog {
     /// The game's tick when its latest answer arrived.
     arrived_at: u32,
     pub(super) has_pressed: bool,
+    /// The ticks on which it was late while the host was overloaded.
+    pub(super) overloaded: u32,
 }
 
 impl AnswerLog {
@@ -48,6 +65,13 @@ impl AnswerLog {
             self.punctuality.most_behind = self.punctuality.most_behind.max(behind);
         }
         self.arrived_at = current;
+    }
+
+    /// The fault to report if the host's load accounts for most of the player's late ticks.
+    pub(super) fn overload_fault(&self) -> Option<String> {
+        let Punctuality { late, ticks, .. } = self.punctuality;
+        (self.answered.is_some() && 2 * self.overloaded > late)
+            .then(|| format!("was late on {late} of {ticks} ticks {HOST_OVERLOADED}"))
     }
 
     pub fn silence(&self) -> Option<Silence> {

@@ -8,7 +8,7 @@ use snake_shared::{
     wire::{Pace, Steer},
 };
 
-use super::{AnswerLog, Input, Punctuality, SeatReport, Timing, key_queue::KeyQueue};
+use super::{AnswerLog, CoreWait, Input, Punctuality, SeatReport, Timing, key_queue::KeyQueue};
 
 /// A lockstep timeout that is noticed this long after its deadline means that the host stalled.
 const STALL: Duration = Duration::from_millis(10);
@@ -16,6 +16,12 @@ const STALL: Duration = Duration::from_millis(10);
 const EXTENSION: Duration = Duration::from_millis(25);
 /// How long lockstep waits for a dropped connection.
 const RESUME_WAIT: Duration = Duration::from_secs(10);
+
+/// Waiting for a core is measured once this fraction of the time to answer has gone, so that
+/// quick ticks pay nothing for it.
+const UNMEASURED_FRACTION: u32 = 16;
+/// With its waits for a core, a player gets at most this many times the time to answer.
+const MAX_STRETCH: u32 = 10;
 
 #[derive(Debug)]
 pub struct Referee {
@@ -33,6 +39,8 @@ pub struct Referee {
     /// Whether this tick's deadline has been extended because of a stall.
     is_extended: bool,
     is_paused: bool,
+    /// When measuring the waits for a core began, on this tick.
+    measuring_since: Option<Instant>,
 }
 
 #[derive(Debug, Default)]
@@ -43,6 +51,10 @@ struct PlayerState {
     presses: KeyQueue,
     /// If the player is absent, when lockstep stops waiting for it.
     absent_until: Option<Instant>,
+    /// The time that it has been given back on this tick, for waiting for a core.
+    credit: Duration,
+    /// Its time for this tick is up, though another player's may not be.
+    is_timed_out: bool,
     log: AnswerLog,
     report: SeatReport,
 }
@@ -77,6 +89,7 @@ impl Referee {
             deadline: None,
             is_extended: false,
             is_paused: false,
+            measuring_since: None,
         };
         referee.start_timer(now, timing.countdown);
         referee
@@ -103,7 +116,7 @@ impl Referee {
         match input {
             Input::Answer { tick, to } => {
                 player.log.note_answer(tick, current);
-                let thinking = at.saturating_duration_since(self.shown_at);
+                let thinking = at.saturating_duration_since(self.shown_at + player.credit);
                 return (tick == current && self.accept(seat, to, thinking)).then_some(thinking);
             }
             Input::Press(to) => {
@@ -135,7 +148,8 @@ impl Referee {
             _ if self.is_paused => None,
             Pace::Fixed => self.deadline,
             Pace::Lockstep => self.undecided().try_fold(self.earliest, |latest, (_, player)| {
-                let awaited_until = player.absent_until.into_iter().chain(self.deadline).min()?;
+                let deadline = self.deadline.map(|deadline| deadline + player.credit);
+                let awaited_until = player.absent_until.into_iter().chain(deadline).min()?;
                 Some(latest.max(awaited_until))
             }),
         }
@@ -148,17 +162,72 @@ impl Referee {
         (self.timing.pace == Pace::Lockstep).then(|| present.map(|(seat, _)| 1 << seat).sum())
     }
 
-    /// Whether to play the next tick now.
-    pub fn is_due(&mut self, now: Instant) -> bool {
-        let Some(due) = self.next_tick_at().filter(|&due| due <= now) else { return false };
-        let timed_out = || Some(due) == self.deadline && self.undecided().next().is_some();
-        let may_extend = self.timing.pace == Pace::Lockstep && !self.is_extended;
-        if may_extend && timed_out() && now - due > STALL {
+    /// When to start measuring the players' waits for a core, if that is still to do on this tick.
+    pub fn measure_at(&self) -> Option<Instant> {
+        let is_wanted = self.timing.pace == Pace::Lockstep && !self.is_paused;
+        let limit = self.timing.limit().filter(|_| is_wanted && self.measuring_since.is_none())?;
+        Some(self.deadline? - (limit - limit / UNMEASURED_FRACTION))
+    }
+
+    /// Returns the seats to measure.
+    pub fn start_measuring(&mut self, now: Instant) -> Vec<usize> {
+        self.measuring_since = Some(now);
+        self.undecided().map(|(seat, _)| seat).collect()
+    }
+
+    /// When the first undecided player's time runs out, once waits for a core are being measured.
+    pub fn next_timeout_at(&self) -> Option<Instant> {
+        let deadline =
+            self.deadline.filter(|_| self.measuring_since.is_some() && !self.is_paused)?;
+        self.undecided().map(|(_, player)| deadline + player.credit).min()
+    }
+
+    /// Gives each player whose time has run out the time that it spent waiting for a core, which
+    /// `core_wait` finds from its seat and its limit. One that is still out of time is late.
+    pub fn credit_core_waits(
+        &mut self,
+        now: Instant,
+        mut core_wait: impl FnMut(usize, Duration) -> CoreWait,
+    ) {
+        let (Some(since), Some(deadline), Some(limit)) =
+            (self.measuring_since, self.deadline, self.timing.limit())
+        else {
+            return;
+        };
+        let is_overdue = |player: &PlayerState| !self.is_paused && deadline + player.credit <= now;
+        let overdue = self.undecided().filter(|(_, player)| is_overdue(player));
+        for seat in overdue.map(|(seat, _)| seat).collect::<Vec<_>>() {
+            let player = &mut self.players[seat];
+            let max_credit = limit * (MAX_STRETCH - 1);
+            let is_overloaded = match core_wait(seat, deadline.saturating_duration_since(since)) {
+                CoreWait::Measured(waited) => {
+                    player.credit = waited.min(max_credit);
+                    waited > max_credit
+                }
+                CoreWait::Likely => true,
+            };
+            player.is_timed_out = deadline + player.credit <= now;
+            player.log.overloaded += u32::from(player.is_timed_out && is_overloaded);
+        }
+    }
+
+    /// If the host itself has stalled past a lockstep deadline, moves the deadline, once a tick.
+    pub fn allow_for_stall(&mut self, now: Instant) {
+        let may_extend = self.timing.pace == Pace::Lockstep && !self.is_extended && !self.is_paused;
+        let Some(deadline) = self.deadline.filter(|_| may_extend) else { return };
+        let is_long_overdue = |(_, player): (usize, &PlayerState)| {
+            let due = deadline + player.credit;
+            due + STALL < now && player.absent_until.is_none_or(|until| until >= due)
+        };
+        if self.undecided().any(is_long_overdue) {
             self.is_extended = true;
             self.deadline = Some(now + EXTENSION);
-            return false;
         }
-        true
+    }
+
+    /// Whether to play the next tick now.
+    pub fn is_due(&self, now: Instant) -> bool {
+        self.next_tick_at().is_some_and(|due| due <= now)
     }
 
     /// Plays one tick, and sets the deadline for the next.
@@ -217,11 +286,13 @@ impl Referee {
         (self.game.pit().clone(), self.recorder, seats)
     }
 
-    /// Counts an answer to the current tick, unless the snake is dead or has one already.
+    /// Counts an answer to the current tick, unless the snake is dead, has one already or is out of time.
     #[inline]
     fn accept(&mut self, seat: usize, to: Steer, thinking: Duration) -> bool {
         let player = &mut self.players[seat];
-        let counts = player.answer.is_none() && self.game.pit().snake(seat + 1).is_alive();
+        let counts = player.answer.is_none()
+            && !player.is_timed_out
+            && self.game.pit().snake(seat + 1).is_alive();
         if counts {
             player.answer = Some(to.applied_to(self.directions[seat]));
             player.presses.clear();
@@ -241,13 +312,21 @@ impl Referee {
         self.earliest = now + countdown + shortest_tick;
         self.deadline = self.timing.limit().map(|limit| now + countdown + limit);
         self.is_extended = false;
+        if self.measuring_since.take().is_some() {
+            for player in &mut self.players {
+                player.credit = Duration::ZERO;
+                player.is_timed_out = false;
+            }
+        }
     }
 
-    /// The seats of living snakes whose players have neither answered nor pressed a key.
+    /// The seats of living snakes whose players still have time, and have neither answered nor pressed a key.
     fn undecided(&self) -> impl Iterator<Item = (usize, &PlayerState)> {
         let living = self.pit().living().map(|snake| snake.id() - 1);
         let players = living.map(|seat| (seat, &self.players[seat]));
-        players.filter(|(_, player)| player.answer.is_none() && player.presses.is_empty())
+        players.filter(|(_, player)| {
+            player.answer.is_none() && player.presses.is_empty() && !player.is_timed_out
+        })
     }
 }
 

@@ -11,7 +11,7 @@ use tracing::Instrument;
 
 use super::{
     Aborted, Clock, FinishedGame, GameControl, LiveGame, NamedSeat, Referee, Seat, SeatStart,
-    TickMetrics, Timing, now, tick_loop::TickLoop,
+    Silence, TickMetrics, Timing, now, tick_loop::TickLoop,
 };
 
 /// With four faults this long and the longest names, a replay's header still fits in 1 KiB.
@@ -125,7 +125,12 @@ impl Runner {
         for (index, (answers, mut report)) in records.enumerate() {
             let placing = &mut outcome.results[index];
             placing.late = answers.punctuality.late;
-            if let Some(fault) = seats[index].fault(answers.silence()) {
+            let overload = answers.overload_fault();
+            let is_explained =
+                |it: &Silence| overload.is_some() && matches!(it, Silence::FellBehind { .. });
+            let silence = answers.silence().filter(|silence| !is_explained(silence));
+            placing.fault = overload;
+            if let Some(fault) = seats[index].fault(silence) {
                 placing.fault = Some(shortened(&fault.reason));
                 report.log = fault.log;
             }

@@ -7,7 +7,7 @@ use snake_shared::{
     wire::{Start, Steer},
 };
 
-use super::{Inbox, Punctuality, SharedSnapshot, Silence};
+use super::{CoreWait, Inbox, Punctuality, SharedSnapshot, Silence};
 
 /// Steers one snake for one game. The tick loop calls these methods, so none may wait.
 pub trait Seat: Send {
@@ -25,6 +25,16 @@ pub trait Seat: Send {
     /// Shows a tick, with the referee's count of this seat's answers so far. A seat that thinks
     /// inline returns its answer. Any other sends it to the inbox.
     fn show(&mut self, snapshot: &SharedSnapshot<'_>, _: Punctuality) -> Option<TimedAnswer>;
+
+    /// In lockstep, the player is taking a while over this tick, so [`core_wait`](Self::core_wait)
+    /// may soon be asked.
+    fn start_measuring_core_wait(&mut self) {}
+
+    /// How long the host has kept the player waiting for a core since then. It is asked when the
+    /// player's time runs out. `limit` is the time that it had from the start of the measurement.
+    fn core_wait(&mut self, _limit: Duration) -> CoreWait {
+        CoreWait::Measured(Duration::ZERO)
+    }
 
     /// What went wrong with the player, if anything. It is asked once, after the last tick, and is
     /// told whether the referee had stopped getting the player's answers.

@@ -46,12 +46,15 @@ impl TickLoop<'_> {
                     break;
                 }
             }
+            if !self.inline {
+                self.excuse_host_delays(time);
+            }
             if self.referee.is_due(time) {
                 self.tick(time);
                 if !self.inline {
                     tokio::task::coop::consume_budget().await;
                 }
-            } else if let Some(due) = self.referee.next_tick_at() {
+            } else if let Some(due) = self.next_wake_at() {
                 tokio::select! {
                     biased;
                     () = inbox.wait(self.referee.awaited_seats()) => {}
@@ -62,6 +65,24 @@ impl TickLoop<'_> {
             }
         }
         Ok(())
+    }
+
+    fn next_wake_at(&self) -> Option<Instant> {
+        let referee = &self.referee;
+        let times = [referee.next_tick_at(), referee.measure_at(), referee.next_timeout_at()];
+        times.into_iter().flatten().min()
+    }
+
+    /// Keeps the host's own delays from making a lockstep player late.
+    fn excuse_host_delays(&mut self, time: Instant) {
+        let is_measuring_due = self.referee.measure_at().is_some_and(|at| at <= time);
+        self.referee.allow_for_stall(time);
+        if is_measuring_due {
+            for seat in self.referee.start_measuring(time) {
+                self.seats[seat].start_measuring_core_wait();
+            }
+        }
+        self.referee.credit_core_waits(time, |seat, limit| self.seats[seat].core_wait(limit));
     }
 
     fn tick(&mut self, time: Instant) {

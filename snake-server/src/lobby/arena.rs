@@ -98,6 +98,12 @@ impl Arena {
         self.casual_games.queues(limit)
     }
 
+    /// Whether to leave newcomers in the listener's backlog for a moment, because evicted
+    /// connections are still closing and more would use up files that a contest needs.
+    pub fn is_flooded(&self) -> bool {
+        self.overflow.slots_in_use() >= 2 * self.settings.limits.overflow
+    }
+
     /// How many game connections are open.
     pub fn connections(&self) -> usize {
         self.open_connections.get() as usize

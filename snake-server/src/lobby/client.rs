@@ -83,7 +83,11 @@ impl ClientHandler {
                     )
                 }
             };
-            arena.overflow.push(from, WireError::new(ErrorCode::Full, reason))
+            arena.overflow.push(
+                from,
+                WireError::new(ErrorCode::Full, reason),
+                arena.settings().limits.overflow,
+            )
         });
         arena.open_connections.inc();
         Self { arena, from, permit: permit.ok(), overflow }

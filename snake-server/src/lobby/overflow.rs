@@ -9,7 +9,6 @@ use parking_lot::Mutex;
 use snake_shared::wire::WireError;
 use tokio::sync::Notify;
 
-const MAX_SLOTS: usize = 256;
 /// Overflow slots for one address. Beyond this it evicts its own oldest connection.
 const MAX_SLOTS_PER_ADDRESS: usize = 32;
 /// How long an evicted connection still has for its hello.
@@ -31,13 +30,19 @@ pub(super) struct OverflowSlot {
 }
 
 impl OverflowQueue {
-    pub fn push(&self, from: IpAddr, error: WireError) -> OverflowSlot {
+    /// The slots that exist, including evicted ones whose connections have not closed yet.
+    pub fn slots_in_use(&self) -> usize {
+        // Each slot holds a clone of the queue, and so does the arena.
+        Arc::strong_count(&self.0) - 1
+    }
+
+    pub fn push(&self, from: IpAddr, error: WireError, capacity: usize) -> OverflowSlot {
         let mut slots = self.0.lock();
         let own = || (0..slots.len()).filter(|&index| slots[index].0 == from);
         let oldest = if own().count() >= MAX_SLOTS_PER_ADDRESS && !from.is_loopback() {
             own().next()
         } else {
-            (slots.len() >= MAX_SLOTS).then_some(0)
+            (slots.len() >= capacity).then_some(0)
         };
         if let Some((_, eviction)) = oldest.and_then(|index| slots.remove(index)) {
             eviction.notify_one();

@@ -30,13 +30,15 @@ pub struct Limits {
     pub connections: usize,
     /// From one address other than loopback.
     pub connections_per_address: usize,
+    /// Connections over a cap that may wait for their hello, in case they are entrants.
+    pub overflow: usize,
     /// Casual games at once.
     pub games: usize,
 }
 
 impl Limits {
     pub const DEFAULT: Self =
-        Self { connections: 10_000, connections_per_address: 256, games: 2_000 };
+        Self { connections: 10_000, connections_per_address: 256, overflow: 256, games: 2_000 };
 }
 
 /// What `snake-server` does with no flags, with a fresh secret seed.

@@ -4,8 +4,10 @@ mod cpu_budget;
 mod play_game;
 mod result_writer;
 mod running_games;
+mod shutdown;
 
 pub use cpu_budget::{CpuBudget, SeatLoad, ThinkTime};
 pub use play_game::{GamePlan, PlayError, Player, play_game};
 pub use result_writer::ResultWriter;
 pub use running_games::{RunningGame, RunningGames};
+pub use shutdown::{IS_SHUTTING_DOWN, rule_out_shutdown};

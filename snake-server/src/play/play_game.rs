@@ -4,7 +4,7 @@ use futures_util::future::join_all;
 use snake_shared::RulesError;
 use tokio::sync::OwnedSemaphorePermit;
 
-use super::{ResultWriter, RunningGames};
+use super::{ResultWriter, RunningGames, rule_out_shutdown};
 use crate::{
     bots::{BotError, BotLease},
     game::{Aborted, FinishedGame, GameControl, GameSetup, NamedSeat, Runner},
@@ -100,6 +100,7 @@ pub async fn play_game(mut plan: GamePlan) -> Result<FinishedGame, PlayError> {
     if let Some(on_start) = plan.on_start {
         on_start();
     }
+    let is_listed = listed.is_some();
     let mut game = match listed {
         Some(listed) => listed.play(runner).await?,
         None => runner.play().await?,
@@ -108,6 +109,10 @@ pub async fn play_game(mut plan: GamePlan) -> Result<FinishedGame, PlayError> {
         game.finished.seats[*index].restart_log = bot.take_restart_log();
     }
 
+    let results = &game.finished.outcome.results;
+    if is_listed && leases.iter().any(|(index, _)| results[*index].fault.is_some()) {
+        rule_out_shutdown().await;
+    }
     if let Some((writer, meta)) = plan.storage {
         writer.save(&game.finished, meta).await?;
     }

@@ -12,7 +12,7 @@ use tokio::{
 };
 
 use super::{
-    ConnectionHandler, Outbox, Request, Session, Watching, rate_limit::RateLimit,
+    ConnectionHandler, Outbox, OutputThrottle, Request, Session, Watching, rate_limit::RateLimit,
     stdout_filter::decode_or_log,
 };
 use crate::game::now;
@@ -27,6 +27,10 @@ const LINGER: Duration = Duration::from_secs(2);
 const LINGER_BYTES: u64 = 256 << 10;
 /// How long a host-run program's output is still read after its input has been closed.
 const READ_AFTER_CLOSE: Duration = Duration::from_millis(500);
+
+/// How fast a host-run program's standard output is read, beyond an allowance for each message.
+const STDOUT_BYTES_PER_SECOND: usize = 1 << 20;
+const STDOUT_BYTES_PER_MESSAGE: usize = 2 << 10;
 
 /// A message, `None` for a frame to skip, or the error to send back.
 type Decoded = Result<Option<ClientMessage>, WireError>;
@@ -92,7 +96,17 @@ impl<H: ConnectionHandler> Connection<H> {
         let (hello_within, no_hello) = self.handler.hello_timeout();
         let mut hello_timer = pin!(sleep(hello_within));
         let mut partial_reads = 0;
+        let mut throttle = OutputThrottle::new(STDOUT_BYTES_PER_SECOND);
+        let mut last_read = 0;
         loop {
+            if H::HOST_RUN
+                && let Some(wait) = throttle.count(last_read)
+            {
+                Box::pin(sleep(wait)).await;
+            } else if H::HOST_RUN && last_read == chunk.len() {
+                // There is more to read, and a rival's answer must not wait behind it.
+                tokio::task::yield_now().await;
+            }
             if !H::HOST_RUN && partial_reads >= MAX_PARTIAL_READS {
                 Box::pin(sleep(SLOW_READ_INTERVAL)).await;
             }
@@ -108,7 +122,7 @@ impl<H: ConnectionHandler> Connection<H> {
                 () = &mut hello_timer, if self.session.is_none() => return self.refuse(no_hello),
                 () = watching => self.watching = None,
                 read = input.read(&mut chunk) => match read {
-                    Ok(count @ 1..) => reader.push(&chunk[..count]),
+                    Ok(count @ 1..) => { reader.push(&chunk[..count]); last_read = count; }
                     _ if H::HOST_RUN => {
                         return self.handler.log(&String::from_utf8_lossy(reader.unfinished()));
                     }
@@ -117,6 +131,10 @@ impl<H: ConnectionHandler> Connection<H> {
             }
             while let Some(decoded) = self.decode_next(&mut reader) {
                 partial_reads = 0;
+                // A full read means that output is backing up, and then it earns no allowance.
+                if H::HOST_RUN && last_read < chunk.len() && matches!(decoded, Ok(Some(_))) {
+                    throttle.allow(STDOUT_BYTES_PER_MESSAGE);
+                }
                 // A connection that has been replaced must not steer, even with turns already read.
                 if !H::HOST_RUN && self.outbox.is_closed() {
                     return;

@@ -8,6 +8,10 @@ pub(super) fn decode_or_log(
     frame: Frame<'_>,
     mut log: impl FnMut(&str),
 ) -> Result<Option<ClientMessage>, BadMessage> {
+    if !frame.payload.contains(&b'{') {
+        log(&String::from_utf8_lossy(frame.payload));
+        return Ok(None);
+    }
     let error = match ClientMessage::decode(frame) {
         Err(error) => error,
         message => return message,

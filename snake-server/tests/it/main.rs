@@ -1,5 +1,7 @@
 mod battlesnake;
 mod fest;
+#[cfg(unix)]
+mod host_trouble;
 mod kill_times;
 mod ladder;
 mod library;

@@ -106,7 +106,7 @@ async fn host(
     interrupt: &mut Interrupt,
 ) -> Result<View, CliError> {
     let ContestResources { ports, store, registry } =
-        ContestResources::open(flags, &config.file.name).await?;
+        ContestResources::open(flags, &config.file.name, &config.file.entrants).await?;
     let practice = config.practice_settings();
     let (driver, fest) = match Driver::open(config, store.clone(), registry.clone()).await {
         Ok(opened) => opened,

@@ -74,7 +74,7 @@ pub async fn run(flags: Flags) -> Result<ExitCode, CliError> {
     let mut interrupt = Interrupt::catch()?;
     let background = LowPriorityRuntime::new().map_err(CliError::failed)?;
     let ContestResources { ports, store, registry } =
-        ContestResources::open(&flags.server, &name).await?;
+        ContestResources::open(&flags.server, &name, &entrants).await?;
     let cpu = flags.cores.map_or_else(CpuBudget::of_this_machine, |n| CpuBudget::new(n.into()));
     let options = Options { games: flags.games, cpu };
     let opened = Driver::open(watcher, store.clone(), registry.clone(), options).await;

@@ -124,10 +124,39 @@ fn lockstep_waits_ten_seconds_for_a_dropped_connection_and_not_for_an_exited_pro
 #[test]
 fn a_stalled_host_gives_its_players_one_more_chance() {
     let mut duel = Duel::new(Timing::headless(100));
-    assert!(duel.referee.is_due(duel.at(101)), "a prompt timeout stands");
-    assert!(!duel.referee.is_due(duel.at(900)));
-    assert_eq!(duel.next_tick_ms(), Some(925));
-    assert!(duel.referee.is_due(duel.at(2000)));
+    for (noticed, due) in [(101, 100), (900, 925), (2000, 925)] {
+        duel.referee.allow_for_stall(duel.at(noticed));
+        assert_eq!(duel.next_tick_ms(), Some(due));
+    }
+}
+
+#[test]
+fn a_wait_for_a_core_is_given_back_only_to_the_player_who_waited() {
+    let mut duel = Duel::new(Timing::headless(100));
+    assert_eq!(duel.referee.start_measuring(duel.at(7)), [0, 1]);
+    let waited = |seat, _| CoreWait::Measured(Duration::from_millis([80, 0][seat]));
+    duel.referee.credit_core_waits(duel.at(100), waited);
+    assert_eq!(duel.next_tick_ms(), Some(180));
+    let mut answer =
+        |seat| duel.referee.receive(seat, Input::Answer { tick: 0, to: LEFT }, duel.at(150));
+    assert_eq!([answer(1), answer(0)], [None, Some(Duration::from_millis(70))]);
+    duel.referee.advance(duel.at(150));
+    assert_eq!(duel.next_tick_ms(), Some(250), "the credit does not carry over");
+}
+
+#[test]
+fn beyond_ten_times_the_limit_a_player_is_late_and_the_host_is_blamed() {
+    let mut duel = Duel::new(Timing::headless(100));
+    duel.referee.start_measuring(duel.at(7));
+    for (now, due) in [(100, 1000), (1000, 0)] {
+        duel.referee.credit_core_waits(duel.at(now), |_, _| CoreWait::Measured(Duration::MAX));
+        assert_eq!(duel.next_tick_ms(), Some(due));
+    }
+    duel.referee.advance(duel.at(1000));
+    duel.receive(0, Input::Answer { tick: 0, to: LEFT }, 1001);
+    let fault = duel.referee.finish().2.next().unwrap().0.overload_fault().unwrap();
+    assert_eq!(fault, "was late on 1 of 1 ticks because the host was overloaded");
+    assert!(!crate::game::is_players_fault(&fault));
 }
 
 #[test]

@@ -12,7 +12,7 @@ use crate::{
         qualification::{CheckSuite, Qualification},
         ticks_lived,
     },
-    game::{FinishedGame, now},
+    game::{FinishedGame, is_players_fault, now},
     ladder::{
         job::{Job, set_bots},
         persistence::SeasonState,
@@ -140,7 +140,7 @@ impl Entrants {
 
             let reason = match &placing.fault {
                 None if late > ticks / 2 => Some(format!("was late on {late} of {ticks} ticks")),
-                fault => fault.clone(),
+                fault => fault.clone().filter(|fault| is_players_fault(fault)),
             };
             if let Some(reason) = reason {
                 self.record_fault(player, BotFault { reason, log: report.log }, false);

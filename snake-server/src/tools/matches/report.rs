@@ -178,7 +178,7 @@ fn write_faults(bot: &BotResults, f: &mut fmt::Formatter<'_>) -> fmt::Result {
     let name = &bot.name;
     match (&bot.first_fault, bot.restarts) {
         (Some(FirstFault { game, fault, log }), _) => {
-            let (games, log) = (count(bot.conduct.faults, "game"), quoted_log(log));
+            let (games, log) = (count(bot.conduct.faults.max(1), "game"), quoted_log(log));
             write!(f, "\n{name} had trouble in {games}. In game {game} it {fault}\n{log}")
         }
         (None, 0) => Ok(()),

@@ -2,17 +2,20 @@
 
 use std::{thread, time::Instant};
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, anyhow, ensure};
 use futures_util::future::try_join_all;
 use indicatif::ProgressBar;
 use tokio_util::sync::CancellationToken;
 
 use super::{MatchPlan, MatchReport, coordinator::Coordinator, output_files, schedule::Schedule};
 use crate::{
-    bots::{BotLog, BotPool},
+    bots::{BotLog, BotPool, DESCRIPTORS_PER_PROCESS},
     game::{GameSetup, Timing},
     play::{GamePlan, Player, play_game},
 };
+
+/// The files that a runtime has open, with some to spare.
+const FILES_PER_JOB: usize = 12;
 
 /// Returns once every bot's process has ended. Cancelling `stop` ends the match early, with the
 /// results so far.
@@ -21,6 +24,14 @@ pub fn play(
     progress: &ProgressBar,
     stop: &CancellationToken,
 ) -> Result<MatchReport> {
+    let programs = plan.bots.iter().filter(|bot| !bot.spec.is_built_in()).count();
+    let files =
+        (plan.jobs * (FILES_PER_JOB + programs * DESCRIPTORS_PER_PROCESS) + FILES_PER_JOB) as u64;
+    let allowed = rlimit::increase_nofile_limit(files).unwrap_or(files);
+    ensure!(
+        allowed >= files,
+        "too many --jobs: they need {files} open files, and `ulimit -n` allows {allowed}"
+    );
     let first_game = plan.replays.as_deref().map_or(Ok(1), output_files::first_free_game)?;
     let logs = output_files::open_logs(plan.logs.as_deref(), &plan.bots)?;
     let schedule = Schedule { seed: plan.seed, bots: plan.bots.len(), first_game };

@@ -48,7 +48,12 @@ impl WebServer {
         (settings.rules.growth, settings.rules.apples) = (0, apples);
         let runtime = Runtime::new().unwrap();
         let server = runtime.block_on(async {
-            flags.server.bind().unwrap().open(settings, Store::in_memory().unwrap(), None).unwrap()
+            flags
+                .server
+                .bind(&[])
+                .unwrap()
+                .open(settings, Store::in_memory().unwrap(), None)
+                .unwrap()
         });
         Self { server, _runtime: runtime }
     }
