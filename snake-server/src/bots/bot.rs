@@ -8,7 +8,7 @@ use super::{
     BotError, BotLog, BotSpec,
     battlesnake::BattlesnakeLauncher,
     launcher::{Launcher, Prepared},
-    process::ProcessLauncher,
+    process::{ProcessLauncher, Program},
 };
 use crate::{
     game::{
@@ -39,8 +39,13 @@ impl Bot {
         let launcher: Box<dyn Launcher> = match spec {
             BotSpec::BuiltIn(strategy) => Box::new(strategy),
             BotSpec::Url(url) => Box::new(BattlesnakeLauncher::new(url, log.clone())),
-            BotSpec::Command { words, folder } => {
-                Box::new(ProcessLauncher::new(name, words, folder, log.clone()))
+            BotSpec::Command { words, folder } => Box::new(ProcessLauncher::new(
+                name,
+                Program::Command { words, folder },
+                log.clone(),
+            )),
+            BotSpec::Source(source) => {
+                Box::new(ProcessLauncher::new(name, Program::Source(source), log.clone()))
             }
         };
         let name = name.into();

@@ -12,7 +12,7 @@ use parking_lot::Mutex;
 use snake_shared::{GameId, names};
 
 const LINES_KEPT: usize = 200;
-const LINES_WITH_A_FAULT: usize = 10;
+pub(super) const LINES_WITH_A_FAULT: usize = 10;
 pub(super) const MAX_LINE_BYTES: usize = 2000;
 const MAX_FILE_BYTES: usize = 32 << 20;
 

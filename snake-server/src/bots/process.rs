@@ -2,8 +2,7 @@
 
 use std::{
     io,
-    path::{Path, PathBuf},
-    process::Command,
+    path::PathBuf,
     sync::{
         Arc,
         atomic::{AtomicBool, AtomicUsize, Ordering},
@@ -15,14 +14,16 @@ use futures_util::future::BoxFuture;
 use snake_shared::{Outcome, Pit};
 
 use super::{
-    BotLog,
+    BotLog, BuildError, SourceBot, command_line,
     core_wait::CoreWaitMeter,
     launcher::{Launcher, Prepared},
+    log::LINES_WITH_A_FAULT,
     supervisor::{ProcessStatus, START_UP, Supervisor},
 };
 use crate::{
     game::{
         CoreWait, Fault, Input, Punctuality, Seat, SeatStart, SharedSnapshot, Silence, TimedAnswer,
+        Timing,
     },
     session::SessionSeat,
 };
@@ -32,17 +33,31 @@ const READY_AGAIN: Duration = Duration::from_secs(5);
 /// The wait for `ready` after a game in which the bot was at fault.
 const READY_AFTER_A_FAULT: Duration = Duration::from_secs(1);
 
+/// The processor time that a sandboxed bot may use from the end of one game to the start of the next.
+const CPU_BETWEEN_GAMES: Duration = Duration::from_secs(1);
+/// The ticks' worth that it may use before its first answer, when it reads `start` and warms up.
+const FIRST_TICK_ALLOWANCE: u32 = 3;
 /// How often to try again to start a process while the host is short of something.
 const SHORTAGE_RETRY: Duration = Duration::from_millis(250);
 
 /// The programs that have a seat in any game.
 static PROGRAMS_PLAYING: AtomicUsize = AtomicUsize::new(0);
 
+pub(super) enum Program {
+    Command { words: Vec<String>, folder: PathBuf },
+    Source(SourceBot),
+}
+
+enum StartError {
+    /// The host is short of something, and may not be later.
+    Shortage(String),
+    Failed(String),
+}
+
 /// Keeps a process that asks for another game, and replaces one that does not.
 pub(super) struct ProcessLauncher {
     name: String,
-    words: Vec<String>,
-    folder: PathBuf,
+    program: Program,
     log: BotLog,
     process: Option<Supervisor>,
     /// `None` until the current process has had a game. Then, whether it was at fault in its last.
@@ -50,8 +65,8 @@ pub(super) struct ProcessLauncher {
 }
 
 impl ProcessLauncher {
-    pub fn new(name: &str, words: Vec<String>, folder: PathBuf, log: BotLog) -> Self {
-        Self { name: name.into(), words, folder, log, process: None, was_at_fault: None }
+    pub fn new(name: &str, program: Program, log: BotLog) -> Self {
+        Self { name: name.into(), program, log, process: None, was_at_fault: None }
     }
 
     async fn await_ready(&mut self) -> Result<Prepared, String> {
@@ -70,7 +85,7 @@ impl ProcessLauncher {
         self.was_at_fault = None;
         let mut process = match self.process.take() {
             Some(process) => process,
-            None => self.spawn_when_possible().await.map_err(|error| self.cannot_start(&error))?,
+            None => self.spawn_when_possible().await?,
         };
         process.await_ready(START_UP, "before it was ready").await?;
         self.process = Some(process);
@@ -78,49 +93,64 @@ impl ProcessLauncher {
     }
 
     /// A shortage of files, memory or processes is the host's, so it is waited out.
-    async fn spawn_when_possible(&self) -> io::Result<Supervisor> {
+    async fn spawn_when_possible(&self) -> Result<Supervisor, String> {
         let mut has_warned = false;
         loop {
-            match self.spawn() {
-                Err(error) if is_shortage(&error) => {
-                    if !std::mem::replace(&mut has_warned, true) {
-                        tracing::warn!("{} is waiting to start: {error}", self.name);
-                    }
-                    tokio::time::sleep(SHORTAGE_RETRY).await;
-                }
-                result => return result,
+            let shortage = match self.spawn().await {
+                Ok(process) => return Ok(process),
+                Err(StartError::Failed(reason)) => return Err(reason),
+                Err(StartError::Shortage(shortage)) => shortage,
+            };
+            if !std::mem::replace(&mut has_warned, true) {
+                tracing::warn!("{} is waiting to start: {shortage}", self.name);
+            }
+            tokio::time::sleep(SHORTAGE_RETRY).await;
+        }
+    }
+
+    async fn spawn(&self) -> Result<Supervisor, StartError> {
+        let command = match &self.program {
+            Program::Command { words, folder } => {
+                command_line::command(words, folder).map(|it| (it, None))
+            }
+            Program::Source(source) => {
+                source.build().await.map_err(|it| self.cannot_build(it))?.command()
+            }
+        };
+        command
+            .and_then(|(command, policy)| {
+                Supervisor::spawn(&self.name, command, policy, self.log.clone())
+            })
+            .map_err(|error| self.cannot_start(&error))
+    }
+
+    fn cannot_build(&self, error: BuildError) -> StartError {
+        match error {
+            BuildError::Temporary(shortage) => StartError::Shortage(shortage),
+            BuildError::Host(reason) => StartError::Failed(format!("cannot be built: {reason}")),
+            BuildError::Rejected { reason, output } => {
+                output.lines().take(LINES_WITH_A_FAULT).for_each(|line| self.log.write(line));
+                StartError::Failed(format!("cannot be built: {reason}"))
             }
         }
     }
 
-    fn spawn(&self) -> io::Result<Supervisor> {
-        let (program, arguments) = self.words.split_first().ok_or(io::ErrorKind::InvalidInput)?;
-        // Platforms disagree on whether a relative program is found before or after changing folder.
-        let is_path = Path::new(program).components().count() > 1;
-        let program =
-            if is_path { std::path::absolute(self.folder.join(program))? } else { program.into() };
-        let mut command = Command::new(program);
-        command.args(arguments).current_dir(&self.folder);
-        Supervisor::spawn(&self.name, command, self.log.clone())
-    }
-
-    fn cannot_start(&self, error: &io::Error) -> String {
-        let program = &self.words[0];
+    fn cannot_start(&self, error: &io::Error) -> StartError {
+        if command_line::is_shortage(error) {
+            return StartError::Shortage(error.to_string());
+        }
+        let Program::Command { words, folder } = &self.program else {
+            return StartError::Failed(format!("cannot start: {error}"));
+        };
+        let program = &words[0];
         let reason = match error.kind() {
             io::ErrorKind::NotFound => format!("there is no program {program:?}"),
             _ => error.to_string(),
         };
         let hint = "; give a script after its interpreter, as in cmd:python3 bot.py, and a program by its path, as in cmd:./bot";
-        let hint = if self.folder.join(program).is_file() { hint } else { "" };
-        format!("cannot start: {reason}{hint}")
+        let hint = if folder.join(program).is_file() { hint } else { "" };
+        StartError::Failed(format!("cannot start: {reason}{hint}"))
     }
-}
-
-fn is_shortage(error: &io::Error) -> bool {
-    // ENFILE and EMFILE on Linux and macOS, and ERROR_TOO_MANY_OPEN_FILES on Windows.
-    let too_many_files: &[i32] = if cfg!(windows) { &[4] } else { &[23, 24] };
-    matches!(error.kind(), io::ErrorKind::OutOfMemory | io::ErrorKind::WouldBlock)
-        || error.raw_os_error().is_some_and(|code| too_many_files.contains(&code))
 }
 
 impl Launcher for ProcessLauncher {
@@ -133,6 +163,7 @@ impl Launcher for ProcessLauncher {
         PROGRAMS_PLAYING.fetch_add(1, Ordering::Relaxed);
         Box::new(ProcessSeat {
             meter: None,
+            cpu_per_tick: Duration::MAX,
             seat: SessionSeat::new(process.status.session.clone()),
             process: process.status.clone(),
             was_at_fault: self.was_at_fault.get_or_insert_default().clone(),
@@ -153,6 +184,7 @@ struct ProcessSeat {
     seat: SessionSeat,
     process: Arc<ProcessStatus>,
     meter: Option<CoreWaitMeter>,
+    cpu_per_tick: Duration,
     was_at_fault: Arc<AtomicBool>,
 }
 
@@ -165,6 +197,9 @@ impl Drop for ProcessSeat {
 impl Seat for ProcessSeat {
     fn start(&mut self, start: SeatStart) {
         let (inbox, index) = (start.inbox.clone(), start.index);
+        self.cpu_per_tick =
+            Timing::headless(start.message.tick_ms).limit().unwrap_or(Duration::MAX);
+        self.process.take_was_paused();
         self.seat.start(start);
         // Unlike a client on a socket, a process cannot resume.
         if !self.process.session.status().connected {
@@ -173,8 +208,15 @@ impl Seat for ProcessSeat {
     }
 
     fn show(&mut self, snapshot: &SharedSnapshot<'_>, count: Punctuality) -> Option<TimedAnswer> {
-        let mark_log = || self.process.log.mark(snapshot.game(), snapshot.pit().tick());
-        self.seat.show_after(snapshot, count, mark_log);
+        let ticks = if count.ticks == 0 { FIRST_TICK_ALLOWANCE } else { 1 };
+        self.seat.show_after(snapshot, count, || {
+            if self.process.take_was_paused() {
+                let limit = self.cpu_per_tick.as_millis();
+                self.process.log.write(&format!("[the sandbox paused it: its threads together get {limit} ms of processor time a tick]"));
+            }
+            self.process.log.mark(snapshot.game(), snapshot.pit().tick());
+            self.process.grant(self.cpu_per_tick.saturating_mul(ticks));
+        });
         None
     }
 
@@ -201,6 +243,7 @@ impl Seat for ProcessSeat {
     }
 
     fn end(&mut self, pit: &Pit, outcome: &Outcome) {
+        self.process.grant(CPU_BETWEEN_GAMES);
         self.seat.end(pit, outcome);
     }
 }

@@ -1,7 +1,7 @@
 //! One run of a bot's process: its pipes, its exit, and the killing of its process group.
 
 use std::{
-    future::poll_fn,
+    future::{pending, poll_fn},
     io,
     process::{Command, ExitStatus, Stdio},
     sync::{Arc, OnceLock},
@@ -9,7 +9,6 @@ use std::{
 };
 
 use futures_util::future::{join, maybe_done};
-use process_wrap::tokio::{ChildWrapper, CommandWrap, KillOnDrop};
 use snake_shared::wire::{ErrorCode, Hello, WireError};
 use tokio::{
     io::{AsyncRead, AsyncReadExt},
@@ -17,7 +16,12 @@ use tokio::{
 };
 use tokio_util::task::AbortOnDropHandle;
 
-use super::{BotLog, log::MAX_LINE_BYTES};
+use super::{
+    BotLog,
+    command_line::ProcessGroup,
+    log::MAX_LINE_BYTES,
+    sandbox::{Policy, Watchdog},
+};
 use crate::session::{
     ConnectionHandler, Outbox, OutputThrottle, Request, Role, Session, Watching, serve_connection,
 };
@@ -29,6 +33,8 @@ const EXIT_WAIT: Duration = Duration::from_millis(500);
 /// The files that the server has open for one process: three pipes, a handle, and one to spare.
 pub const DESCRIPTORS_PER_PROCESS: usize = 5;
 const STDERR_BYTES_PER_SECOND: usize = 8 << 20;
+/// The lines in which a runtime says why it crashed, its stack trace included.
+const LINES_WITH_A_CRASH: usize = 60;
 /// What a pipe usually holds, so that one read empties it.
 const PIPE_BYTES: usize = 64 << 10;
 
@@ -44,19 +50,24 @@ pub(super) struct ProcessStatus {
     pub session: Arc<Session>,
     pub log: BotLog,
     pub pid: u32,
+    watchdog: Option<Watchdog>,
     exit: OnceLock<String>,
+    /// The sandbox's limit that ended it.
+    limit: OnceLock<String>,
 }
 
 impl Supervisor {
-    pub fn spawn(name: &str, mut command: Command, log: BotLog) -> io::Result<Self> {
+    /// `policy` is given if the built-in sandbox confines the command.
+    pub fn spawn(
+        name: &str,
+        mut command: Command,
+        policy: Option<&Policy>,
+        log: BotLog,
+    ) -> io::Result<Self> {
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        let mut command = CommandWrap::from(tokio::process::Command::from(command));
-        command.wrap(KillOnDrop);
-        #[cfg(unix)]
-        command.wrap(process_wrap::tokio::ProcessGroup::leader());
-        #[cfg(windows)]
-        command.wrap(process_wrap::tokio::JobObject);
-        let mut group = ProcessGroup(command.spawn()?);
+        let mut group = ProcessGroup::spawn(command)?;
+        let pid = group.pid();
+        let watchdog = policy.map(|policy| Watchdog::new(pid, policy, START_UP)).transpose()?;
         let pipes = (group.0.stdin().take(), group.0.stdout().take(), group.0.stderr().take());
         let (Some(stdin), Some(stdout), Some(stderr)) = pipes else {
             return Err(io::ErrorKind::BrokenPipe.into());
@@ -69,8 +80,10 @@ impl Supervisor {
         let status = Arc::new(ProcessStatus {
             session,
             log,
-            pid: group.0.id().unwrap_or_default(),
+            pid,
+            watchdog,
             exit: OnceLock::new(),
+            limit: OnceLock::new(),
         });
         let outbox = Outbox::new(stdin);
         let connection = serve_connection(stdout, outbox.clone(), ProcessHandler(status.clone()));
@@ -99,6 +112,7 @@ impl Supervisor {
 
     /// Closes the process's input, and gives it a moment to exit by itself.
     pub async fn stop(self) {
+        self.status.grant(EXIT_WAIT);
         self.outbox.close();
         if !self.task.is_finished() {
             _ = timeout(4 * EXIT_WAIT, self.task).await;
@@ -109,16 +123,19 @@ impl Supervisor {
 impl ProcessStatus {
     /// Such as "exited with status 1".
     pub fn how_it_ended(&self) -> &str {
-        self.exit.get().map_or("exited", String::as_str)
+        self.limit.get().or(self.exit.get()).map_or("exited", String::as_str)
     }
-}
 
-/// Kills on drop, so that nothing, not even the runtime shutting down, leaves a grandchild running.
-struct ProcessGroup(Box<dyn ChildWrapper>);
+    /// Sets the processor time that a sandboxed process may use from now on.
+    pub fn grant(&self, cpu: Duration) {
+        if let Some(watchdog) = self.watchdog.as_ref().filter(|_| self.exit.get().is_none()) {
+            watchdog.grant(cpu);
+        }
+    }
 
-impl Drop for ProcessGroup {
-    fn drop(&mut self) {
-        _ = self.0.start_kill();
+    /// Whether the sandbox has paused it for using up its processor time since the last call.
+    pub fn take_was_paused(&self) -> bool {
+        self.watchdog.as_ref().is_some_and(Watchdog::take_was_paused)
     }
 }
 
@@ -140,15 +157,33 @@ async fn supervise(
             connection.as_mut().poll(context)
         });
         let mut exit = group.0.inner_mut().wait();
+        let watching = async {
+            if let Some(watchdog) = &status.watchdog {
+                _ = status.limit.set(watchdog.watch().await);
+            }
+            pending::<()>().await;
+        };
         tokio::select! {
-            biased;
-            exit = &mut exit => exit.ok(),
-            () = &mut reading => timeout(EXIT_WAIT, exit).await.ok().and_then(Result::ok),
-        }
+                    biased;
+                    exit = &mut exit => exit.ok(),
+        () = watching => None,
+                    () = &mut reading => timeout(EXIT_WAIT, exit).await.ok().and_then(Result::ok),
+                }
     };
     _ = status.exit.set(exit.map_or("ended the conversation".into(), describe));
     drop(group);
     _ = timeout(EXIT_WAIT, join(connection, logging)).await;
+    let shown_limit = |watchdog: &Watchdog| {
+        watchdog.limit_shown_by(&status.log.last(LINES_WITH_A_CRASH).concat())
+    };
+    if let Some(limit) = status
+        .watchdog
+        .as_ref()
+        .filter(|_| exit.is_some_and(|it| !it.success()))
+        .and_then(shown_limit)
+    {
+        _ = status.limit.set(limit);
+    }
     status.session.leave_for_good();
 }
 

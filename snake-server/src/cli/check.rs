@@ -7,7 +7,7 @@ use clap::value_parser;
 use serde_json::json;
 use snake_shared::{MAX_SNAKES, Rules};
 
-use super::{CliError, Interrupt, RulesFlags, output};
+use super::{CliError, Interrupt, RulesFlags, output, sandbox::SandboxFlag};
 use crate::{
     bots::{BotLog, BotSpec},
     contest::{
@@ -22,13 +22,14 @@ use crate::{
 #[command(after_help = "\
 The exit status is 0 if the bot qualifies, and 1 if it does not.
 A cmd: bot is a program that runs with your rights. Run only those that you trust.
+A src: bot is a source file, folder or zip, which is built and run in a sandbox.
 
 Examples:
   snake-server check \"cmd:python3 bot.py\"
   snake-server check \"cmd:python3 bot.py\" --contest class.toml --json
   snake-server check \"cmd:python3 bot.py\" --tests secret.txt --tick-ms 100 --preset battlesnake")]
 pub struct Flags {
-    /// A built-in bot, cmd:COMMAND LINE or a Battlesnake's URL
+    /// A built-in bot, src:PATH, cmd:COMMAND LINE or a Battlesnake's URL
     bot: String,
     /// Take the rules, seats, time to answer and tests from a fest's or a ladder's file
     #[arg(long, value_name = "FILE", conflicts_with_all = ["seats", "tick_ms", "RulesFlags"])]
@@ -46,6 +47,8 @@ pub struct Flags {
     /// Print the verdict as JSON
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    sandbox: SandboxFlag,
     #[command(flatten)]
     rules: RulesFlags,
 }
@@ -86,6 +89,7 @@ impl Conditions {
 }
 
 pub async fn run(flags: Flags) -> Result<ExitCode, CliError> {
+    flags.sandbox.apply();
     let named = NamedSpec::parse(&flags.bot).map_err(CliError::usage)?;
     let Conditions { rules, seats, tick_ms, tests } = match &flags.contest {
         Some(path) => Conditions::of_contest(path)?,

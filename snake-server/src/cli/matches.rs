@@ -4,7 +4,7 @@ use clap::value_parser;
 use snake_shared::Seed;
 use tokio_util::sync::CancellationToken;
 
-use super::{CliError, Interrupt, RulesFlags, output};
+use super::{CliError, Interrupt, RulesFlags, output, sandbox::SandboxFlag};
 use crate::{
     bots::BotSpec,
     game::Timing,
@@ -20,13 +20,14 @@ const SPRT_GAMES: u64 = 20_000;
 #[derive(Debug, clap::Args)]
 #[command(after_help = "\
 A cmd: bot is a program that runs with your rights. Run only those that you trust.
+A src: bot is a source file, folder or zip, which is built and run in a sandbox.
 
 Examples:
   snake-server match --bot pathfinder --bot greedy
   snake-server match --bot \"mine=cmd:python3 bot.py\" --bot greedy --replays games --logs logs
   snake-server match --bot \"new=cmd:python3 new.py\" --bot \"old=cmd:python3 old.py\" --sprt")]
 pub struct Flags {
-    /// A built-in bot, cmd:COMMAND LINE or a Battlesnake's URL. Give one for each snake
+    /// A built-in bot, src:PATH, cmd:COMMAND LINE or a Battlesnake's URL. Give one for each snake
     #[arg(long = "bot", value_name = "[NAME=]BOT", required = true)]
     bots: Vec<String>,
     /// Games in all [default: 100, rounded up to seat each bot alike; with --sprt, up to 20000]
@@ -59,10 +60,13 @@ pub struct Flags {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
+    sandbox: SandboxFlag,
+    #[command(flatten)]
     rules: RulesFlags,
 }
 
 pub async fn run(flags: Flags) -> Result<ExitCode, CliError> {
+    flags.sandbox.apply();
     let (json, plan) = (flags.json, flags.plan()?);
     let mut interrupt = Interrupt::catch()?;
     let stop = CancellationToken::new();

@@ -14,6 +14,7 @@ mod new;
 mod output;
 mod replay;
 mod rules;
+mod sandbox;
 mod serve;
 mod signal;
 mod startup;
@@ -63,6 +64,8 @@ enum Command {
     Check(check::Flags),
     /// Summarise, verify or print a stored game, or ask a bot about it
     Replay(replay::Flags),
+    /// Say what confines other people's bots here, and which languages are installed
+    Sandbox(sandbox::Flags),
     /// Host a tournament, from the draw to the podium
     Fest(fest::Flags),
     /// Keep a rated ladder of bots, around the clock
@@ -87,6 +90,9 @@ Set RUST_LOG=info or RUST_LOG=debug for logs.";
 
 /// The whole program. Exit status: 0 done, 1 failed, 2 bad usage or a bad file.
 pub fn main() -> ExitCode {
+    if let Some(status) = crate::bots::run_if_helper() {
+        return status;
+    }
     let cli = Cli::parse();
     start_logging();
     let command = cli.command.unwrap_or(Command::Serve(cli.serve));
@@ -121,6 +127,7 @@ async fn run(command: Command) -> Result<ExitCode, CliError> {
         Command::Replay(flags) => replay::run(flags).await,
         Command::Ladder(flags) => ladder::run(flags).await,
         Command::Worker(flags) => worker::run(flags).await,
+        Command::Sandbox(flags) => sandbox::run(flags),
         Command::Export(flags) => export::run(flags),
         Command::Backup(flags) => backup::run(flags),
     }

@@ -12,7 +12,7 @@ use snake_shared::{
     replay::{Replay, ReplayError},
 };
 
-use super::{CliError, Interrupt, output};
+use super::{CliError, Interrupt, output, sandbox::SandboxFlag};
 use crate::{
     bots::BotLog,
     game::Timing,
@@ -51,9 +51,12 @@ pub struct Flags {
     #[arg(long, value_name = "MS", requires = "ask")]
     #[arg(value_parser = value_parser!(u32).range(..=i64::from(Timing::MAX_TICK_MS)))]
     tick_ms: Option<u32>,
+    #[command(flatten)]
+    sandbox: SandboxFlag,
 }
 
 pub async fn run(flags: Flags) -> Result<ExitCode, CliError> {
+    flags.sandbox.apply();
     let file = File::open(&flags.file).map_err(|error| CliError::usage(flags.with_path(error)))?;
     let replay = Replay::read(file).map_err(|error| flags.error(error))?;
     if flags.verify {

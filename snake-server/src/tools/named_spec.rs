@@ -57,6 +57,9 @@ mod tests {
             ("greedy", "greedy", "greedy"),
             (" Ada = greedy", "Ada", "greedy"),
             ("cmd:mine --depth=3", "mine", "cmd:mine --depth=3"),
+            ("cmd:java -Xmx1g -cp lib edu.Viper", "Viper", "cmd:java -Xmx1g -cp lib edu.Viper"),
+            ("cmd:sh -c 'cd x && python3 -m asp'", "asp", "cmd:sh -c cd x && python3 -m asp"),
+            ("cmd:npm start", "bot", "cmd:npm start"),
             ("new=cmd:mine --depth=3", "new", "cmd:mine --depth=3"),
         ] {
             let parsed = NamedSpec::parse(text).unwrap();

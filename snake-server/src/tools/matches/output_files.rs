@@ -39,9 +39,11 @@ pub fn save_replay(folder: &Path, finished: &FinishedGame) -> Result<()> {
 /// A log for each bot. Unless the bot is built in, it goes to a file in `folder` as well.
 pub fn open_logs(folder: Option<&Path>, bots: &[NamedSpec]) -> Result<Vec<BotLog>> {
     let open = |(bot, file): (&NamedSpec, String)| match (folder, &bot.spec) {
-        (Some(folder), BotSpec::Command { .. } | BotSpec::Url(_)) => fs::create_dir_all(folder)
-            .and_then(|()| BotLog::with_file(&folder.join(file)))
-            .with_context(|| format!("cannot keep logs in {}", folder.display())),
+        (Some(folder), BotSpec::Command { .. } | BotSpec::Source(_) | BotSpec::Url(_)) => {
+            fs::create_dir_all(folder)
+                .and_then(|()| BotLog::with_file(&folder.join(file)))
+                .with_context(|| format!("cannot keep logs in {}", folder.display()))
+        }
         _ => Ok(BotLog::default()),
     };
     bots.iter().zip(log_names(bots.iter().map(|bot| bot.name.as_str()))).map(open).collect()
