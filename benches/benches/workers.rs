@@ -100,7 +100,17 @@ async fn results_a_second(setup: BenchLadder) -> f64 {
         let names = NAMES.map(String::from);
         let lineup = Lineup { season: 1, players: vec![0, 1, 2, 3] };
         let (seed, rules, tick_ms) = (Seed(game.0), file.rules, file.tick_ms);
-        dispatcher.enqueue(Job { game, seed, rules, tick_ms, names: names.into(), lineup }).await;
+        dispatcher
+            .enqueue(Job {
+                hand_ins: Default::default(),
+                game,
+                seed,
+                rules,
+                tick_ms,
+                names: names.into(),
+                lineup,
+            })
+            .await;
     }
     drop((driver, dispatcher));
     let (mut progress, worker) = setup.worker(4).await;

@@ -63,22 +63,25 @@ pub(super) enum RequestError {
     Other(String),
 }
 
+/// The settings of every HTTP request that Snake Fest makes.
+#[doc(hidden)]
+pub fn http_config() -> ureq::config::ConfigBuilder<ureq::typestate::AgentScope> {
+    #[allow(deprecated, reason = "ring lacks only post-quantum key exchange, and builds quickly")]
+    let cryptography = Arc::new(rustls::crypto::ring::default_provider());
+    let tls = TlsConfig::builder().unversioned_rustls_crypto_provider(cryptography);
+    Agent::config_builder()
+        .tls_config(tls.root_certs(ROOTS.clone()).build())
+        .user_agent(concat!("snake-fest/", env!("CARGO_PKG_VERSION")))
+        // A proxy named in the environment would add its delay to every move, even on loopback.
+        .proxy(None)
+        .max_redirects(0)
+        .http_status_as_error(false)
+}
+
 impl Endpoint {
     /// Sends nothing yet.
     pub fn new(url: Url) -> Self {
-        #[allow(
-            deprecated,
-            reason = "ring lacks only post-quantum key exchange, and builds quickly"
-        )]
-        let cryptography = Arc::new(rustls::crypto::ring::default_provider());
-        let tls = TlsConfig::builder().unversioned_rustls_crypto_provider(cryptography);
-        let config = Agent::config_builder()
-            .tls_config(tls.root_certs(ROOTS.clone()).build())
-            .user_agent(concat!("snake-fest/", env!("CARGO_PKG_VERSION")))
-            // A proxy named in the environment would add its delay to every move, even on loopback.
-            .proxy(None)
-            .max_redirects(0)
-            .http_status_as_error(false)
+        let config = http_config()
             .max_response_header_size(MAX_REPLY)
             .max_idle_connections(MAX_IDLE_CONNECTIONS)
             .max_idle_connections_per_host(MAX_IDLE_CONNECTIONS)

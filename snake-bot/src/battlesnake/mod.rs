@@ -13,6 +13,8 @@ mod url;
 
 use snake_client::Rules;
 
+#[doc(hidden)]
+pub use self::endpoint::http_config;
 pub use self::{
     endpoint::Endpoint,
     remote::{Remote, Report},

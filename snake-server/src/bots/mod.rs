@@ -20,7 +20,7 @@ mod supervisor;
 pub use bot::Bot;
 pub use build::{
     BUILD_TIME, BuildError, Builder, BuiltBot, CustomLanguage, Language, MAX_FILES,
-    MAX_UNPACKED_BYTES, MAX_UPLOAD_BYTES, SourceBot, Upload,
+    MAX_UNPACKED_BYTES, MAX_UPLOAD_BYTES, SourceBot, Upload, for_each_entry,
 };
 pub use in_process::InProcessSeat;
 pub use log::BotLog;

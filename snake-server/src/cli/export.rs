@@ -10,6 +10,7 @@ use snake_shared::names::printable;
 
 use super::{CliError, output};
 use crate::{
+    contest::TokenKey,
     export::{ExportError, ExportRequest, Format, RowWriter, Subject, export},
     store::{DEFAULT_FILE, ReadOnlyStore},
     text::count,
@@ -52,7 +53,11 @@ pub fn run(flags: Flags) -> Result<ExitCode, CliError> {
     }
     let store = ReadOnlyStore::open(&db)?;
     let mut writer = RowWriter::new(BufWriter::new(io::stdout().lock()), format);
-    let request = ExportRequest { subject, contest, season, recompute };
+    let key = (subject == Subject::Tokens)
+        .then(|| TokenKey::read(&db))
+        .transpose()
+        .map_err(CliError::usage)?;
+    let request = ExportRequest { subject, contest, season, recompute, key };
     let skipped = RefCell::default();
     let exported = export(store.reader().skipping_damage(&skipped), &request, &mut writer);
     // An export may read a row more than once.

@@ -2,11 +2,13 @@
 
 mod backup;
 mod check;
+mod course;
 mod database;
 mod descriptors;
 mod error;
 mod export;
 pub mod fest;
+mod grade;
 mod input;
 mod ladder;
 mod matches;
@@ -19,6 +21,7 @@ mod serve;
 mod signal;
 mod startup;
 mod stderr;
+mod submit;
 mod worker;
 
 use std::{
@@ -72,6 +75,10 @@ enum Command {
     Ladder(ladder::Flags),
     /// Play a ladder's games for it, from a NATS work queue
     Worker(worker::Flags),
+    /// Hand a bot in to a course, and wait for its verdict
+    Submit(submit::Flags),
+    /// Write a course's grade sheet, with a row for each student
+    Grade(grade::Flags),
     /// Write stored games, standings or ratings as CSV or JSON
     Export(export::Flags),
     /// Copy the database, even while a server is using it
@@ -128,6 +135,8 @@ async fn run(command: Command) -> Result<ExitCode, CliError> {
         Command::Ladder(flags) => ladder::run(flags).await,
         Command::Worker(flags) => worker::run(flags).await,
         Command::Sandbox(flags) => sandbox::run(flags),
+        Command::Submit(flags) => submit::run(flags),
+        Command::Grade(flags) => grade::run(flags),
         Command::Export(flags) => export::run(flags),
         Command::Backup(flags) => backup::run(flags),
     }

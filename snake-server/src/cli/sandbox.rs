@@ -3,7 +3,10 @@
 use std::process::ExitCode;
 
 use super::{CliError, output::print};
-use crate::bots::{Builder, Sandbox, SandboxMode};
+use crate::{
+    bots::{Builder, Sandbox, SandboxMode},
+    contest::LadderFile,
+};
 
 #[derive(Debug, clap::Args)]
 pub struct SandboxFlag {
@@ -22,12 +25,19 @@ impl SandboxFlag {
 #[derive(Debug, clap::Args)]
 #[command(after_help = "The exit status is 0 if bots would be confined here, and 1 if not.")]
 pub struct Flags {
+    /// Take the sandbox and the languages from this course's file
+    #[arg(conflicts_with = "sandbox")]
+    file: Option<std::path::PathBuf>,
     #[command(flatten)]
     sandbox: SandboxFlag,
 }
 
 pub fn run(flags: Flags) -> Result<ExitCode, CliError> {
-    flags.sandbox.apply();
+    match flags.file.as_deref().map(LadderFile::load).transpose()?.and_then(|file| file.submissions)
+    {
+        Some(config) => Builder::new(config.sandbox, config.languages).install(),
+        None => flags.sandbox.apply(),
+    }
     let builder = Builder::current();
     print(describe(&builder))?;
     let is_confined =

@@ -70,7 +70,7 @@ pub struct RunningServer {
     pub game: SocketAddr,
     /// The web port's address, as bound.
     pub web: SocketAddr,
-    app: Arc<web::AppState>,
+    pub(super) app: Arc<web::AppState>,
 }
 
 impl ServerFlags {

@@ -62,6 +62,15 @@ mod with_nats {
 
     pub async fn run(flags: Flags) -> Result<ExitCode, CliError> {
         let watcher = FileWatcher::open_without_tests(&flags.file)?;
+        if let Some(config) = &watcher.file().submissions {
+            let builder =
+                crate::bots::Builder::new(config.sandbox.clone(), config.languages.clone());
+            print_stderr(crate::cli::sandbox::describe(&builder));
+            builder.check_sandbox().map_err(|why| {
+                CliError::failed(format!("this worker cannot run hand-ins: {why}"))
+            })?;
+            builder.install();
+        }
         let broker = Broker::connect(&flags.nats, &watcher.file().name).await?;
         let mut interrupt = Interrupt::catch()?;
         let computer = || hostname::get().unwrap_or_default().to_string_lossy().into_owned();

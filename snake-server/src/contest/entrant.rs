@@ -2,13 +2,14 @@
 
 use std::collections::HashMap;
 use std::fmt;
+use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 use snake_shared::names;
 
 use super::file_error::{FileError, Location};
 use super::names::{is_printable, name_key, suggest};
-use crate::bots::BotSpec;
+use crate::bots::{BotError, BotSpec, SourceBot, Upload};
 
 const MAX_MEMBER_CHARS: usize = 100;
 
@@ -57,6 +58,8 @@ pub struct Entrant {
     pub division: Division,
     /// The people in a team.
     pub members: Vec<String>,
+    /// The rows that it was made from.
+    pub students: Vec<Student>,
     /// What the host runs. Without it, the entrant connects with its token.
     pub bot: Option<ConfiguredBot>,
     /// Only on a ladder, where a new version starts a new rating.
@@ -66,18 +69,54 @@ pub struct Entrant {
     pub location: Location,
 }
 
-/// A `bot` as the host wrote it. A command runs in the folder of its `location`.
+/// One row of the roster, or one `[[entrant]]`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Student {
+    pub name: String,
+    /// The roster's other columns, such as a student id, each with its heading.
+    pub columns: Vec<(String, String)>,
+}
+
+/// A `bot` as the host wrote it, or an entrant's hand-in.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ConfiguredBot {
     pub text: String,
     pub location: Location,
+    spec: Result<BotSpec, BotError>,
+    is_hand_in: bool,
 }
 
 impl ConfiguredBot {
+    /// A command runs in `folder`, or else in that of its `location`.
+    pub(super) fn new(text: &str, location: Location, folder: Option<&Path>) -> Self {
+        let spec = BotSpec::parse(text, folder.unwrap_or(location.folder()));
+        Self { text: text.into(), location, spec, is_hand_in: false }
+    }
+
+    pub(super) fn hand_in(source: SourceBot, location: Location) -> Self {
+        Self {
+            text: source.to_string(),
+            location,
+            spec: Ok(BotSpec::Source(source)),
+            is_hand_in: true,
+        }
+    }
+
+    pub fn is_hand_in(&self) -> bool {
+        self.is_hand_in
+    }
+
+    /// The file of a hand-in.
+    pub fn upload(&self) -> Option<&Upload> {
+        match &self.spec {
+            Ok(BotSpec::Source(source)) if self.is_hand_in => Some(source.upload()),
+            _ => None,
+        }
+    }
+
     /// Never fails once the file has loaded, because loading checks every bot.
     pub fn spec(&self) -> Result<BotSpec, FileError> {
-        BotSpec::parse(&self.text, self.location.folder())
-            .map_err(|error| self.location.error(error))
+        self.spec.clone().map_err(|error| self.location.error(error))
     }
 
     /// The text without a URL's password and query, so that it can be stored and shown.
@@ -91,6 +130,7 @@ impl ConfiguredBot {
 pub(super) struct EntrantRow {
     pub name: String,
     pub team: String,
+    pub columns: Vec<(String, String)>,
     /// Empty where the row names none.
     pub divisions: &'static [Division],
     pub bot: Option<ConfiguredBot>,
@@ -155,6 +195,10 @@ fn from_group(rows: &[&EntrantRow], errors: &mut FileError) -> Vec<Entrant> {
             format!("{name:?} is in the human division but has a bot: take the bot out, or make the division \"both\""),
         );
     }
+    let student = |row: &&EntrantRow| Student {
+        name: if row.name.is_empty() { name } else { &row.name }.clone(),
+        columns: row.columns.clone(),
+    };
     let members = if is_team { members_of(rows, errors) } else { Vec::new() };
     divisions
         .into_iter()
@@ -162,6 +206,7 @@ fn from_group(rows: &[&EntrantRow], errors: &mut FileError) -> Vec<Entrant> {
             name: name.clone(),
             division,
             members: members.clone(),
+            students: rows.iter().map(student).collect(),
             bot: bot.clone().filter(|_| division == Division::Automated),
             version: first.version.clone(),
             retired: first.retired,

@@ -8,12 +8,16 @@ mod names;
 pub mod qualification;
 mod registry;
 mod roster;
+pub mod submissions;
 mod tally;
 mod text_file;
 mod token;
 mod views;
 
-pub use config::{DEFAULT_SEATS, DivisionSettings, FestFile, Format, LadderFile, MAX_ENTRANTS};
+pub use config::{
+    DEFAULT_SEATS, DivisionSettings, FEST_SUFFIX, FestFile, Format, LadderFile, MAX_ENTRANTS,
+    SubmissionsConfig,
+};
 pub use entrant::{ConfiguredBot, Division, Entrant};
 pub use file_error::{FileError, Location};
 pub use handle::{CommandError, ContestHandle, ContestView, Request};

@@ -1,7 +1,7 @@
 //! A contest's entrants with their tokens and sessions, for clients and pages to sign in against.
 
 use std::collections::HashMap;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use parking_lot::Mutex;
 use tokio::sync::Notify;
@@ -17,6 +17,8 @@ use crate::session::{Role, Session};
 pub struct EntrantRegistry {
     contest: String,
     key: TokenKey,
+    /// How often each token has been reissued in the other contest of a course.
+    earlier_issues: OnceLock<HashMap<EntrantKey, u32>>,
     registrations: Mutex<Registrations>,
     status_changed: Arc<Notify>,
 }
@@ -49,9 +51,22 @@ impl EntrantRegistry {
         Arc::new(Self {
             contest: contest.to_owned(),
             key,
+            earlier_issues: OnceLock::new(),
             registrations: Mutex::default(),
             status_changed: Arc::default(),
         })
+    }
+
+    /// Call it before any entrant is registered.
+    pub fn set_earlier_issues(&self, issues: Vec<(Division, String, u32)>) {
+        let issues =
+            issues.into_iter().map(|(division, name, issue)| (entrant_key(division, &name), issue));
+        _ = self.earlier_issues.set(issues.collect());
+    }
+
+    /// A seed that entrants cannot guess, and that stays the same for as long as the key does.
+    pub fn secret_seed(&self) -> snake_shared::Seed {
+        snake_shared::Seed(0).derive(&self.key.fingerprint(), 0)
     }
 
     /// Adds or updates an entrant, and returns its session if it `connects`.
@@ -66,7 +81,9 @@ impl EntrantRegistry {
         connects: bool,
     ) -> Option<Arc<Session>> {
         let key = entrant_key(division, name);
-        let token = self.key.token(&self.contest, division, name, issue);
+        let earlier =
+            self.earlier_issues.get().and_then(|issues| issues.get(&entrant_key(division, name)));
+        let token = self.key.token(&self.contest, division, name, issue + earlier.unwrap_or(&0));
         let registrations = &mut *self.registrations.lock();
         let old = registrations.remove(&key);
         let reissued = old.as_ref().is_some_and(|old| old.token != token);

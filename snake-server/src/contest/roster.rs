@@ -148,7 +148,7 @@ pub(super) fn parse(text: &str, file: &Location, errors: &mut FileError) -> Vec<
     // A list that was printed in pages, or pasted together, repeats its header.
     for record in sheet.records[index + 1..].iter().filter(|record| record.columns() != columns) {
         let location = file.at(record.line);
-        match parse_row(record, &columns, &location) {
+        match parse_row(record, header, &columns, &location) {
             Ok(row) => rows.extend(row),
             Err(message) => errors.add(&location, message),
         }
@@ -183,6 +183,7 @@ fn check_header(header: &Record, columns: &[Option<Column>]) -> Result<(), Strin
 
 fn parse_row(
     record: &Record,
+    header: &Record,
     columns: &[Option<Column>],
     location: &Location,
 ) -> Result<Option<EntrantRow>, String> {
@@ -205,12 +206,14 @@ fn parse_row(
             false => Err("this row has no name: give it one, or clear the row".into()),
         };
     }
+    let cells = header.cells.iter().zip(&record.cells).zip(columns);
+    let others = cells.filter(|((heading, _), column)| column.is_none() && !heading.is_empty());
     Ok(Some(EntrantRow {
+        columns: others.map(|((heading, cell), _)| (heading.clone(), cell.clone())).collect(),
         name,
         team,
         divisions: if division.is_empty() { &[] } else { Division::parse_list(&division)? },
-        bot: (!bot.is_empty())
-            .then(|| ConfiguredBot { text: bot.to_owned(), location: location.clone() }),
+        bot: (!bot.is_empty()).then(|| ConfiguredBot::new(bot, location.clone(), None)),
         version: None,
         retired: false,
         location: location.clone(),

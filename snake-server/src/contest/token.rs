@@ -70,22 +70,25 @@ impl TokenKey {
 
     /// Reads `DATABASE.key`, which is made on first use. Hold the database's lock while calling this.
     pub fn beside(database: &Path) -> Result<Self, TokenKeyError> {
-        let path = Self::path(database);
-        let mut text = Vec::new();
-        match fs::File::open(&path).and_then(|file| file.take(1024).read_to_end(&mut text)) {
-            Ok(_) => {
-                let key = blake3::Hash::from_hex(text.trim_ascii())
-                    .map_err(|_| TokenKeyError::Damaged(path.clone()))?;
-                restrict_permissions(&path);
-                Ok(Self(key.into()))
-            }
-            Err(error) if error.kind() == io::ErrorKind::NotFound => {
+        match Self::read(database) {
+            Err(TokenKeyError::Io(path, error)) if error.kind() == io::ErrorKind::NotFound => {
                 let key = Self::random();
                 key.save(&path).map_err(|error| TokenKeyError::Io(path, error))?;
                 Ok(key)
             }
-            Err(error) => Err(TokenKeyError::Io(path, error)),
+            read => read.inspect(|_| restrict_permissions(&Self::path(database))),
         }
+    }
+
+    /// Reads `DATABASE.key`, and changes nothing.
+    pub fn read(database: &Path) -> Result<Self, TokenKeyError> {
+        let path = Self::path(database);
+        let mut text = Vec::new();
+        let read = fs::File::open(&path).and_then(|file| file.take(1024).read_to_end(&mut text));
+        read.map_err(|error| TokenKeyError::Io(path.clone(), error))?;
+        let key =
+            blake3::Hash::from_hex(text.trim_ascii()).map_err(|_| TokenKeyError::Damaged(path))?;
+        Ok(Self(key.into()))
     }
 
     /// Writes by renaming, so that a crash never leaves half a key.

@@ -1,19 +1,23 @@
 //! Exports games, standings and ratings. docs/reference/store.md lists the columns.
 
+mod course;
 mod error;
 mod games;
+mod grades;
 mod ladder;
 mod row_writer;
 
 use std::io::Write;
 
 pub use self::{
+    course::{CourseResults, token_issues},
     error::ExportError,
+    grades::grades,
     row_writer::{Format, RowWriter},
 };
 use self::{error::Result, row_writer::format_utc};
 use crate::{
-    contest::{closest_match, name_key},
+    contest::{FEST_SUFFIX, TokenKey, closest_match, name_key},
     fest,
     ladder::persistence::SeasonState,
     store::{Contest, ContestKind, Reader, Scope, StoreError},
@@ -29,9 +33,11 @@ pub enum Subject {
     Ratings,
     /// How each of a ladder's bots has ranked against each other
     HeadToHead,
+    /// Each entrant's name and token, for the host to send out
+    Tokens,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct ExportRequest {
     pub subject: Subject,
     pub contest: Option<String>,
@@ -39,6 +45,8 @@ pub struct ExportRequest {
     pub season: Option<u32>,
     /// Rates a ladder's games from the first, and not from a checkpoint.
     pub recompute: bool,
+    /// Needed only for tokens.
+    pub key: Option<TokenKey>,
 }
 
 pub fn export(
@@ -49,6 +57,23 @@ pub fn export(
     if request.subject == Subject::Games {
         let contest = request.contest.as_ref().map(|_| find_contest(db, request)).transpose()?;
         return games::games(db, contest.map_or(Scope::All, |it| Scope::Contest(it.id)), writer);
+    }
+    if let Some(key) = &request.key {
+        let all = db.contests()?;
+        let course_of = |contest: &Contest| match contest.name.strip_suffix(FEST_SUFFIX) {
+            Some(course) if db.has_course(course).unwrap_or(false) => course.to_owned(),
+            _ => contest.name.clone(),
+        };
+        let name = match all.first().map(course_of) {
+            Some(first)
+                if request.contest.is_none() && all.iter().all(|it| course_of(it) == first) =>
+            {
+                first
+            }
+            _ => course_of(&find_contest(db, request)?),
+        };
+        let contests: Vec<_> = all.into_iter().filter(|it| course_of(it) == name).collect();
+        return course::tokens(db, &name, &contests, key, writer);
     }
     let contest = find_contest(db, request)?;
     if contest.kind == ContestKind::Fest {

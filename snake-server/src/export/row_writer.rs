@@ -26,6 +26,7 @@ pub enum Format {
 pub struct RowWriter<W: Write> {
     out: Output<W>,
     rows: u64,
+    keeps_ids: bool,
 }
 
 enum Output<W: Write> {
@@ -42,7 +43,12 @@ impl<W: Write> RowWriter<W> {
             }
             Format::Json => Output::Json(out),
         };
-        Self { out, rows: 0 }
+        Self { out, rows: 0, keeps_ids: false }
+    }
+
+    /// Writes text that is only digits as it is, so that an id such as 007 can be imported again.
+    pub fn keeping_ids(self) -> Self {
+        Self { keeps_ids: true, ..self }
     }
 
     pub fn is_csv(&self) -> bool {
@@ -58,12 +64,23 @@ impl<W: Write> RowWriter<W> {
             Output::Csv(out) => {
                 let fields =
                     serde_json::Deserializer::from_str(&text).deserialize_map(OrderedFields)?;
-                let (mut names, values): (Vec<_>, Vec<_>) = fields.into_iter().unzip();
+                let fields = fields
+                    .into_iter()
+                    .map(|(name, value)| (escape_text(&name).into_owned(), value));
+                let (mut names, values): (Vec<_>, Vec<_>) = fields.unzip();
                 if let Some(first) = names.first_mut().filter(|_| self.rows == 1) {
                     first.insert_str(0, BYTE_ORDER_MARK);
                     out.write_record(names).map_err(to_io_error)?;
                 }
-                out.write_record(values.iter().map(cell)).map_err(to_io_error)
+                let is_id = |text: &&str| {
+                    self.keeps_ids
+                        && text.bytes().all(|it| it.is_ascii_digit() || it == b'-')
+                        && !text.starts_with('-')
+                };
+                let cells = values
+                    .iter()
+                    .map(|it| it.as_str().filter(is_id).map_or_else(|| cell(it), String::from));
+                out.write_record(cells).map_err(to_io_error)
             }
         }
     }

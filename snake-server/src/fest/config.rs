@@ -6,6 +6,7 @@ use std::sync::Arc;
 use crate::bots::BotSpec;
 use crate::contest::qualification::CheckSuite;
 use crate::contest::{Division, FestFile, FileError, look_alike_warning};
+use crate::contest::submissions::{AcceptedBots, Course};
 use crate::lobby::Settings;
 
 /// Who starts the heats.
@@ -26,6 +27,7 @@ pub struct FestConfig {
     pub(super) path: PathBuf,
     /// `None` if there is no qualification.
     pub(super) check_suite: Option<Arc<CheckSuite>>,
+    pub(super) hand_ins: AcceptedBots,
 }
 
 impl FestConfig {
@@ -35,7 +37,48 @@ impl FestConfig {
         let load_suite = |tests| CheckSuite::new(bots.rules, bots.seats, bots.tick_ms, Some(tests));
         let check_suite = file.tests.as_deref().map(load_suite).transpose()?;
         let check_suite = check_suite.filter(|_| mode != Mode::Rehearsal).map(Arc::new);
-        Ok(Self { file, mode, path: path.to_owned(), check_suite })
+        Ok(Self {
+            file,
+            mode,
+            path: path.to_owned(),
+            check_suite,
+            hand_ins: AcceptedBots::default(),
+        })
+    }
+
+    /// `None` unless the file has `[submissions]`.
+    pub fn course(&self) -> Result<Option<Course>, FileError> {
+        let Some(config) = self.file.submissions.clone() else { return Ok(None) };
+        let bots = self.file.settings(Division::Automated);
+        let suite =
+            CheckSuite::new(bots.rules, bots.seats, bots.tick_ms, self.file.tests.as_deref())?;
+        let entrants = self.file.entrants.clone();
+        Ok(Some(Course {
+            config,
+            entrants,
+            rules: bots.rules,
+            tick_ms: bots.tick_ms,
+            suite: Arc::new(suite),
+        }))
+    }
+
+    /// Gives each entrant its hand-in. Leaves out those that have none, and returns their names.
+    /// `ladder_rank` orders the rest, if the file asks for that.
+    pub fn use_hand_ins(
+        &mut self,
+        hand_ins: AcceptedBots,
+        ladder_rank: impl Fn(&str) -> Option<usize>,
+    ) -> Vec<String> {
+        hand_ins.apply(&mut self.file.entrants);
+        self.hand_ins = hand_ins;
+        if self.file.seed_from_ladder {
+            self.file.entrants.sort_by_cached_key(|it| ladder_rank(&it.name).unwrap_or(usize::MAX));
+        }
+        let left_out = self
+            .file
+            .entrants
+            .extract_if(.., |it| it.division == Division::Automated && it.bot.is_none());
+        left_out.map(|entrant| entrant.name).collect()
     }
 
     /// What the host should know of the file's bots before they play.

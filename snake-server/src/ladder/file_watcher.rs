@@ -7,8 +7,14 @@ use std::{
     time::{Duration, Instant, SystemTime},
 };
 
+use tokio::sync::watch;
+
 use crate::{
-    contest::{FileError, LadderFile, Location, qualification::CheckSuite},
+    contest::{
+        FileError, LadderFile, Location,
+        qualification::CheckSuite,
+        submissions::{AcceptedBots, Course, Submissions},
+    },
     game::now,
 };
 
@@ -27,6 +33,8 @@ pub struct FileWatcher {
     suite: Option<Arc<CheckSuite>>,
     read_suite: Option<Arc<CheckSuite>>,
     reads_tests: bool,
+    /// In a course, accepted hand-ins count as part of the file.
+    hand_ins: Option<(Arc<Submissions>, watch::Receiver<AcceptedBots>)>,
     /// The stamps of that file. `None` if it has to be read again.
     accepted: Option<Stamps>,
     /// The latest stamps, and when they were first seen.
@@ -55,11 +63,43 @@ impl FileWatcher {
             suite: None,
             read_suite: None,
             reads_tests: false,
+            hand_ins: None,
             accepted: None,
             seen,
             seen_at: now(),
             error: None,
         })
+    }
+
+    /// `None` unless the file has `[submissions]`.
+    pub fn course(&self) -> Option<Course> {
+        let LadderFile { submissions, entrants, rules, tick_ms, .. } = self.file.clone();
+        Some(Course { config: submissions?, entrants, rules, tick_ms, suite: self.suite.clone()? })
+    }
+
+    /// Makes each entrant's last accepted hand-in its bot, now and whenever another is accepted.
+    pub fn follow_hand_ins(&mut self, submissions: Arc<Submissions>) {
+        let mut accepted = submissions.accepted();
+        accepted.borrow_and_update().apply(&mut self.file.entrants);
+        self.hand_ins = Some((submissions, accepted));
+    }
+
+    /// The file in force with the newest hand-ins, if one has been accepted since the last call.
+    pub(super) fn with_new_hand_ins(&mut self) -> Option<LadderFile> {
+        let (_, accepted) =
+            self.hand_ins.as_mut().filter(|it| it.1.has_changed().unwrap_or(false))?;
+        let mut file = self.file.clone();
+        accepted.borrow_and_update().apply(&mut file.entrants);
+        Some(file)
+    }
+
+    /// Takes back the result of `with_new_hand_ins`. With `None` it could not be applied, and is due again.
+    pub(super) fn accept_hand_ins(&mut self, file: Option<LadderFile>) {
+        match (file, &mut self.hand_ins) {
+            (Some(file), _) => self.file = file,
+            (None, Some((_, accepted))) => accepted.mark_changed(),
+            (None, None) => {}
+        }
     }
 
     /// The file that is in force.
@@ -69,7 +109,7 @@ impl FileWatcher {
 
     /// `None` if the ladder has no qualification.
     pub(super) fn suite(&self) -> Option<&Arc<CheckSuite>> {
-        self.suite.as_ref()
+        self.suite.as_ref().filter(|_| self.file.tests.is_some())
     }
 
     pub(super) fn error(&self) -> Option<&str> {
@@ -91,21 +131,30 @@ impl FileWatcher {
         self.accepted = None;
         self.seen = self.stamps();
         self.seen_at = now();
-        let file = LadderFile::load(&self.path)?;
+        let mut file = LadderFile::load(&self.path)?;
         if file.name != self.file.name {
             return Err(Location::file(&self.path).error(format!(
                 "the name is how a ladder's games are found: change it back to {:?}, or stop the server to begin a new ladder",
                 self.file.name
             )));
         }
+        let fixed =
+            |file: &LadderFile| file.submissions.clone().map(|it| (it.sandbox, it.languages));
+        if fixed(&file) != fixed(&self.file) {
+            let reason = "[submissions] cannot be added or removed, nor its sandbox, memory or languages changed, while the server runs: start it again";
+            return Err(Location::file(&self.path).error(reason));
+        }
+        if let Some((_, accepted)) = &self.hand_ins {
+            accepted.borrow().apply(&mut file.entrants);
+        }
         self.read_suite = self.read_tests(&file)?;
         Ok(file)
     }
 
     fn read_tests(&self, file: &LadderFile) -> Result<Option<Arc<CheckSuite>>, FileError> {
-        let tests = file.tests.as_deref().filter(|_| self.reads_tests);
-        let read = |path| CheckSuite::new(file.rules, file.seats, file.tick_ms, Some(path));
-        Ok(tests.map(read).transpose()?.map(Arc::new))
+        let is_needed = self.reads_tests && (file.tests.is_some() || file.submissions.is_some());
+        let read = || CheckSuite::new(file.rules, file.seats, file.tick_ms, file.tests.as_deref());
+        Ok(is_needed.then(read).transpose()?.map(Arc::new))
     }
 
     pub(super) fn accept(&mut self, file: LadderFile) {
@@ -113,6 +162,9 @@ impl FileWatcher {
         self.suite = self.read_suite.take();
         self.accepted = Some(self.seen);
         self.error = None;
+        if let (Some((submissions, _)), Some(course)) = (&self.hand_ins, self.course()) {
+            submissions.set_course(course);
+        }
     }
 
     /// Records why the file was not accepted. Returns a message for the host, unless it is a repeat.

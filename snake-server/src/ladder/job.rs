@@ -1,6 +1,9 @@
 //! One game that the ladder has chosen, and how it is played, here or by a worker.
 
-use std::{collections::HashMap, sync::Arc};
+use std::{
+    collections::{BTreeMap, HashMap},
+    sync::Arc,
+};
 
 use futures_util::future::BoxFuture;
 use serde::{Deserialize, Serialize};
@@ -8,7 +11,7 @@ use snake_shared::{GameId, Rules, Seed};
 
 use super::{persistence::Lineup, views::WorkerView};
 use crate::{
-    bots::BotPool,
+    bots::{BotLease, BotPool},
     contest::LadderFile,
     game::{FinishedGame, GameSetup, NamedSeat, Timing},
     play::{GamePlan, PlayError, Player, ResultWriter, RunningGames, play_game},
@@ -28,6 +31,15 @@ pub struct Job {
     /// In the order of their seats.
     pub names: Vec<String>,
     pub lineup: Lineup,
+    /// The hand-ins among them, by name. A worker fetches these, and runs them in its sandbox.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub hand_ins: BTreeMap<String, HandInRef>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct HandInRef {
+    pub file_name: String,
+    pub hash: String,
 }
 
 pub type JobResult = Result<FinishedGame, JobError>;
@@ -70,17 +82,17 @@ pub trait WorkerPool: Send + Sync {
 }
 
 impl Job {
-    /// `connected` has the seats of the entrants that connect, by name. The rest come from `bots`.
+    /// `connected` has the seats of the entrants that connect, by name. The rest come from `lease`.
     pub(super) async fn play(
         &self,
-        bots: &BotPool,
+        lease: impl Fn(&str) -> Option<BotLease>,
         mut connected: HashMap<String, NamedSeat>,
         running_games: &RunningGames,
         storage: Option<(ResultWriter, GameMeta)>,
     ) -> JobResult {
         let players = self.names.iter().map(|name| match connected.remove(name) {
             Some(seat) => Some(Player::Seat(seat)),
-            None => bots.lease(name).map(Player::Bot),
+            None => lease(name).map(Player::Bot),
         });
         let players = players.collect::<Option<_>>().ok_or(JobError::Cancelled)?;
         let timing = Timing::headless(self.tick_ms);

@@ -5,3 +5,25 @@ ALTER TABLE contests ADD COLUMN paused INTEGER NOT NULL DEFAULT 0;
 
 -- A hash of the token key that each contest last ran with. The key cannot be worked out from it.
 CREATE TABLE token_keys (contest_name TEXT PRIMARY KEY, fingerprint TEXT NOT NULL) STRICT;
+
+-- Hand-ins belong to a course, which is the name in the host's file. Its ladder and fest share them.
+CREATE TABLE submissions (
+    id INTEGER PRIMARY KEY,
+    course TEXT NOT NULL,
+    entrant TEXT NOT NULL,
+    file_name TEXT NOT NULL,
+    hash TEXT NOT NULL,
+    submitted_ms INTEGER NOT NULL,
+    from_folder INTEGER NOT NULL,
+    -- NULL until it has been judged.
+    verdict TEXT,
+    output TEXT NOT NULL DEFAULT '',
+    report TEXT NOT NULL DEFAULT ''
+) STRICT;
+CREATE TABLE submission_files (hash TEXT PRIMARY KEY, content BLOB NOT NULL) STRICT;
+CREATE TABLE extensions (
+    course TEXT NOT NULL,
+    entrant TEXT NOT NULL,
+    until_ms INTEGER NOT NULL,
+    PRIMARY KEY (course, entrant)
+) STRICT;

@@ -10,6 +10,7 @@ mod read_only;
 mod reader;
 mod reader_pool;
 mod record;
+mod submissions;
 mod updates;
 mod watched;
 mod writer;
@@ -35,6 +36,7 @@ pub use self::record::{
     Contest, ContestId, ContestKind, DamagedRow, Decision, GameMeta, Saved, Scope, Seq, StoredGame,
     ThinkingTime,
 };
+pub use self::submissions::StoredSubmission;
 use self::updates::NewGame;
 pub use self::watched::RESCUED_SUFFIX;
 use self::watched::WatchedDatabase;
@@ -244,6 +246,33 @@ impl Store {
     pub async fn simulate_full_disk(&self, full: bool) -> Result<()> {
         let pages = if full { 1 } else { u32::MAX - 1 };
         self.write(move |db| Ok(db.pragma_update(None, "max_page_count", pages)?)).await
+    }
+
+    /// Returns the hand-in's id, once it is on the disk.
+    pub async fn add_submission<V: Send + 'static>(
+        &self,
+        course: &str,
+        new: StoredSubmission<V>,
+        content: Arc<[u8]>,
+    ) -> Result<u64> {
+        let course = course.to_owned();
+        self.write(move |db| submissions::insert(db, &course, &new, &content)).await
+    }
+
+    pub async fn set_verdict(
+        &self,
+        id: u64,
+        verdict: impl Serialize + Send + 'static,
+        output: &str,
+        report: &str,
+    ) -> Result<()> {
+        let (output, report) = (output.to_owned(), report.to_owned());
+        self.write(move |db| submissions::set_verdict(db, id, &verdict, &output, &report)).await
+    }
+
+    pub async fn set_extension(&self, course: &str, entrant: &str, until_ms: u64) -> Result<()> {
+        let (course, entrant) = (course.to_owned(), entrant.to_owned());
+        self.write(move |db| submissions::set_extension(db, &course, &entrant, until_ms)).await
     }
 
     async fn write<T: Send + 'static>(

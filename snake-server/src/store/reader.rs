@@ -8,6 +8,7 @@ use snake_shared::{GameId, replay::Replay};
 
 use super::error::{Result, StoreError};
 use super::record::{Contest, ContestId, DamagedRow, Decision, Scope, Seq, StoredGame};
+use super::submissions::SubmissionReader;
 
 /// The most games that one call returns.
 pub const MAX_PAGE: usize = 1000;
@@ -57,6 +58,19 @@ impl<'a> Reader<'a> {
     pub fn is_paused(self, contest: ContestId) -> Result<bool> {
         let query = "SELECT paused FROM contests WHERE id = ?";
         Ok(self.connection.query_row(query, [contest.0], |row| row.get(0))?)
+    }
+
+    pub fn submissions<'b>(self, course: &'b str) -> SubmissionReader<'b>
+    where
+        'a: 'b,
+    {
+        SubmissionReader { db: self.connection, course }
+    }
+
+    /// Whether a course of this name has run with this database.
+    pub fn has_course(self, name: &str) -> Result<bool> {
+        Ok(self.contest(name)?.is_some()
+            || !self.submissions(name).all::<serde_json::Value>()?.is_empty())
     }
 
     pub fn game(self, id: GameId) -> Result<Option<StoredGame>> {

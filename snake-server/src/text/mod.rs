@@ -9,7 +9,7 @@ use snake_shared::names::printable;
 
 pub use self::{
     table::Table,
-    words::{count, duration, list, rounded_duration},
+    words::{count, duration, list, local_time, rounded_duration},
 };
 
 /// Quotes a bot's output, so that it stands apart from the report around it.

@@ -45,3 +45,10 @@ pub fn rounded_duration(time: Duration) -> String {
         _ => format!("{} h {:02} min", minutes / 60, minutes % 60),
     }
 }
+
+/// A moment by this computer's clock, such as "2027-03-04 23:59:00 CET".
+pub fn local_time(ms_since_1970: u64) -> String {
+    let time =
+        jiff::Timestamp::from_millisecond(ms_since_1970 as i64).unwrap_or(jiff::Timestamp::MAX);
+    time.to_zoned(jiff::tz::TimeZone::system()).strftime("%Y-%m-%d %H:%M:%S %Z").to_string()
+}

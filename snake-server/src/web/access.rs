@@ -19,6 +19,7 @@ use super::{AppState, HttpError, HttpResult, WebOptions};
 
 /// How long a request may take, from its headers to the start of its response.
 const REQUEST_TIMEOUT: Duration = Duration::from_secs(15);
+const UPLOAD_TIMEOUT: Duration = Duration::from_secs(100);
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; font-src 'self'; \
     img-src 'self' data:; connect-src 'self'; base-uri 'none'; form-action 'none'; \
     frame-ancestors 'none'";
@@ -70,8 +71,13 @@ pub async fn check_request(
         check_origin(request.headers(), &host_header)?;
     }
     request.extensions_mut().insert(host_header);
-    tokio::time::timeout(REQUEST_TIMEOUT, next.run(request)).await.map_err(|_| {
-        let message = format!("this request took over {} s", REQUEST_TIMEOUT.as_secs());
+    let limit = if request.uri().path() == "/api/me/submissions" {
+        UPLOAD_TIMEOUT
+    } else {
+        REQUEST_TIMEOUT
+    };
+    tokio::time::timeout(limit, next.run(request)).await.map_err(|_| {
+        let message = format!("this request took over {} s", limit.as_secs());
         HttpError::new(StatusCode::REQUEST_TIMEOUT, message)
     })
 }

@@ -1,17 +1,20 @@
 //! The state that all request handlers share, and the lookups that pages and the API both make.
 
 use std::{
+    collections::HashMap,
     net::SocketAddr,
     sync::{Arc, OnceLock},
 };
 
 use axum::http::StatusCode;
+use parking_lot::Mutex;
 use snake_shared::GameId;
 
 use super::{
     HttpError, HttpResult, SeekableReplay, cached_json::CachedJson, replay_cache::ReplayCache,
 };
 use crate::{
+    contest::{EntrantRegistry, submissions::Submissions},
     fest::Fest,
     ladder::{BotPage, Ladder},
     lobby::Arena,
@@ -23,6 +26,14 @@ use crate::{
 pub enum RunningContest {
     Fest(Fest),
     Ladder(Ladder),
+}
+
+/// The hand-ins of a contest that has them.
+pub(super) struct RunningCourse {
+    pub submissions: Arc<Submissions>,
+    pub registry: Arc<EntrantRegistry>,
+    /// By the key of an entrant's name, a lock that is held while it uploads.
+    pub uploading: Mutex<HashMap<String, Arc<tokio::sync::Mutex<()>>>>,
 }
 
 #[derive(Clone, Debug)]
@@ -44,6 +55,7 @@ pub struct AppState {
     pub(super) replay_cache: Arc<ReplayCache>,
     pub(super) view_json: CachedJson,
     contest: OnceLock<RunningContest>,
+    course: OnceLock<RunningCourse>,
     secret: String,
 }
 
@@ -61,6 +73,7 @@ impl AppState {
             replay_cache: Arc::default(),
             view_json: CachedJson::default(),
             contest: OnceLock::new(),
+            course: OnceLock::new(),
             secret: format!("{:032x}", rand::random::<u128>()),
         })
     }
@@ -68,6 +81,15 @@ impl AppState {
     /// Enables a contest's pages and controls. Later calls have no effect.
     pub fn set_contest(&self, contest: RunningContest) {
         _ = self.contest.set(contest);
+    }
+
+    /// Enables the routes for hand-ins. Later calls have no effect.
+    pub fn set_course(&self, submissions: Arc<Submissions>, registry: Arc<EntrantRegistry>) {
+        _ = self.course.set(RunningCourse { submissions, registry, uploading: Mutex::default() });
+    }
+
+    pub(super) fn course(&self) -> HttpResult<&RunningCourse> {
+        self.course.get().ok_or_else(|| HttpError::not_found("this server takes no hand-ins"))
     }
 
     /// The secret that opens the host's console. It is new at every start.

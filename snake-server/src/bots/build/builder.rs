@@ -139,6 +139,7 @@ impl Builder {
             convert_to_utf8(content);
         }
         if language.name == JAVA {
+            entry_point::name_after_public_class(&mut files);
             add_java_library(&mut files);
         }
         let sources: Vec<&str> =

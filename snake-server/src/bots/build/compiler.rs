@@ -120,7 +120,7 @@ fn size_of(folder: &Path) -> u64 {
 }
 
 /// Visits everything under `folder`, without following links.
-pub(super) fn for_each_entry(folder: &Path, mut visit: impl FnMut(&Path, &fs::Metadata)) {
+pub fn for_each_entry(folder: &Path, mut visit: impl FnMut(&Path, &fs::Metadata)) {
     let mut folders = vec![folder.to_owned()];
     while let Some(folder) = folders.pop() {
         for entry in fs::read_dir(folder).into_iter().flatten().flatten() {

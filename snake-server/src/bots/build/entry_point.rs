@@ -59,3 +59,20 @@ pub(super) fn main_class(sources: &[&str], files: &Files) -> Result<String, Stri
     }
     Ok(class)
 }
+
+/// Java wants a file named after its public class, and a school's system renames a single file.
+pub(super) fn name_after_public_class(files: &mut Files) {
+    let [content] = &files.values().collect::<Vec<_>>()[..] else { return };
+    let text = String::from_utf8_lossy(content);
+    let declaration =
+        text.lines().find(|line| line.starts_with("public ") && line.contains("class "));
+    let name = declaration.and_then(|line| {
+        line.split_once("class ")?.1.split(|it: char| !it.is_alphanumeric() && it != '_').next()
+    });
+    if let Some(name) =
+        name.filter(|name| (1..100).contains(&name.len())).map(|name| format!("{name}.java"))
+    {
+        *files =
+            std::mem::take(files).into_values().map(|content| (name.clone(), content)).collect();
+    }
+}

@@ -9,7 +9,7 @@ mod source_bot;
 mod upload;
 
 pub use builder::{Builder, BuiltBot};
-pub use compiler::{BUILD_TIME, BuildError};
+pub use compiler::{BUILD_TIME, BuildError, for_each_entry};
 pub use language::{CustomLanguage, Language};
 pub use source_bot::SourceBot;
 pub use upload::{MAX_FILES, MAX_UNPACKED_BYTES, MAX_UPLOAD_BYTES, Upload};

@@ -13,6 +13,7 @@ use serde_json::json;
 pub use self::terminal::Terminal;
 use super::{
     CliError, Interrupt, ServerFlags,
+    course::OpenCourse,
     input::stdin_lines,
     output::{print, print_stderr, print_until_interrupted, warn},
     startup::ContestResources,
@@ -87,7 +88,7 @@ pub async fn run(flags: Flags) -> Result<ExitCode, CliError> {
     let mut interrupt = Interrupt::catch()?;
     let view = match mode {
         Mode::Rehearsal => rehearse(config, &mut interrupt).await?,
-        _ => host(config, &flags.server, &mut interrupt).await?,
+        _ => host(config, &flags.file, &flags.server, &mut interrupt).await?,
     };
     if !view.over && mode != Mode::Rehearsal {
         print_stderr("Stopped. The same command goes on from here.\n");
@@ -101,12 +102,22 @@ pub async fn run(flags: Flags) -> Result<ExitCode, CliError> {
 }
 
 async fn host(
-    config: FestConfig,
+    mut config: FestConfig,
+    path: &std::path::Path,
     flags: &ServerFlags,
     interrupt: &mut Interrupt,
 ) -> Result<View, CliError> {
     let ContestResources { ports, store, registry } =
         ContestResources::open(flags, &config.file.name, &config.file.entrants).await?;
+    let mut hand_ins = None;
+    if let Some(course) = config.course()? {
+        let name = &config.file.name;
+        let secrets = [path, &flags.db].into_iter().chain(config.file.tests.as_deref()).collect();
+        let opened =
+            OpenCourse::open(name, name.clone(), course, secrets, &store, &registry).await?;
+        opened.enter_in_fest(&mut config, &store, interrupt).await?;
+        hand_ins = Some(opened);
+    }
     let practice = config.practice_settings();
     let (driver, fest) = match Driver::open(config, store.clone(), registry.clone()).await {
         Ok(opened) => opened,
@@ -115,7 +126,10 @@ async fn host(
             return Err(error.into());
         }
     };
-    let server = ports.open(practice, store.clone(), Some(registry))?;
+    let server = ports.open(practice, store.clone(), Some(registry.clone()))?;
+    if let Some(course) = &hand_ins {
+        server.app.set_course(course.submissions.clone(), registry);
+    }
     server.set_contest(web::RunningContest::Fest(fest.clone()));
     let banner = server.banner();
     let web = server.web_url();
@@ -143,7 +157,7 @@ async fn rehearse(config: FestConfig, interrupt: &mut Interrupt) -> Result<View,
     print_stderr("A rehearsal: house bots take every seat, and nothing is stored.\n\n");
     run_at_terminal(driver, &fest, &arena, interrupt).await?;
     let timing = store.read(move |db| {
-        let contest = db.contest(&file.name)?.ok_or(StoreError::Closed)?;
+        let contest = db.contest(&file.stored_name())?.ok_or(StoreError::Closed)?;
         Ok(plan::rehearsal_duration(&file, &History::read(db, &contest)?))
     });
     let view = fest.view();

@@ -10,13 +10,14 @@ use tokio_util::sync::CancellationToken;
 use self::low_priority::LowPriorityRuntime;
 use super::{
     CliError, Interrupt, ServerFlags,
+    course::OpenCourse,
     output::{OUTPUT_TIMEOUT, print_stderr, print_until_interrupted, warn},
     startup::ContestResources,
     worker::connect_ladder,
 };
 use crate::{
     bots::BotSpec,
-    contest::{LadderFile, look_alike_warning},
+    contest::{FEST_SUFFIX, LadderFile, look_alike_warning},
     ladder::{Driver, DriverError, FileWatcher, Options},
     lobby::Settings,
     play::CpuBudget,
@@ -61,7 +62,7 @@ pub struct Flags {
 }
 
 pub async fn run(flags: Flags) -> Result<ExitCode, CliError> {
-    let watcher = FileWatcher::open(&flags.file)?;
+    let mut watcher = FileWatcher::open(&flags.file)?;
     let LadderFile { name, rules, seats, entrants, .. } = watcher.file().clone();
     let bots: Vec<_> =
         entrants.iter().filter_map(|entrant| entrant.bot.as_ref()?.spec().ok()).collect();
@@ -76,6 +77,24 @@ pub async fn run(flags: Flags) -> Result<ExitCode, CliError> {
     let ContestResources { ports, store, registry } =
         ContestResources::open(&flags.server, &name, &entrants).await?;
     let cpu = flags.cores.map_or_else(CpuBudget::of_this_machine, |n| CpuBudget::new(n.into()));
+    let mut hand_ins = None;
+    if let Some(course) = watcher.course() {
+        let LadderFile { tests, roster, .. } = watcher.file();
+        let secrets = [&flags.file, &flags.server.db].into_iter().chain(tests).chain(roster);
+        let secrets = secrets.map(PathBuf::as_path).collect();
+        let fest = format!("{name}{FEST_SUFFIX}");
+        let opened = OpenCourse::open(&name, fest, course, secrets, &store, &registry).await?;
+        match &opened.no_sandbox {
+            Some(reason) => warn(Some(format!("hand-ins are refused, because {reason}"))),
+            None => _ = background.handle.spawn(opened.submissions.clone().run(cpu.cores())),
+        }
+        // A fixed number of games should be played by every bot that has been handed in.
+        if flags.games.is_some() && opened.no_sandbox.is_none() {
+            opened.all_judged(&mut interrupt).await?;
+        }
+        watcher.follow_hand_ins(opened.submissions.clone());
+        hand_ins = Some(opened);
+    }
     let options = Options { games: flags.games, cpu };
     let opened = Driver::open(watcher, store.clone(), registry.clone(), options).await;
     if opened.is_err() {
@@ -87,7 +106,10 @@ pub async fn run(flags: Flags) -> Result<ExitCode, CliError> {
         use_workers(&mut driver);
     }
     let practice = Settings { rules, players: seats, ..Settings::default() };
-    let server = ports.open(practice, store.clone(), Some(registry))?;
+    let server = ports.open(practice, store.clone(), Some(registry.clone()))?;
+    if let Some(course) = &hand_ins {
+        server.app.set_course(course.submissions.clone(), registry);
+    }
     server.set_contest(web::RunningContest::Ladder(ladder.clone()));
     print_stderr(format!("{}\nCtrl-C stops it.\n", server.banner()));
 

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use snake_shared::{Rules, Seed, wire::Pace};
 
 use super::shared_keys::{self, DEFAULT_ANSWER_MS, DEFAULT_SEATS, FEST, SEATS, TICK_MS};
+use super::submissions::{self, SubmissionsConfig};
 use super::table_reader::TableReader;
 use crate::contest::entrant::{Division, Entrant};
 use crate::contest::file_error::FileError;
@@ -102,6 +103,9 @@ pub struct FestFile {
     pub seed: Option<Seed>,
     /// The host's secret positions, which turn qualification on.
     pub tests: Option<PathBuf>,
+    /// Whether the ladder's table orders the first draw.
+    pub seed_from_ladder: bool,
+    pub submissions: Option<SubmissionsConfig>,
     pub entrants: Vec<Entrant>,
     human: DivisionSettings,
     automated: DivisionSettings,
@@ -110,7 +114,8 @@ pub struct FestFile {
 impl FestFile {
     pub fn load(path: &Path) -> Result<Self, FileError> {
         shared_keys::load(path, FEST, |root| {
-            let entrants = shared_keys::entrants(root, FEST);
+            let mut entrants = shared_keys::entrants(root, FEST);
+            entrants.retain(|entrant| !entrant.retired);
             let is_entered = |division| entrants.iter().any(|it| it.division == division);
             let [human, automated] = Division::ALL.map(|it| settings(root, it, is_entered(it)));
             if root.has("rounds")
@@ -125,12 +130,19 @@ impl FestFile {
             Self {
                 name: shared_keys::name(root),
                 seed: shared_keys::seed(root),
-                tests: shared_keys::path(root, "tests"),
+                tests: root.path("tests"),
+                seed_from_ladder: seeding(root),
+                submissions: submissions::read(root, |key| FEST.explain_top_level_key(key)),
                 entrants,
                 human,
                 automated,
             }
         })
+    }
+
+    /// Its name in the store, where a course's ladder already has the plain one.
+    pub fn stored_name(&self) -> String {
+        format!("{}{}", self.name, if self.submissions.is_some() { FEST_SUFFIX } else { "" })
     }
 
     pub fn settings(&self, division: Division) -> &DivisionSettings {
@@ -148,6 +160,23 @@ impl FestFile {
         let key = name_key(name);
         self.entrants_in(division).find(|entrant| name_key(&entrant.name) == key)
     }
+}
+
+pub const FEST_SUFFIX: &str = " (fest)";
+
+fn seeding(root: &TableReader<'_>) -> bool {
+    match root.text("seeding").map(name_key).as_deref() {
+        Some("ladder") if root.has("submissions") => return true,
+        Some("ladder") => {
+            root.report("seeding", "only a course has a ladder to seed from: add [submissions]")
+        }
+        Some("random") | None => {}
+        Some(other) => root.report(
+            "seeding",
+            format!("unknown seeding {other:?}: {}", suggest(other, &["ladder", "random"])),
+        ),
+    }
+    false
 }
 
 const KNOCKOUT_HAS_NO_ROUNDS: &str =

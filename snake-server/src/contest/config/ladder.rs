@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use snake_shared::{Rules, Seed};
 
 use super::shared_keys::{self, DEFAULT_ANSWER_MS, DEFAULT_SEATS, LADDER, SEATS, TICK_MS};
+use super::submissions::{self, SubmissionsConfig};
 use crate::contest::entrant::{Division, Entrant};
 use crate::contest::file_error::FileError;
 use crate::contest::names::name_key;
@@ -30,6 +31,7 @@ pub struct LadderFile {
     pub roster: Option<PathBuf>,
     /// The host's secret positions, which turn qualification on.
     pub tests: Option<PathBuf>,
+    pub submissions: Option<SubmissionsConfig>,
 }
 
 impl LadderFile {
@@ -44,7 +46,7 @@ impl LadderFile {
                 .into_iter()
                 .partition(|entrant| entrant.division == Division::Automated);
             // A roster shared with a fest may say `both`, which enters only the bot here.
-            for person in people {
+            for person in people.into_iter().filter(|_| !root.has("submissions")) {
                 if !entrants.iter().any(|bot| name_key(&bot.name) == name_key(&person.name)) {
                     let message = format!(
                         "{:?} is in the human division, but a ladder is for bots: take it out, or make it \"automated\"",
@@ -64,8 +66,9 @@ impl LadderFile {
                 keep_replays: root.number("keep_replays", 0..=1_000_000_000_000),
                 rules,
                 entrants,
-                roster: shared_keys::path(root, "roster"),
-                tests: shared_keys::path(root, "tests"),
+                roster: root.path("roster"),
+                tests: root.path("tests"),
+                submissions: submissions::read(root, |key| LADDER.explain_top_level_key(key)),
             }
         })
     }

@@ -3,8 +3,10 @@
 mod fest;
 mod ladder;
 mod shared_keys;
+mod submissions;
 mod table_reader;
 
-pub use fest::{DivisionSettings, FestFile, Format, MAX_ENTRANTS};
+pub use fest::{DivisionSettings, FEST_SUFFIX, FestFile, Format, MAX_ENTRANTS};
 pub use ladder::LadderFile;
 pub use shared_keys::DEFAULT_SEATS;
+pub use submissions::SubmissionsConfig;

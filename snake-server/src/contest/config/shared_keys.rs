@@ -1,7 +1,7 @@
 //! The keys that a fest's file and a ladder's have in common.
 
 use std::ops::RangeInclusive;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use snake_shared::{Rules, Seed, names};
 
@@ -19,8 +19,8 @@ pub(super) const DEFAULT_ANSWER_MS: u32 = 500;
 const MAX_NAME_CHARS: usize = 80;
 
 const SHARED_KEYS: &[&str] =
-    &["name", "seats", "seed", "roster", "tests", "tick_ms", "rules", "entrant"];
-const ENTRANT_KEYS: &[&str] = &["name", "division", "bot"];
+    &["name", "seats", "seed", "roster", "tests", "tick_ms", "rules", "entrant", "submissions"];
+const ENTRANT_KEYS: &[&str] = &["name", "division", "bot", "folder"];
 
 /// A kind of contest file, and the keys that only that kind has.
 pub(super) struct FileKind {
@@ -31,7 +31,17 @@ pub(super) struct FileKind {
 
 pub(super) const FEST: &FileKind = &FileKind {
     name: "fest",
-    keys: &["format", "games", "rounds", "min_tick_ms", "countdown", "grace", "human", "automated"],
+    keys: &[
+        "format",
+        "games",
+        "rounds",
+        "min_tick_ms",
+        "countdown",
+        "grace",
+        "human",
+        "automated",
+        "seeding",
+    ],
     entrant_keys: &[],
 };
 pub(super) const LADDER: &FileKind = &FileKind {
@@ -74,7 +84,9 @@ pub(super) fn load<T>(
     let source = TomlSource::new(&text, file);
     let table = source.parse()?;
     let root = source.root(&table);
-    root.check_keys(&[SHARED_KEYS, kind.keys].concat(), |key| {
+    // A course has one file for its ladder and its fest, and each takes the keys that are its own.
+    let keys = if root.has("submissions") { [FEST.keys, LADDER.keys] } else { [kind.keys, &[]] };
+    root.check_keys(&[SHARED_KEYS, keys[0], keys[1]].concat(), |key| {
         kind.explain_other_kind(key, |kind| kind.keys).or_else(|| explain_rule(key, "rules"))
     });
     let value = read(&root);
@@ -97,17 +109,6 @@ pub(super) fn name(root: &TableReader<'_>) -> String {
 
 pub(super) fn seed(root: &TableReader<'_>) -> Option<Seed> {
     root.number("seed", 0..=u64::MAX).map(Seed)
-}
-
-/// A path, taken from the file's own folder.
-pub(super) fn path(table: &TableReader<'_>, key: &str) -> Option<PathBuf> {
-    let path = table.text(key)?;
-    // Forward slashes work everywhere, so a file from Windows works here too.
-    Some(table.location.folder().join(if path.starts_with(r"\\") {
-        path.into()
-    } else {
-        path.replace('\\', "/")
-    }))
 }
 
 /// The rules that the `rules` tables of `layers` give. A later layer overrides an earlier one.
@@ -141,9 +142,10 @@ pub(super) fn rules(layers: &[&TableReader<'_>], kind: &FileKind) -> Rules {
 
 /// The file's own entrants, then the roster's.
 pub(super) fn entrants(root: &TableReader<'_>, kind: &FileKind) -> Vec<Entrant> {
+    let kind = if root.has("submissions") { LADDER } else { kind };
     let mut rows: Vec<EntrantRow> =
         root.tables("entrant").iter().filter_map(|table| row(table, kind)).collect();
-    if let Some(path) = path(root, "roster") {
+    if let Some(path) = root.path("roster") {
         match text_file::read(&path) {
             Ok(text) => {
                 rows.extend(roster::parse(&text, &Location::file(&path), &mut root.errors()))
@@ -165,6 +167,12 @@ fn row(table: &TableReader<'_>, kind: &FileKind) -> Option<EntrantRow> {
     let divisions = table.text("division").map_or(Ok(&[][..]), Division::parse_list);
     let divisions = divisions.map_err(|message| table.report("division", message));
     let bot = table.text("bot");
+    let folder = table.path("folder");
+    if let Some(folder) = folder.as_ref().filter(|folder| !folder.is_dir()) {
+        table.report("folder", format!("there is no folder {}", folder.display()));
+    } else if folder.is_some() && bot.is_none() {
+        table.report("folder", "folder is where a bot runs: add the bot, or take folder out");
+    }
     let version = table.text_or_number("version");
     let retired = table.boolean("retired");
     if version.as_ref().is_some_and(|version| names::check(version).is_err()) {
@@ -173,10 +181,10 @@ fn row(table: &TableReader<'_>, kind: &FileKind) -> Option<EntrantRow> {
     Some(EntrantRow {
         name: normalize_spaces(table.text("name")?),
         team: String::new(),
+        columns: Vec::new(),
         divisions: divisions.ok()?,
-        bot: bot.map(|text| entrant::ConfiguredBot {
-            text: text.to_owned(),
-            location: table.location_of("bot"),
+        bot: bot.map(|text| {
+            entrant::ConfiguredBot::new(text, table.location_of("bot"), folder.as_deref())
         }),
         version,
         retired: retired.unwrap_or(false),

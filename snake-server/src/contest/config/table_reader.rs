@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 use std::fmt::Display;
 use std::ops::{Range, RangeInclusive};
+use std::path::PathBuf;
 
 use snake_shared::names::printable;
 use toml::Spanned;
@@ -127,6 +128,30 @@ impl<'a> TableReader<'a> {
             DeValue::String(text) => Some(text.trim().to_owned()),
             DeValue::Float(number) => Some(number.as_str().to_owned()),
             _ => integer(value).map(|number| number.to_string()),
+        })
+    }
+
+    /// A path, taken from the file's own folder.
+    pub fn path(&self, key: &str) -> Option<PathBuf> {
+        let path = self.text(key)?;
+        // Forward slashes work everywhere, so a file from Windows works here too.
+        let path = if path.starts_with(r"\\") { path.into() } else { path.replace('\\', "/") };
+        Some(self.location.folder().join(path))
+    }
+
+    /// A list of texts, or one text alone.
+    pub fn texts(&self, key: &str) -> Option<Vec<&'a str>> {
+        self.get(key, r#"a list such as ["one", "two"]"#, |value| match value {
+            DeValue::Array(items) => items.iter().map(|item| item.get_ref().as_str()).collect(),
+            _ => value.as_str().map(|text| vec![text]),
+        })
+    }
+
+    /// A date and time, with or without quotes, as text.
+    pub fn date_time(&self, key: &str) -> Option<String> {
+        self.get(key, "a date and time such as 2027-03-04T23:59:00", |value| match value {
+            DeValue::Datetime(time) => Some(time.to_string()),
+            _ => value.as_str().map(|text| text.trim().into()),
         })
     }
 

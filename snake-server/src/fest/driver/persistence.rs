@@ -42,8 +42,9 @@ impl Persistence {
     /// Finds the fest in the store or creates it, and stores any change to the host's file.
     pub async fn open(config: &FestConfig, store: Store) -> Result<(Self, FestState), OpenError> {
         let FestConfig { file, mode, path, .. } = config;
-        let stored =
-            store.ensure_contest(&file.name, ContestKind::Fest, &StoredSettings::of(file)).await?;
+        let stored = store
+            .ensure_contest(&file.stored_name(), ContestKind::Fest, &StoredSettings::of(file))
+            .await?;
         let contest = stored.id;
         let history = store.read(move |db| History::read(db, &stored)).await?;
         let mut state = FestState::restore(&history)?;

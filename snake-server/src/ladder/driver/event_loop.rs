@@ -148,6 +148,7 @@ impl Driver {
         if let Some(workers) = &state.workers {
             workers.check_store()?;
         }
+        state.apply_hand_ins().await?;
         if state.watcher.has_changed() {
             _ = state.reload().await;
         }

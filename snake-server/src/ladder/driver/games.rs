@@ -9,6 +9,7 @@ use crate::{
     game::{Aborted, NamedSeat, now},
     ladder::{
         Job, JobError, JobResult,
+        job::HandInRef,
         persistence::Lineup,
         schedule::{BotFault, Location, think_time},
         views::SetAsideView,
@@ -56,7 +57,20 @@ impl Games {
             let Some(game) = state.writer.tolerate(id)? else { break };
             let file = state.watcher.file();
             let name = |player| state.entrants.by_player[player].name.clone();
+            let hand_in = |player| {
+                let entrant = &state.entrants.by_player[player];
+                let upload = entrant
+                    .bot
+                    .as_ref()?
+                    .upload()
+                    .filter(|_| pairing.location == Location::Workers)?;
+                Some((
+                    entrant.name.clone(),
+                    HandInRef { file_name: upload.file_name.clone(), hash: upload.hash() },
+                ))
+            };
             let job = Job {
+                hand_ins: pairing.players.iter().filter_map(hand_in).collect(),
                 game,
                 seed: file.seed.unwrap_or(state.secret).derive("ladder game", game.0),
                 rules: file.rules,
@@ -157,7 +171,7 @@ fn play_locally(
     let bots = state.entrants.bots.clone();
     let storage = (state.writer.clone(), job.lineup.meta(state.season.contest, job.game));
     async move {
-        let result = job.play(&bots, seats, &running, Some(storage)).await;
+        let result = job.play(|name| bots.lease(name), seats, &running, Some(storage)).await;
         if let Err(JobError::BotDidNotStart { .. } | JobError::Cancelled) = result {
             // The connected bots were never told of this game, so they would not ask for another.
             for session in sessions.iter().filter(|session| session.status().connected) {

@@ -76,7 +76,10 @@ impl Qualifier {
         self.suite = suite.cloned();
         let old = std::mem::take(&mut self.digests);
         if let Some(key) = suite.map(|suite| suite.digest()) {
-            for Subject { player, bot, .. } in subjects {
+            // A hand-in passed its test before it was accepted.
+            for Subject { player, bot, .. } in
+                subjects.filter(|it| !it.bot.is_some_and(ConfiguredBot::is_hand_in))
+            {
                 let bot = bot.map_or("", |bot| &bot.text);
                 let digest = blake3::keyed_hash(key.as_bytes(), bot.as_bytes());
                 self.digests.insert(player, digest.to_string());

@@ -128,6 +128,15 @@ impl LadderState {
         Ok(reply.into())
     }
 
+    /// Makes each newly accepted hand-in its entrant's version.
+    pub async fn apply_hand_ins(&mut self) -> Result<(), StoreError> {
+        let Some(file) = self.watcher.with_new_hand_ins() else { return Ok(()) };
+        let applied = self.apply_file(&file).await;
+        self.watcher.accept_hand_ins(self.writer.tolerate(applied)?.map(|()| file));
+        self.entrants.set_suite(self.watcher.suite());
+        Ok(())
+    }
+
     pub async fn execute(&mut self, command: Command) -> Result<String, CommandError> {
         let reply = match command {
             Command::Reload => return self.reload().await,

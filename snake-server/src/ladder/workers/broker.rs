@@ -45,9 +45,9 @@ pub(super) enum Queue {
 #[derive(Clone)]
 pub struct Broker {
     pub(super) client: Client,
-    jetstream: Context,
+    pub(super) jetstream: Context,
     /// A hash of the ladder's name, since a name may hold characters that a subject cannot.
-    tag: String,
+    pub(super) tag: String,
 }
 
 impl Broker {

@@ -21,8 +21,11 @@ impl ConfigDigest {
             ("[rules]".into(), digest(&file.rules)),
             ("tick_ms".into(), digest(&file.tick_ms)),
         ]);
+        if let Some(config) = &file.submissions {
+            parts.insert("[submissions]".into(), digest(&config.sandbox.memory_mb));
+        }
         for entrant in file.entrants.iter().filter(|entrant| !entrant.retired) {
-            if let Some(bot) = &entrant.bot {
+            if let Some(bot) = entrant.bot.as_ref().filter(|bot| !bot.is_hand_in()) {
                 let hash = digest(&(&bot.text, &entrant.version));
                 parts.insert(format!("the entrant {}", entrant.name), hash);
             }

@@ -16,6 +16,7 @@ use tokio::{
 use super::{
     broker::{Broker, MAX_JOBS, Queue, RESULT_CONSUMER},
     config_digest::ConfigDigest,
+    hand_ins,
     messages::{Heartbeat, SignedJob, encode, sanitize},
     result_consumer::ResultConsumer,
     start_failures::{FilesFound, is_bots_fault},
@@ -100,7 +101,18 @@ impl Dispatcher {
     /// no longer needed. So a job that is in neither stream has been lost.
     async fn keep_queued(&self, signed: &SignedJob, digest: &str) {
         let (broker, key) = (&self.broker, signed.key());
+        let uploads: Vec<_> = {
+            let file = self.file.lock();
+            let playing =
+                file.entrants.iter().filter(|it| signed.job.hand_ins.contains_key(&it.name));
+            playing.filter_map(|it| it.bot.as_ref()?.upload().cloned()).collect()
+        };
         loop {
+            while let Err(error) = hand_ins::publish(broker, &uploads).await {
+                *self.setup_error.lock() =
+                    Some(format!("hand-ins cannot be stored there: {error}"));
+                sleep(CHECK_EVERY).await;
+            }
             broker.send(Queue::Jobs, digest, &key, encode(signed)).await;
             sleep(CHECK_EVERY).await;
             while !(broker.is_missing(Queue::Jobs, digest, &key).await

@@ -161,7 +161,15 @@ mod tests {
     fn signed_job() -> SignedJob {
         let (names, rules) = (vec!["Ada".into(), "Bob".into()], Rules::default());
         let lineup = Lineup { season: 1, players: vec![0, 1] };
-        let job = Job { game: GameId(7), seed: Seed(7), rules, tick_ms: 500, names, lineup };
+        let job = Job {
+            game: GameId(7),
+            seed: Seed(7),
+            rules,
+            tick_ms: 500,
+            hand_ins: Default::default(),
+            names,
+            lineup,
+        };
         SignedJob::new(job, Seed(1))
     }
 

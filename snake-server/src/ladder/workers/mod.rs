@@ -7,6 +7,7 @@ mod broker;
 mod config_digest;
 mod connect;
 mod dispatcher;
+mod hand_ins;
 mod messages;
 mod result_consumer;
 mod start_failures;

@@ -23,6 +23,7 @@ use tokio_util::sync::CancellationToken;
 use super::{
     broker::{ACK_WAIT, Broker, Queue, RESULT_CONSUMER, RETRY_AFTER},
     config_digest::ConfigDigest,
+    hand_ins::HandInCache,
     messages::{Heartbeat, JobReport, SignedJob, encode, sanitize},
     start_failures::FilesFound,
 };
@@ -30,7 +31,7 @@ use crate::{
     bots::BotPool,
     contest::LadderFile,
     game::Clock,
-    ladder::{FileWatcher, JobError, job::set_bots},
+    ladder::{FileWatcher, Job, JobError, JobResult, job::set_bots},
     play::RunningGames,
     text::quoted_log,
 };
@@ -58,6 +59,7 @@ pub struct Worker {
     /// Prints a line for whoever runs the worker.
     print: fn(&str),
     bots: BotPool,
+    hand_ins: HandInCache,
     running_games: RunningGames,
     config: watch::Sender<ConfigDigest>,
     file: Mutex<Option<LadderFile>>,
@@ -78,6 +80,7 @@ impl Worker {
             jobs,
             print,
             bots,
+            hand_ins: HandInCache::default(),
             running_games,
             config,
             file,
@@ -206,9 +209,25 @@ impl Worker {
         }
     }
 
+    async fn play(&self, job: &Job) -> JobResult {
+        let takes_hand_ins = self.file.lock().as_ref().is_some_and(|it| it.submissions.is_some());
+        if !takes_hand_ins && !job.hand_ins.is_empty() {
+            return Err(JobError::Cancelled);
+        }
+        let hand_ins = self.hand_ins.fetch(&self.broker, job).await?;
+        let lease = |name: &str| hand_ins.get(name).unwrap_or(&self.bots).lease(name);
+        match job.play(lease, HashMap::new(), &self.running_games, None).await {
+            // It started for the ladder, so it is this machine that lacks something.
+            Err(JobError::BotDidNotStart { name, log }) if hand_ins.contains_key(&name) => {
+                Err(JobError::failed(log.first().unwrap_or(&name)))
+            }
+            result => result,
+        }
+    }
+
     /// Returns true once the job needs no further attempt.
     async fn attempt_job(&self, signed: &[u8], attempt: i64) -> bool {
-        let Self { broker, name, progress, print, running_games, .. } = self;
+        let Self { broker, name, progress, print, .. } = self;
         let Ok(signed) = serde_json::from_slice::<SignedJob>(signed) else {
             print("A job that cannot be read is dropped.");
             return true;
@@ -218,7 +237,7 @@ impl Worker {
                 "{MAX_ATTEMPTS} workers in turn took it and did not finish"
             )))
         } else {
-            match signed.job.play(&self.bots, HashMap::new(), running_games, None).await {
+            match self.play(&signed.job).await {
                 Err(JobError::Cancelled) => {
                     Err(JobError::failed("it names a bot that the worker's file lacks"))
                 }

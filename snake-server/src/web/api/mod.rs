@@ -5,6 +5,7 @@ mod games;
 mod host;
 mod join;
 mod paging;
+mod submissions;
 
 use std::sync::Arc;
 
@@ -31,6 +32,11 @@ pub fn routes() -> Router<Arc<AppState>> {
         .route("/ladder", get(contest::ladder))
         .route("/ladder/{player}", get(contest::player))
         .route("/me", get(contest::me))
+        .route("/me/submissions", get(submissions::own_list).post(submissions::submit))
+        .route("/me/submissions/{id}/file", get(submissions::own_file))
+        .route("/host/submissions", get(submissions::class_list))
+        .route("/host/submissions/{id}/file", get(submissions::any_file))
+        .route("/host/extension", post(submissions::extend))
         .route("/host", get(host::console))
         .route("/host/slips", get(host::slips))
         .route("/host/commands", post(host::command))

@@ -1,0 +1,83 @@
+//! A course's grade sheet, with a row for each student.
+
+use std::io::Write;
+
+use serde::{Serialize, Serializer};
+use serde_json::{Value, json};
+
+use super::{CourseResults, RowWriter, error::Result};
+use crate::{
+    contest::{LadderFile, submissions::Records},
+    store::Reader,
+};
+
+/// Named cells, in order.
+struct Row(Vec<(String, Value)>);
+
+impl Serialize for Row {
+    fn serialize<S: Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
+        serializer.collect_map(self.0.iter().map(|(name, value)| (name, value)))
+    }
+}
+
+/// Each row is about the entrant's last accepted hand-in, or else its last. Returns how many
+/// hand-ins have no verdict yet.
+pub fn grades(
+    db: Reader<'_>,
+    file: &LadderFile,
+    writer: &mut RowWriter<impl Write>,
+) -> Result<usize> {
+    let records = Records::new(db.submissions(&file.name).all()?);
+    let results = CourseResults::read(db, &file.name)?;
+    let rivals = file.submissions.iter().flat_map(|config| &config.rivals).map(|(name, _)| name);
+    let students = file.entrants.iter().flat_map(|entrant| &entrant.students);
+    let mut headings: Vec<&str> = Vec::new();
+    for (heading, _) in students.flat_map(|student| &student.columns) {
+        if !headings.contains(&heading.as_str()) {
+            headings.push(heading);
+        }
+    }
+    let mut unjudged = 0;
+    for entrant in file.entrants.iter().filter(|entrant| entrant.bot.is_none()) {
+        let all = records.of(&entrant.name);
+        unjudged += all.iter().filter(|it| it.verdict.is_none()).count();
+        let accepted = records.current(&entrant.name);
+        let graded = accepted.or(all.last());
+        let verdict = graded.and_then(|it| it.verdict.clone()).unwrap_or_default();
+        let time =
+            |ms| jiff::Timestamp::from_second((ms / 1000) as i64).ok().map(|it| it.to_string());
+        let mut cells = vec![
+            ("team".into(), json!((!entrant.members.is_empty()).then_some(&entrant.name))),
+            ("handed_in".into(), json!(graded.and_then(|it| time(it.submitted_ms)))),
+            ("hand_ins".into(), json!(all.len())),
+            ("language".into(), json!(verdict.language)),
+            ("built".into(), json!(verdict.built)),
+            ("qualified".into(), json!(accepted.is_some())),
+        ];
+        for rival in rivals.clone() {
+            let score = verdict.scores.iter().find(|it| it.rival == *rival && it.games > 0);
+            cells.push((
+                format!("won_against_{rival}"),
+                json!(score.map(|it| it.wins as f64 / it.games as f64)),
+            ));
+        }
+        cells.push(("rating".into(), json!(results.rating(&entrant.name))));
+        cells.push(("fest_rank".into(), json!(results.fest_rank(&entrant.name))));
+        cells.push(("reason".into(), json!(verdict.reason)));
+        for student in &entrant.students {
+            let own = headings.iter().map(|&heading| {
+                let cell =
+                    student.columns.iter().find(|(it, _)| it == heading).map(|(_, cell)| cell);
+                let is_taken = cells.iter().any(|(name, _)| name == heading);
+                (if is_taken { format!("roster_{heading}") } else { heading.into() }, json!(cell))
+            });
+            let name = ("name".into(), json!(student.name));
+            writer.push(&Row([name]
+                .into_iter()
+                .chain(own)
+                .chain(cells.iter().cloned())
+                .collect()))?;
+        }
+    }
+    Ok(unjudged)
+}
