@@ -9,18 +9,30 @@ use super::{Result, RowWriter, format_utc};
 use crate::{
     ladder::{
         persistence::SeasonState,
-        views::{self, Conduct, Standing},
+        ratings::is_provisional,
+        views::{self, Conduct, Status},
     },
     store::Reader,
 };
 
+/// New columns go at the end, since a spreadsheet may find the others by position.
 #[derive(Serialize)]
 struct StandingRow {
-    #[serde(flatten)]
-    standing: Standing,
+    rank: usize,
+    name: String,
+    version: Option<String>,
+    status: Status,
+    floor: f64,
+    rating: f64,
+    uncertainty: f64,
+    games: u64,
+    wins: u64,
+    mean_score: f64,
+    player: u32,
     season: u32,
     #[serde(flatten)]
     conduct: Conduct,
+    provisional: bool,
 }
 
 #[derive(Serialize)]
@@ -32,6 +44,7 @@ struct RatingRow<'a> {
     games: u64,
     rating: f64,
     uncertainty: f64,
+    provisional: bool,
 }
 
 #[derive(Serialize)]
@@ -47,8 +60,22 @@ struct HeadToHeadRow<'a> {
 
 pub fn standings(season: &SeasonState, writer: &mut RowWriter<impl Write>) -> Result<()> {
     for standing in views::standings(season) {
-        let conduct = Conduct::of(season.stats(standing.player));
-        writer.push(&StandingRow { standing, season: season.number, conduct })?;
+        writer.push(&StandingRow {
+            rank: standing.rank,
+            name: standing.name,
+            version: standing.version,
+            status: standing.status,
+            floor: standing.floor,
+            rating: standing.rating,
+            uncertainty: standing.uncertainty,
+            games: standing.games,
+            wins: standing.wins,
+            mean_score: standing.mean_score,
+            player: standing.player,
+            season: season.number,
+            conduct: Conduct::of(season.stats(standing.player)),
+            provisional: standing.provisional,
+        })?;
     }
     Ok(())
 }
@@ -69,8 +96,9 @@ pub fn ratings(
                 name: &player.name,
                 version: player.version.as_deref(),
                 games: season.stats(number).tally.games,
-                rating: season.stats(number).rating.mean,
-                uncertainty: season.stats(number).rating.uncertainty,
+                rating: season.ratings().get(number).mean,
+                uncertainty: season.ratings().get(number).uncertainty,
+                provisional: is_provisional(season.stats(number).tally.games),
             })?;
         }
         Ok(())

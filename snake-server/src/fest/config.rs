@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use crate::bots::BotSpec;
 use crate::contest::qualification::CheckSuite;
-use crate::contest::{Division, FestFile, FileError, look_alike_warning};
 use crate::contest::submissions::{AcceptedBots, Course};
+use crate::contest::{Division, FestFile, FileError, look_alike_warning};
 use crate::lobby::Settings;
 
 /// Who starts the heats.

@@ -78,7 +78,9 @@ impl Ladder {
             None => state,
             Some(season) => {
                 let Some(empty) = state.at_start_of(season) else { return Ok(None) };
-                Arc::new(store.read(|db| empty.load_games(db)).await?)
+                let loaded = store.read(|db| empty.load_games(db)).await?;
+                loaded.ensure_checkpoint(&store).await;
+                Arc::new(loaded)
             }
         };
         Ok(Some((store, state)))

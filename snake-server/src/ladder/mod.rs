@@ -1,6 +1,6 @@
 //! A rated ladder of bots, which runs unattended. docs/reference/ladder.md describes it.
 //!
-//! `ratings` and `schedule` are pure: the first rates a game, and the second chooses the next one.
+//! `ratings` and `schedule` are pure: the first rates the games, and the second chooses the next.
 //! `driver` joins them to the store, the host's file and the bots.
 
 mod driver;

@@ -32,7 +32,8 @@ test("a ladder shows its ratings, each bot's record, and a bot's log to its auth
   const { url, link, api, cwd } = await startServer(t, "ladder contest.toml", files);
   const host = await openPage(t, browser);
   const phone = await openPage(t, browser, PHONE);
-  await waitUntil(async () => (await api("/ladder")).games >= 10);
+  // After 30 games, neither working bot is provisional.
+  await waitUntil(async () => (await api("/ladder")).games >= 30);
   await host.goto(link);
   await host.getByRole("button", { name: "Pause" }).click();
   await host.getByRole("button", { name: "Resume" }).waitFor();

@@ -22,6 +22,7 @@ const TAGS = {
   ready: ["Ready", "good"],
   benched: ["Benched", "bad"],
   unqualified: ["Not qualified", "pending"],
+  provisional: ["Provisional", "pending"],
   retired: ["Retired"],
   replaced: ["Replaced"],
   queued: ["Queued", "pending"],

@@ -138,6 +138,9 @@ fn table(standings: &[Standing]) -> Table {
             Status::Retired => "retired",
             Status::Replaced => "replaced",
         };
+        let provisional =
+            if row.provisional && row.status.is_current() { "provisional" } else { "" };
+        let notes: Vec<_> = [status, provisional].into_iter().filter(|it| !it.is_empty()).collect();
         table.push(vec![
             row.rank.to_string(),
             format!("{}{version}", row.name),
@@ -147,7 +150,7 @@ fn table(standings: &[Standing]) -> Table {
             row.games.to_string(),
             row.wins.to_string(),
             format!("{:.1}", row.mean_score),
-            status.into(),
+            notes.join(", "),
         ]);
     }
     table

@@ -16,6 +16,7 @@ use crate::{
     ladder::{
         job::{Job, set_bots},
         persistence::SeasonState,
+        ratings::is_provisional,
         schedule::{Availability, BotFault, PlayerState, Scheduler, think_time},
     },
     play::ThinkTime,
@@ -108,7 +109,8 @@ impl Entrants {
     /// Tells the scheduler who is available, and how they are rated.
     pub fn refresh(&mut self, season: &SeasonState) {
         for (player, state) in &mut self.scheduler.players {
-            state.rating = season.stats(*player).rating.mean;
+            state.rating = season.ratings().get(*player).mean;
+            state.is_provisional = is_provisional(season.stats(*player).tally.games);
             let session = self.by_player[player].session.as_ref();
             state.availability = match session.map(|session| session.status()) {
                 _ if !self.qualifier.may_play(*player) => Availability::Unqualified,

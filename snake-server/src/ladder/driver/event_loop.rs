@@ -96,7 +96,7 @@ impl Driver {
         self.state.entrants.qualifier.cancel_all().await;
         // Writes are made in order, so after this one no game is still on its way to the disk.
         self.state.season.checkpoint(self.state.writer.store()).await;
-        let rated = self.state.rate_new_games().await;
+        let rated = self.state.rate_all_games().await;
         self.publish();
         self.state.entrants.bots.close().await;
         played.and(rated.map_err(DriverError::Store))
@@ -138,6 +138,7 @@ impl Driver {
                     self.state.tell_host(message);
                 }
                 Some(request) = self.requests.recv() => self.answer(request).await,
+                Some(fit) = self.state.refitter.finished() => self.state.finish_refit(fit).await?,
                 () = self.state.entrants.registry.status_changed() => {}
             }
         }

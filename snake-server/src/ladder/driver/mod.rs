@@ -5,6 +5,7 @@ mod entrants;
 mod event_loop;
 mod games;
 mod qualifier;
+mod refit;
 mod replay_pruner;
 mod state;
 

@@ -5,13 +5,16 @@ use std::{collections::BTreeMap, sync::Arc, time::Duration};
 use snake_shared::Seed;
 use tokio::sync::broadcast;
 
-use super::{entrants::Entrants, qualifier::Qualifier, replay_pruner::ReplayPruner};
+use super::{
+    entrants::Entrants, qualifier::Qualifier, refit::Refitter, replay_pruner::ReplayPruner,
+};
 use crate::{
     bots::BotPool,
     contest::{CommandError, Division, EntrantRegistry, LadderFile},
     ladder::{
         Command, FileWatcher, WorkerPool,
         persistence::{Decision, SeasonState},
+        ratings::Fit,
         schedule::{Limits, Scheduler},
     },
     play::{CpuBudget, ResultWriter},
@@ -38,6 +41,7 @@ pub(super) struct LadderState {
     pub entrants: Entrants,
     pub workers: Option<Arc<dyn WorkerPool>>,
     pub pruner: ReplayPruner,
+    pub refitter: Refitter,
     is_paused: bool,
 }
 
@@ -52,6 +56,7 @@ impl LadderState {
         let contest = store.ensure_contest(&file.name, ContestKind::Ladder, &()).await?;
         let season = store.read(move |db| SeasonState::load(db, contest.id)).await?;
         let is_paused = store.read(move |db| db.is_paused(contest.id)).await?;
+        season.ensure_checkpoint(&store).await;
         let seed = file.seed.unwrap_or(contest.seed).derive("ladder pairings", season.games());
         let entrants = Entrants {
             by_player: BTreeMap::new(),
@@ -70,6 +75,7 @@ impl LadderState {
             entrants,
             workers: None,
             pruner: ReplayPruner::default(),
+            refitter: Refitter::default(),
             is_paused,
         };
         state.apply_file(&file).await?;
@@ -98,14 +104,35 @@ impl LadderState {
     pub fn why_paused(&self) -> Option<String> {
         match self.writer.stall() {
             Some(error) => Some(error.pause_notice() + "."),
-            None => self.is_paused.then(|| "the keeper has paused the ladder.".into()),
+            None => self.is_paused.then(|| "the host has paused the ladder.".into()),
         }
     }
 
-    /// Rates the games that have been stored since the last call.
+    /// Rates the games that have been stored since the last call. During a refit they wait.
     pub async fn rate_new_games(&mut self) -> Result<(), StoreError> {
+        if self.refitter.is_running() {
+            return Ok(());
+        }
         let rated = Arc::make_mut(&mut self.season).catch_up(self.writer.store()).await;
+        self.refitter.start_if_due(&self.season);
         self.writer.tolerate(rated).map(drop)
+    }
+
+    /// Applies a finished refit, and rates the games that waited for it.
+    pub async fn finish_refit(&mut self, (season, fit): (u32, Fit)) -> Result<(), StoreError> {
+        if season == self.season.number {
+            Arc::make_mut(&mut self.season).apply_fit(fit);
+        }
+        self.rate_new_games().await
+    }
+
+    /// Rates every stored game, and waits for any refits that this takes.
+    pub async fn rate_all_games(&mut self) -> Result<(), StoreError> {
+        self.rate_new_games().await?;
+        while let Some(fit) = self.refitter.finished().await {
+            self.finish_refit(fit).await?;
+        }
+        Ok(())
     }
 
     /// Reads the file. One that cannot be applied changes nothing, and is reported once.

@@ -44,6 +44,9 @@ pub struct Season {
     /// Milliseconds since 1970.
     pub began_ms: u64,
     pub rules: Rules,
+    /// The players that were on the ladder when it ended, sorted. `None` while it lasts.
+    #[serde(skip)]
+    pub final_players: Option<Vec<u32>>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -88,7 +91,14 @@ impl PlayerRegistry {
         match decision {
             &Decision::Season { rules } => {
                 let number = self.seasons.len() as u32 + 1;
-                self.seasons.push(Season { number, began: seq, began_ms: stored_ms, rules });
+                if let Some(ended) = self.seasons.last_mut() {
+                    let current = self.entrants.values().filter(|record| !record.retired);
+                    let mut players: Vec<_> = current.map(|record| record.player).collect();
+                    players.sort_unstable();
+                    ended.final_players = Some(players);
+                }
+                let (began, began_ms) = (seq, stored_ms);
+                self.seasons.push(Season { number, began, began_ms, rules, final_players: None });
             }
             Decision::Entered { name, version } => {
                 let key = name_key(name);

@@ -3,16 +3,19 @@
 
 use std::sync::LazyLock;
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, de::IgnoredAny};
 use snake_shared::GameId;
 
 use super::{Decision, PlayerRegistry, PlayerStats, stats::SeasonStats};
+use crate::ladder::ratings::{Fit, Ratings};
 use crate::store::{
     self, ContestId, GameMeta, MAX_PAGE, Reader, Scope, Seq, Store, StoreError, StoredGame,
 };
 
 /// Games between checkpoints, and so the most that a start-up has to rate again.
 const CHECKPOINT_EVERY: u64 = 5000;
+/// A full refit of up to this many players is quick enough to run on the caller's thread.
+const MAX_INLINE_REFIT: u64 = 40;
 
 /// What a ladder stores with each game.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -72,27 +75,35 @@ impl SeasonState {
         db: Reader<'_>,
         mut after_each: impl FnMut(&Self, &StoredGame, &Lineup) -> Result<(), E>,
     ) -> Result<(), E> {
+        self.stats.ratings.refit_if_due();
         for game in db.games(Scope::Contest(self.contest), self.stats.last_read) {
             let game = game?;
             if self.end().is_some_and(|end| game.seq > end) {
                 break;
             }
             if let Some(lineup) = self.count(&game)? {
+                self.stats.ratings.refit_if_due();
                 after_each(self, &game, &lineup)?;
             }
         }
         Ok(())
     }
 
-    /// Counts the games stored since the last call, and saves a checkpoint when one is due.
+    /// Counts the games stored since the last call, and saves a checkpoint when one is due. It
+    /// stops early if a slow refit falls due, and goes on only after [`Self::apply_fit`].
     pub async fn catch_up(&mut self, store: &Store) -> Result<(), StoreError> {
         let scope = Scope::Contest(self.contest);
         let games_before = self.games();
-        loop {
+        while !self.ratings().is_refit_due() {
             let after = self.stats.last_read;
             let page = store.read(move |db| db.games_after(scope, after, MAX_PAGE)).await?;
             for game in &page {
                 self.count(game)?;
+                if self.ratings().players() <= MAX_INLINE_REFIT {
+                    self.stats.ratings.refit_if_due();
+                } else if self.ratings().is_refit_due() {
+                    break;
+                }
             }
             if page.len() < MAX_PAGE {
                 break;
@@ -110,12 +121,21 @@ impl SeasonState {
         store: &Store,
         decisions: &[Decision],
     ) -> Result<(), StoreError> {
-        if !decisions.is_empty() {
+        if decisions.is_empty() {
+            return Ok(());
+        }
+        if decisions.iter().any(|decision| matches!(decision, Decision::Season { .. })) {
             self.checkpoint(store).await;
-            let contest = self.contest;
-            *self = store
-                .decide_and_read(contest, &decisions, move |db| Self::load(db, contest))
-                .await?;
+        }
+        // No games are read here, since counting them could take a slow refit.
+        let contest = self.contest;
+        let read = move |db: Reader<'_>| Self::load_players(db, contest);
+        self.players = store.decide_and_read(contest, &decisions, read).await?.players;
+        let latest = self.players.seasons().len() as u32;
+        if latest != self.number
+            && let Some(next) = self.at_start_of(latest)
+        {
+            *self = next;
         }
         Ok(())
     }
@@ -128,11 +148,28 @@ impl SeasonState {
         }
     }
 
+    /// Saves a checkpoint if the season has games and none, as after a change of rating method.
+    pub async fn ensure_checkpoint(&self, store: &Store) {
+        let (contest, name) = (self.contest, self.checkpoint_name());
+        let stored = store.read(move |db| db.checkpoint::<IgnoredAny>(contest, &name));
+        if self.games() > 0 && matches!(stored.await, Ok(None)) {
+            self.checkpoint(store).await;
+        }
+    }
+
+    pub fn ratings(&self) -> &Ratings {
+        &self.stats.ratings
+    }
+
+    pub fn apply_fit(&mut self, fit: Fit) {
+        self.stats.ratings.apply(fit);
+    }
+
     pub fn games(&self) -> u64 {
         self.stats.games
     }
 
-    /// A player with no games in this season has the initial rating and zero totals.
+    /// A player with no games in this season has zero totals.
     pub fn stats(&self, player: u32) -> &PlayerStats {
         static NO_GAMES: LazyLock<PlayerStats> = LazyLock::new(PlayerStats::default);
         self.stats.players.get(&player).unwrap_or(&NO_GAMES)
@@ -155,7 +192,7 @@ impl SeasonState {
 
     /// Change this name whenever games are counted differently, so that old checkpoints are ignored.
     fn checkpoint_name(&self) -> String {
-        format!("ledger 1, season {}", self.number)
+        format!("ledger 2, season {}", self.number)
     }
 }
 

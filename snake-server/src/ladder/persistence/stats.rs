@@ -1,5 +1,5 @@
 //! One season's ratings and statistics, as a checkpoint stores them. Their size grows with the
-//! number of players, and not with the number of games.
+//! number of pairs that have met, and not with the number of games.
 
 use std::collections::BTreeMap;
 
@@ -8,7 +8,7 @@ use snake_shared::Outcome;
 
 use crate::{
     contest::{ConductTally, Tally},
-    ladder::ratings::{Rating, rate},
+    ladder::ratings::{Rating, Ratings},
     store::{Seq, ThinkingTime},
 };
 
@@ -23,11 +23,11 @@ pub(super) struct SeasonStats {
     pub games: u64,
     #[serde(rename = "records")]
     pub players: BTreeMap<u32, PlayerStats>,
+    pub ratings: Ratings,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct PlayerStats {
-    pub rating: Rating,
     #[serde(flatten)]
     pub tally: Tally,
     #[serde(flatten)]
@@ -49,14 +49,10 @@ impl SeasonStats {
     /// Counts a game. `players` has the player in each seat.
     pub fn add(&mut self, players: &[u32], outcome: &Outcome, thinking: &[ThinkingTime]) {
         let seats = || players.iter().copied().zip(&outcome.results);
-        let rating_of = |player| self.players.get(&player).map(|stats| stats.rating);
-        let before =
-            seats().map(|(player, placing)| (rating_of(player).unwrap_or_default(), placing.rank));
-        let after = rate(&before.collect::<Vec<_>>());
-        for (((player, placing), rating), thinking) in seats().zip(after).zip(thinking) {
+        self.ratings.refit_if_due();
+        for ((player, placing), thinking) in seats().zip(thinking) {
             let stats = self.players.entry(player).or_default();
-            stats.extend_history();
-            stats.rating = rating;
+            stats.extend_history(self.ratings.get(player));
             stats.tally += Tally::of_placing(placing, outcome);
             stats.conduct.add(placing, outcome);
             stats.add_thinking(thinking);
@@ -65,6 +61,8 @@ impl SeasonStats {
                 stats.rivals.entry(rival).or_default()[column] += 1;
             }
         }
+        let ranks: Vec<_> = seats().map(|(player, placing)| (player, placing.rank)).collect();
+        self.ratings.add(&ranks);
         self.games += 1;
     }
 }
@@ -78,7 +76,7 @@ impl PlayerStats {
         self.max_us = self.max_us.max(thinking.max_us);
     }
 
-    fn extend_history(&mut self) {
+    fn extend_history(&mut self, rating: Rating) {
         if !self.tally.games.is_multiple_of(1 << self.history_halvings) {
             return;
         }
@@ -86,6 +84,6 @@ impl PlayerStats {
             self.history = self.history.iter().copied().step_by(2).collect();
             self.history_halvings += 1;
         }
-        self.history.push(self.rating);
+        self.history.push(rating);
     }
 }

@@ -80,10 +80,10 @@ async fn a_bots_page_adds_up_its_games() {
 #[tokio::test]
 async fn a_checkpoint_and_the_games_alone_give_the_same_season() {
     let mut ladder = StoredLadder::new(THREE).await;
-    let mut ratings = vec![ladder.season.stats(0).rating.mean];
+    let mut ratings = vec![ladder.season.ratings().get(0).mean];
     for game in 0..600 {
         ladder.play(&[("Ada", 1 + game % 3), ("Bob", 1 + game % 2), ("Cy", 1)]).await;
-        ratings.push(ladder.season.stats(0).rating.mean);
+        ratings.push(ladder.season.ratings().get(0).mean);
         if game == 400 {
             ladder.season.checkpoint(&ladder.store).await;
         }
@@ -107,9 +107,9 @@ async fn a_new_version_starts_its_own_rating_and_the_old_one_can_come_back() {
     assert_eq!(ladder.edit(&version(1)).await, 0);
     ladder.edit(&version(2)).await;
     let expected = [
+        (1, "Ada2".into(), Status::Active, 0),
         (1, "Bob".into(), Status::Active, 1),
-        (2, "Ada2".into(), Status::Active, 0),
-        (3, "Ada1".into(), Status::Replaced, 1),
+        (2, "Ada1".into(), Status::Replaced, 1),
     ];
     assert_eq!(table(&ladder.season), expected);
     ladder.edit(&version(1)).await;
@@ -152,4 +152,56 @@ async fn changed_rules_start_a_season_and_a_game_that_outlasts_its_own_is_not_ra
     let expected = [(1, "Ada".into(), Status::Active, 1), (2, "Bob".into(), Status::Active, 1)];
     assert_eq!(table(&first), expected);
     assert!(ladder.season.at_start_of(0).is_none() && ladder.season.at_start_of(3).is_none());
+}
+
+#[tokio::test]
+async fn a_finished_season_keeps_its_final_ranks_whoever_leaves_or_returns() {
+    let mut ladder = StoredLadder::new(THREE).await;
+    ladder.play(&[("Ada", 1), ("Bob", 2), ("Cy", 3)]).await;
+    ladder.edit("entrant = [{name = 'Bob'}, {name = 'Cy'}, {name = 'Di'}]").await;
+    let ranks = |season: &SeasonState| -> Vec<_> {
+        let played = standings(season).into_iter().filter(|row| row.games > 0);
+        played.map(|row| (row.rank, row.name)).collect()
+    };
+    let last = ranks(&ladder.season);
+    assert_eq!(last, [(1, "Bob".into()), (2, "Cy".into()), (3, "Ada".into())]);
+    for entrants in
+        ["entrant = [{name = 'Cy'}]", THREE, "entrant = [{name = 'Bob', version = '2'}]"]
+    {
+        ladder.edit(&format!("{entrants}\n[rules]\nwidth = 20")).await;
+        let first = ladder.season.at_start_of(1).unwrap();
+        assert_eq!(ranks(&ladder.store.read(|db| first.load_games(db)).await.unwrap()), last);
+    }
+}
+
+#[tokio::test]
+async fn a_provisional_bot_is_placed_by_its_rating_and_not_by_its_floor() {
+    let mut ladder = StoredLadder::new(THREE).await;
+    for game in 0..100 {
+        ladder.play(&[("Ada", if game % 4 == 0 { 3 } else { 1 }), ("Bob", 2)]).await;
+    }
+    ladder.play(&[("Cy", 1), ("Ada", 1), ("Bob", 1)]).await;
+    let rows = standings(&ladder.season);
+    let shown: Vec<_> = rows.iter().map(|row| (row.rank, &*row.name, row.provisional)).collect();
+    assert_eq!(shown, [(1, "Ada", false), (2, "Cy", true), (3, "Bob", false)]);
+    assert!(rows[1].floor < rows[2].floor);
+}
+
+#[tokio::test]
+async fn a_slow_refit_is_left_to_the_caller_and_gives_what_a_restart_gives() {
+    let names: Vec<_> = (0..48).map(|bot| format!("Bot {bot}")).collect();
+    let file: String = names.iter().map(|name| format!("[[entrant]]\nname = '{name}'\n")).collect();
+    let mut ladder = StoredLadder::new(&file).await;
+    for pair in names.chunks(2) {
+        ladder.play(&[(&pair[0], 1), (&pair[1], 2)]).await;
+    }
+    assert_eq!(ladder.season.games(), 21);
+    ladder.season.checkpoint(&ladder.store).await;
+    while ladder.season.ratings().is_refit_due() {
+        ladder.season.apply_fit(ladder.season.ratings().fit());
+        ladder.season.catch_up(&ladder.store).await.unwrap();
+    }
+    let contest = ladder.season.contest;
+    let restarted = ladder.store.read(move |db| SeasonState::load(db, contest)).await.unwrap();
+    assert_eq!((restarted.games(), &restarted), (24, &ladder.season));
 }

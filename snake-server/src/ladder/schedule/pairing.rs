@@ -1,15 +1,17 @@
-//! Chooses a game's players: those who have played least, and are close in rating.
+//! Chooses a game's players: the one who has played least, and rivals drawn at random.
 
 use rand::{Rng, RngExt, seq::SliceRandom};
 
-/// One class is the gap in rating at which the better bot wins about two games in three.
-const RATING_CLASS: f64 = 25.0 / 6.0;
-/// Rivals further apart than this many classes count as no further, so that they still meet at times.
-const MAX_GAP: f64 = 3.0;
-/// The random part of a choice, in classes. Without it the same neighbours would meet for ever.
-const NOISE: f64 = 2.0;
-/// What being one game ahead counts for, in classes.
-const PER_GAME_AHEAD: f64 = 0.5;
+use crate::ladder::ratings::win_probability;
+
+/// A rival's weight in the draw is 1 at an equal rating, and falls to this when far apart. It is
+/// above zero so that every pair goes on meeting, and the field cannot split.
+const MIN_WEIGHT: f64 = 0.1;
+/// Each game that a rival is ahead of the median bot multiplies its weight by this.
+const PER_GAME_AHEAD: f64 = 0.2;
+/// A larger lead or lag counts as this many games. Otherwise newcomers would meet only each other.
+const MAX_GAMES_AHEAD: f64 = 3.0;
+const MAX_GAMES_BEHIND: f64 = 1.0;
 
 /// A bot that could play now.
 #[derive(Clone, Copy, Debug)]
@@ -20,7 +22,7 @@ pub struct FreePlayer {
 }
 
 /// Up to `seats` players in a random order: the one with the fewest games of those that
-/// `may_be_first`, and rivals that are close to it in rating and have few games themselves.
+/// `may_be_first`, and rivals that are likely to be close to it in rating and to have few games.
 pub fn pair(
     free: &[FreePlayer],
     may_be_first: impl Fn(u32) -> bool,
@@ -30,10 +32,16 @@ pub fn pair(
     let eligible = free.iter().filter(|bot| may_be_first(bot.player));
     let drawn = eligible.map(|bot| ((bot.game_count, rng.next_u32()), bot));
     let Some((_, first)) = drawn.min_by_key(|&(key, _)| key) else { return Vec::new() };
+    let mut counts: Vec<_> = free.iter().map(|bot| bot.game_count).collect();
+    let median = *counts.select_nth_unstable(free.len() / 2).1;
     let rivals = free.iter().filter(|bot| bot.player != first.player).map(|rival| {
-        let gap = ((rival.rating - first.rating).abs() / RATING_CLASS).min(MAX_GAP);
-        let ahead = rival.game_count as f64 - first.game_count as f64;
-        (gap + PER_GAME_AHEAD * ahead + NOISE * rng.random::<f64>(), rival.player)
+        let chance = win_probability(first.rating - rival.rating);
+        let closeness = (4.0 * chance * (1.0 - chance)).max(MIN_WEIGHT);
+        let ahead = rival.game_count as f64 - median as f64;
+        let weight =
+            closeness * PER_GAME_AHEAD.powf(ahead.clamp(-MAX_GAMES_BEHIND, MAX_GAMES_AHEAD));
+        // Sorting by an exponential variate over the weight is a weighted draw without replacement.
+        (-(1.0 - rng.random::<f64>()).ln() / weight, rival.player)
     });
     let mut rivals: Vec<_> = rivals.collect();
     rivals.sort_by(|a, b| a.0.total_cmp(&b.0));

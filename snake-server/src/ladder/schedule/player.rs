@@ -26,6 +26,7 @@ pub enum Availability {
 #[derive(Clone, Debug, Default)]
 pub struct PlayerState {
     pub rating: f64,
+    pub is_provisional: bool,
     pub availability: Availability,
     pub think_time: Option<ThinkTime>,
     pub faults: FaultHistory,

@@ -9,6 +9,7 @@ use rand::{SeedableRng, rngs::ChaCha12Rng};
 use snake_shared::{GameId, Seed};
 
 use super::{
+    pace::Pace,
     pairing::{FreePlayer, pair},
     player::{Availability, PlayerState, READY_DELAY},
     think_time::slow_threshold,
@@ -17,8 +18,6 @@ use crate::play::CpuBudget;
 
 /// The most games that a bot can be behind. A newcomer is in every game until it has caught up.
 pub(super) const MAX_GAMES_BEHIND: u64 = 30;
-/// A start that is no later than this does not delay the ones after it.
-const START_TOLERANCE: Duration = Duration::from_millis(500);
 /// The longest that bots wait for others to finish a game and join them.
 const MAX_WAIT_FOR_RIVALS: Duration = Duration::from_secs(60);
 
@@ -53,8 +52,7 @@ pub struct Scheduler {
     running: BTreeMap<GameId, (Pairing, Instant)>,
     /// One for each location.
     queues: [Queue; 2],
-    /// When the latest game was due to start.
-    last_start: Option<Instant>,
+    pace: Pace,
     rng: ChaCha12Rng,
 }
 
@@ -72,14 +70,14 @@ impl Scheduler {
             players: BTreeMap::new(),
             running: BTreeMap::new(),
             queues: Default::default(),
-            last_start: None,
+            pace: Pace::default(),
             rng: ChaCha12Rng::seed_from_u64(seed.0),
         }
     }
 
     /// The game to start now, if there is one. It counts once it is passed to [`Self::begin`].
     pub fn next(&mut self, limits: &Limits, now: Instant) -> Option<Pairing> {
-        if self.next_start(limits).is_some_and(|start| now < start) {
+        if !self.pace.is_due(limits.games_per_hour, now) && !self.may_place_early(limits, now) {
             return None;
         }
         let most = self.players.values().map(|bot| bot.game_count).max()?;
@@ -99,8 +97,7 @@ impl Scheduler {
     }
 
     pub fn begin(&mut self, game: GameId, pairing: Pairing, limits: &Limits, now: Instant) {
-        let earliest = now.checked_sub(START_TOLERANCE).unwrap_or(now);
-        self.last_start = Some(self.next_start(limits).map_or(now, |start| start.max(earliest)));
+        self.pace.count_start(limits.games_per_hour, now);
         self.queues[pairing.location as usize] = Queue::default();
         for player in &pairing.players {
             let Some(bot) = self.players.get_mut(player) else { continue };
@@ -130,9 +127,12 @@ impl Scheduler {
         self.running.iter().map(|(&game, (pairing, _))| (game, pairing))
     }
 
-    /// When `games_per_hour` allows the next game.
-    fn next_start(&self, limits: &Limits) -> Option<Instant> {
-        Some(self.last_start? + Duration::from_secs(3600).checked_div(limits.games_per_hour)?)
+    /// Whether a provisional bot may have an early game. It needs established bots to be placed among.
+    fn may_place_early(&self, limits: &Limits, now: Instant) -> bool {
+        let bots = || self.players.values();
+        self.pace.may_start_early(limits.games_per_hour)
+            && bots().any(|bot| bot.is_provisional && bot.is_free(now))
+            && bots().any(|bot| !bot.is_provisional && bot.is_active(now))
     }
 
     /// The next game at `location`, if there is room for it.
@@ -184,6 +184,7 @@ impl Scheduler {
         limits: &Limits,
         now: Instant,
     ) -> Option<Vec<u32>> {
+        let is_early = !self.pace.is_due(limits.games_per_hour, now);
         let queue = &mut self.queues[location as usize];
         let is_free = |player: &u32| free.iter().any(|bot| bot.player == *player);
         let seats = limits.seats.min(free.len()).max(2);
@@ -192,7 +193,10 @@ impl Scheduler {
         }
         // With workers, a game is played locally only for the sake of a bot that is connected here.
         let needs_connected_bot = location == Location::Local && limits.worker_jobs.is_some();
-        let may_be_first = |player| !needs_connected_bot || !self.players[&player].is_host_run();
+        let may_be_first = |player| {
+            let bot = &self.players[&player];
+            (!needs_connected_bot || !bot.is_host_run()) && (!is_early || bot.is_provisional)
+        };
         if free.len() < 2 || !free.iter().any(|bot| may_be_first(bot.player)) {
             *queue = Queue::default();
             return None;

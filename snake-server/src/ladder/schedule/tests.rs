@@ -234,3 +234,33 @@ fn three_faults_in_a_row_suspend_a_bot_for_longer_each_time() {
     }
     assert!(faults.add_clean_game(now) && add_fault(&mut faults, now).is_none());
 }
+
+#[test]
+fn a_provisional_bot_gets_early_games_that_are_made_up_for_later() {
+    let mut simulation = Simulation::new(&[QUICK; 9], Availability::HostRun, 1);
+    simulation.limits.games_per_hour = 600;
+    simulation.bot(0).is_provisional = true;
+    simulation.run(10);
+    assert!(simulation.games_of(0) >= 39 && simulation.played.len() == 40);
+    simulation.bot(0).is_provisional = false;
+    simulation.run(3590);
+    assert_eq!(simulation.played.len(), 600);
+}
+
+#[test]
+fn early_games_are_at_most_a_fifth_of_an_hours() {
+    let mut simulation = Simulation::new(&[QUICK; 9], Availability::HostRun, 1);
+    simulation.limits.games_per_hour = 60;
+    simulation.bot(0).is_provisional = true;
+    simulation.run(100);
+    assert_eq!(simulation.played.len(), 1 + 12);
+}
+
+#[test]
+fn newcomers_that_arrive_together_meet_the_established_bots() {
+    let mut simulation = Simulation::new(&[QUICK; 30], Availability::HostRun, 1);
+    (4..30).for_each(|player| simulation.bot(player).game_count = 1000);
+    simulation.run(10);
+    let mixed = simulation.played.iter().filter(|game| game.players.iter().any(|&it| it >= 4));
+    assert!(mixed.count() >= 36);
+}

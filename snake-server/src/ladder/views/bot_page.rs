@@ -9,6 +9,7 @@ use super::{Standing, standings};
 use crate::{
     contest::name_key,
     ladder::persistence::{Lineup, PlayerStats, SeasonState},
+    ladder::ratings::Rating,
     store::{Reader, Scope, StoreError, StoredGame},
 };
 
@@ -90,7 +91,7 @@ pub fn bot_page(
         standing,
         season: season.number,
         conduct: Conduct::of(season.stats(player)),
-        history: history(season.stats(player)),
+        history: history(season.stats(player), season.ratings().get(player)),
         head_to_head: head_to_head(season, player),
         versions,
         losses,
@@ -109,10 +110,12 @@ pub fn head_to_head(season: &SeasonState, player: u32) -> Vec<HeadToHead> {
     rivals
 }
 
-fn history(stats: &PlayerStats) -> Vec<RatingPoint> {
+fn history(stats: &PlayerStats, latest: Rating) -> Vec<RatingPoint> {
     let earlier = (0..).step_by(1 << stats.history_halvings).zip(&stats.history);
-    let points = earlier.chain([(stats.tally.games, &stats.rating)]).map(|(games, rating)| {
-        RatingPoint { games, rating: rating.mean, uncertainty: rating.uncertainty }
+    let points = earlier.chain([(stats.tally.games, &latest)]).map(|(games, rating)| RatingPoint {
+        games,
+        rating: rating.mean,
+        uncertainty: rating.uncertainty,
     });
     points.collect()
 }

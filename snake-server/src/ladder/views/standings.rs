@@ -1,8 +1,16 @@
 //! A season's table.
 
+use std::{cmp::Reverse, collections::HashMap};
+
 use serde::Serialize;
 
-use crate::ladder::persistence::SeasonState;
+use crate::{
+    contest::name_key,
+    ladder::{
+        persistence::SeasonState,
+        ratings::{Rating, TableOrder, is_provisional},
+    },
+};
 
 /// One version of one entrant, in one season.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -11,7 +19,7 @@ pub struct Standing {
     pub name: String,
     pub version: Option<String>,
     pub status: Status,
-    /// What it is ranked by: `rating` less three times `uncertainty`.
+    /// What it is ranked by, unless it is provisional: `rating` less three times `uncertainty`.
     pub floor: f64,
     pub rating: f64,
     /// One standard deviation.
@@ -21,6 +29,8 @@ pub struct Standing {
     pub mean_score: f64,
     /// The number of this version of this entrant, which never changes.
     pub player: u32,
+    /// It has had too few games for its place to be relied on.
+    pub provisional: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -45,43 +55,81 @@ impl Status {
     }
 }
 
-/// Best first, then those yet to play, then the retired and the replaced. Equals share a rank.
+/// The parts of a table, from the top.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Group {
+    Placed,
+    /// No version of the entrant has played.
+    Unplayed,
+    /// Retired or replaced, before the season ended.
+    Left,
+}
+
+/// Best first, then entrants yet to play, then the retired and the replaced. Equals share a rank.
+/// A new version stands in its predecessor's place until its first game.
 pub fn standings(season: &SeasonState) -> Vec<Standing> {
-    let is_over = season.end().is_some();
-    let mut table = Vec::new();
-    for (number, player) in season.players.iter() {
+    let record = season.players.seasons().iter().find(|it| it.number == season.number);
+    let final_players = record.and_then(|record| record.final_players.as_ref());
+    // An entrant that leaves or returns later must not change the ranks of a season that is over.
+    let has_left = |row: &Standing| match final_players {
+        Some(players) => players.binary_search(&row.player).is_err(),
+        None => !row.status.is_current(),
+    };
+    let mut rows = unranked_rows(season);
+    rows.retain(|row| row.games > 0 || final_players.is_none() && !has_left(row));
+
+    let rated = |row: &Standing| (season.ratings().get(row.player), row.games);
+    let order = TableOrder::new(rows.iter().filter(|row| !has_left(row)).map(rated));
+    let played = rows.iter().filter(|row| row.games > 0);
+    let newest_played: HashMap<String, (Rating, u64)> =
+        played.map(|row| (name_key(&row.name), rated(row))).collect();
+    let place = |row: &Standing| {
+        let known = match row.games {
+            0 => newest_played.get(&name_key(&row.name)).copied(),
+            _ => Some(rated(row)),
+        };
+        let Some((rating, games)) = known else { return (Group::Unplayed, Reverse(0)) };
+        let group = if has_left(row) { Group::Left } else { Group::Placed };
+        (group, Reverse(order.key(rating, games)))
+    };
+    let mut table: Vec<_> = rows.into_iter().map(|row| (place(&row), row)).collect();
+    table.sort_by(|(a_place, a), (b_place, b)| (a_place, &a.name).cmp(&(b_place, &b.name)));
+
+    // A finished season lists only those who played, so the others must not affect their ranks.
+    let (mut played_above, mut rank, mut last_place) = (0, 0, None);
+    for (place, row) in &mut table {
+        if last_place.replace(*place) != Some(*place) {
+            rank = played_above + 1;
+        }
+        row.rank = rank;
+        played_above += usize::from(row.games > 0);
+    }
+    table.into_iter().map(|(_, row)| row).collect()
+}
+
+/// Every player that the ladder has had, with its status today.
+fn unranked_rows(season: &SeasonState) -> Vec<Standing> {
+    let rows = season.players.iter().map(|(number, player)| {
         let status = match season.players.entrant(&player.name) {
             Some(entrant) if entrant.player != number => Status::Replaced,
             Some(entrant) if !entrant.retired => Status::Active,
             _ => Status::Retired,
         };
-        let stats = season.stats(number);
-        if stats.tally.games == 0 && (is_over || status != Status::Active) {
-            continue;
-        }
-        table.push(Standing {
+        let (tally, rating) = (&season.stats(number).tally, season.ratings().get(number));
+        Standing {
             rank: 0,
             name: player.name.clone(),
             version: player.version.clone(),
             status,
-            floor: stats.rating.floor(),
-            rating: stats.rating.mean,
-            uncertainty: stats.rating.uncertainty,
-            games: stats.tally.games,
-            wins: stats.tally.wins,
-            mean_score: stats.tally.mean_score(),
+            floor: rating.floor(),
+            rating: rating.mean,
+            uncertainty: rating.uncertainty,
+            games: tally.games,
+            wins: tally.wins,
+            mean_score: tally.mean_score(),
             player: number,
-        });
-    }
-    // An entrant that leaves later must not change the table of a season that is over.
-    let group = |row: &Standing| (!is_over && !row.status.is_current(), row.games == 0);
-    table.sort_by(|a, b| {
-        let by_group = group(a).cmp(&group(b));
-        by_group.then(b.floor.total_cmp(&a.floor)).then_with(|| a.name.cmp(&b.name))
+            provisional: is_provisional(tally.games),
+        }
     });
-    for index in 0..table.len() {
-        let tied_with = table[..index].last().filter(|above| above.floor == table[index].floor);
-        table[index].rank = tied_with.map_or(index + 1, |above| above.rank);
-    }
-    table
+    rows.collect()
 }

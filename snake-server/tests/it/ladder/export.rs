@@ -71,3 +71,19 @@ fn a_running_server_refuses_a_second_and_can_be_backed_up() {
     running.kill();
     assert!(check_stored_games(&elsewhere).starts_with(&seen));
 }
+
+#[test]
+fn a_field_that_is_refitted_in_the_background_ends_as_a_recount_does() {
+    let names: Vec<_> = (0..50).map(|bot| format!("Bot {bot}")).collect();
+    let bots: Vec<_> = names.iter().map(|name| (name.as_str(), "greedy")).collect();
+    let folder = Folder::new();
+    folder.write("ladder.toml", &file("", &bots));
+    let live = folder.json("ladder ladder.toml --port 0 --games 60 --json");
+    let recounted = folder.json("export standings --format json --recompute");
+    assert_eq!(live["games"], 60);
+    for (row, key) in (0..50).flat_map(|row| ["name", "rating", "provisional"].map(|it| (row, it)))
+    {
+        assert_eq!(live["standings"][row][key], recounted[row][key]);
+    }
+    assert!(rows(&folder, "standings").iter().all(|row| row["provisional"] == "true"));
+}

@@ -1,13 +1,13 @@
 //! The ladder: in this process on a paused clock, and as the real program.
 
 mod command;
-mod convergence;
 mod edits_and_commands;
 mod export;
 mod harness;
 mod qualifying;
 mod ratings;
 mod scheduling;
+mod simulated;
 #[cfg(all(unix, feature = "nats"))]
 mod workers;
 

@@ -1,45 +1,95 @@
-//! The rating method.
+//! The rating method, alone and with the pairing. The ladder's benchmark runs larger simulations.
 
-use snake_server::ladder::ratings::{Rating, rate};
+use std::collections::HashSet;
 
-fn newcomers(ranks: impl IntoIterator<Item = usize>) -> Vec<Rating> {
-    rate(&ranks.into_iter().map(|rank| (Rating::default(), rank)).collect::<Vec<_>>())
+use snake_server::ladder::ratings::{Rating, Ratings};
+
+use super::simulated::{Field, GamesToOrder, Method, Shape, Simulation, coverage};
+
+fn fitted(games: impl IntoIterator<Item = Vec<(u32, usize)>>) -> Ratings {
+    let mut ratings = Ratings::default();
+    games.into_iter().for_each(|game| ratings.add(&game));
+    while !ratings.is_refit_due() {
+        ratings.add(&[]);
+    }
+    ratings.refit_if_due();
+    ratings
 }
 
 #[test]
-fn a_first_duel_gives_the_values_of_the_published_formula() {
-    // c² = 2σ² + 2β², Δμ = σ²/2c and σ'² = σ²(1 − (σ/c)³/4), with σ = 25/3 and β = 25/6.
-    let after = newcomers([1, 2]);
-    for (rating, mean) in after.iter().zip([27.635, 22.365]) {
-        assert!((rating.mean - mean).abs() < 0.001, "{rating:?}");
-        assert!((rating.uncertainty - 8.066).abs() < 0.001, "{rating:?}");
+fn winning_three_duels_in_four_gives_the_gap_and_uncertainty_of_the_formula() {
+    // With s = 5.893, the gap is s ln 3, and each rating's deviation is s / 2√(npq).
+    let duel = |game| vec![(0, if game % 4 == 0 { 3 } else { 1 }), (1, 2)];
+    let ratings = fitted((0..10_000).map(duel));
+    for (player, mean) in [(0, 28.237), (1, 21.763)] {
+        let rating = ratings.get(player);
+        assert!((rating.mean - mean).abs() < 0.002, "{rating:?}");
+        assert!((rating.uncertainty - 0.06804).abs() < 0.0001, "{rating:?}");
+    }
+    assert_eq!(ratings.get(2), Rating { mean: 25.0, uncertainty: 25.0 / 3.0 });
+}
+
+#[test]
+fn the_order_of_the_games_does_not_matter_and_a_tie_is_half_a_win() {
+    let (win, loss, tie) = (vec![(0, 1), (1, 2)], vec![(0, 2), (1, 1)], vec![(0, 1), (1, 1)]);
+    let streaks = fitted([vec![win.clone(); 60], vec![loss; 20]].concat());
+    let with_ties = fitted([vec![tie; 40], vec![win; 40]].concat());
+    assert!((streaks.get(0).mean - with_ties.get(0).mean).abs() < 1e-4);
+    assert!(streaks.get(0).mean > 28.0);
+}
+
+#[test]
+fn one_game_in_a_huge_pit_leaves_a_rating_unsure() {
+    let winner = fitted([(0..64).zip(1..).collect()]).get(0);
+    assert!(winner.uncertainty > 5.0 && (30.0..40.0).contains(&winner.mean), "{winner:?}");
+}
+
+#[test]
+fn a_bot_that_never_loses_has_a_finite_rating_and_can_still_fall() {
+    let wins = vec![vec![(0, 1), (1, 2)]; 5000];
+    let unbeaten = fitted(wins.clone()).get(0);
+    assert!((40.0..60.0).contains(&unbeaten.mean), "{unbeaten:?}");
+    let level = fitted([wins, vec![vec![(0, 2), (1, 1)]; 5000]].concat()).get(0);
+    assert!((level.mean - 25.0).abs() < 1e-3, "{level:?}");
+}
+
+#[test]
+fn twenty_equal_bots_all_stay_near_twenty_five() {
+    let field = Field::new(Shape::Equal, 20, 4);
+    let mut simulation = Simulation::new(&field, Method::Ladder, 1);
+    simulation.play_until(400);
+    assert!((0..20).all(|bot| (simulation.rating(bot).mean - 25.0).abs() < 1.5));
+}
+
+#[test]
+fn every_pair_goes_on_meeting_however_far_apart() {
+    let field = Field::new(Shape::Clustered, 12, 4);
+    let mut simulation = Simulation::new(&field, Method::Ladder, 1);
+    simulation.play_until(100);
+    let mut met = HashSet::new();
+    for players in (0..1000).map(|_| simulation.play()) {
+        met.extend(players.iter().flat_map(|&a| players.iter().map(move |&b| (a, b))));
+    }
+    assert_eq!(met.len(), 12 * 12);
+}
+
+#[test]
+fn the_truth_is_within_two_deviations_for_ninety_to_ninety_nine_bots_in_a_hundred() {
+    for shape in [Shape::Equal, Shape::Spread, Shape::Clustered, Shape::RockPaperScissors] {
+        for (bots, seats) in [(5, 2), (12, 4), (12, 8)] {
+            let field = Field::new(shape, bots, seats);
+            let covered = coverage(&field, Method::Ladder, &[60], 360 / bots as u64)[0];
+            assert!((90.0..=99.0).contains(&covered), "{shape:?} {bots} {seats}: {covered}");
+        }
     }
 }
 
 #[test]
-fn a_tie_treats_both_seats_alike_and_draws_unequal_ratings_together() {
-    let after = newcomers([1, 3, 1]);
-    assert_eq!(after[0], after[2]);
-    let [high, low] = [30.0, 20.0].map(|mean| (Rating { mean, uncertainty: 2.0 }, 1));
-    let after = rate(&[high, low]);
-    assert!(after[0].mean < 30.0 && after[1].mean > 20.0);
-}
-
-#[test]
-fn one_game_in_a_huge_pit_moves_a_rating_no_further_than_one_in_a_pit_of_four() {
-    let (huge, small) = (newcomers(1..=64)[0], newcomers(1..=4)[0]);
-    assert!((huge.mean - small.mean).abs() < 1e-9);
-    assert!(huge.uncertainty > 7.0, "{huge:?}");
-}
-
-#[test]
-fn a_rating_still_moves_after_a_hundred_thousand_games() {
-    let mut pair = vec![Rating::default(); 2];
-    for game in 0..100_000 {
-        pair = rate(&[(pair[0], 1 + game % 2), (pair[1], 2 - game % 2)]);
-    }
-    for _ in 0..100 {
-        pair = rate(&[(pair[0], 1), (pair[1], 2)]);
-    }
-    assert!(pair[0].mean - pair[1].mean > 5.0, "{pair:?}");
+fn the_table_finds_the_true_order_within_a_hundred_games_and_no_later_than_the_baselines() {
+    let field = Field::new(Shape::NormalSteps(0.1), 32, 4);
+    let [ladder, weng_lin, random] = [Method::Ladder, Method::WengLin, Method::RandomPairing]
+        .map(|method| GamesToOrder::measure(&field, method, 30));
+    assert!(ladder.first.iter().all(|&games| games <= 100), "{ladder:?}");
+    assert!(ladder.mean_first() < random.mean_first(), "{ladder:?} {random:?}");
+    assert!(ladder.on_average <= weng_lin.on_average, "{ladder:?} {weng_lin:?}");
 }

@@ -26,6 +26,22 @@ async fn it_plays_six_hundred_games_an_hour_unless_told_otherwise() {
 }
 
 #[tokio::test(start_paused = true)]
+async fn a_new_version_is_provisional_and_is_placed_within_a_minute_at_the_default_rate() {
+    let others = file("", &[TWO[1], ("Cy", "random"), ("Di", "random")]);
+    let version =
+        |it| format!("{others}[[entrant]]\nname = 'Ada'\nbot = 'greedy'\nversion = '{it}'");
+    let host = TestLadder::start(&version(1)).await;
+    host.until(|view| view.standings.iter().all(|row| !row.provisional)).await;
+    host.save(&version(2));
+    let saved_at = Instant::now();
+    let view = host.until(|view| view.standings.len() == 5).await;
+    assert!(row(&view, "Ada").provisional && row(&view, "Ada").rank == 1, "{view:#?}");
+    let view = host.until(|view| !row(view, "Ada").provisional).await;
+    assert!(saved_at.elapsed() < Duration::from_secs(60));
+    assert_eq!((row(&view, "Ada").rank, row(&view, "Ada").version.as_deref()), (1, Some("2")));
+}
+
+#[tokio::test(start_paused = true)]
 async fn an_idle_ladder_says_why_and_plays_once_a_second_bot_is_ready() {
     let mut host = TestLadder::start(&file("", &TWO[..1])).await;
     assert!(host.ladder.view().idle.as_ref().unwrap().contains("the file has 1 entrant"));

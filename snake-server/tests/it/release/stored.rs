@@ -83,6 +83,19 @@ fn standings(folder: &Folder, season: u32) -> Vec<Value> {
 }
 
 #[test]
+fn a_ladders_ratings_are_fitted_to_its_games_whatever_its_checkpoints_hold() {
+    for folder in copies("ladder") {
+        for season in [1, 2] {
+            let rows = standings(&folder, season);
+            let recount = format!("export standings --format json --recompute --season {season}");
+            assert_eq!(json!(rows), folder.json(&recount));
+            let sum: f64 = rows.iter().map(|row| row["rating"].as_f64().unwrap()).sum();
+            assert!((sum / rows.len() as f64 - 25.0).abs() < 1e-3, "{rows:?}");
+        }
+    }
+}
+
+#[test]
 fn a_ladder_goes_on_in_its_season_with_its_versions_and_game_counts() {
     for folder in copies("ladder") {
         let (before, first, second) =

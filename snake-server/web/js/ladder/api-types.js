@@ -27,6 +27,7 @@
  * @typedef {object} RatingFields
  * @property {number} rank
  * @property {string} status
+ * @property {boolean} provisional
  * @property {number} floor
  * @property {number} rating
  * @property {number} uncertainty

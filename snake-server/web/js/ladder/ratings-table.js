@@ -11,7 +11,7 @@ import { statusTag } from "../status-tags.js";
 
 /**
  * A rating's bar extends this many standard deviations on each side. Its left end is then `floor`,
- * the value by which bots are ranked.
+ * the value by which established bots are ranked.
  */
 export const RANGE_DEVIATIONS = 3;
 
@@ -29,6 +29,15 @@ export function botLink({ player, name, version }, season) {
   );
 }
 
+/** @param {Standing} bot */
+const hasLeft = ({ status }) => ["retired", "replaced"].includes(status);
+
+/** @param {Standing} bot */
+export function botTags(bot) {
+  const isProvisional = bot.provisional && !hasLeft(bot);
+  return [statusTag(bot.status), isProvisional && [" ", statusTag("provisional")]];
+}
+
 /** @param {{rating: number, uncertainty: number}} rated */
 export function ratingText({ rating, uncertainty }) {
   return [
@@ -39,7 +48,8 @@ export function ratingText({ rating, uncertainty }) {
 
 /**
  * @param {Standing[]} standings
- * @param {number} [season]
+ * @param {number} [season] Left out for the live table, the only one that hides the ranks of bots
+ *   that have left.
  */
 export function ratingsTable(standings, season) {
   const ceiling = (/** @type {Standing} */ bot) => bot.rating + RANGE_DEVIATIONS * bot.uncertainty;
@@ -53,8 +63,8 @@ export function ratingsTable(standings, season) {
     return h("div", { class: "rating-range", title }, h("span", { style }));
   };
   return table(standings, [
-    ["#", "rank", ({ rank, status }) => (["retired", "replaced"].includes(status) ? "–" : rank)],
-    ["Bot", "", (bot) => [botLink(bot, season), " ", statusTag(bot.status)]],
+    ["#", "rank", (bot) => (season === undefined && hasLeft(bot) ? "–" : bot.rank)],
+    ["Bot", "", (bot) => [botLink(bot, season), " ", botTags(bot)]],
     ["Rating", "number", (bot) => h("span", {}, ratingText(bot))],
     ["Likely range", "wide", rangeBar],
     ["Games", "number optional", ({ games }) => formatNumber(games)],

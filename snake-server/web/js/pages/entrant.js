@@ -123,7 +123,7 @@ function ladderSections(entrant) {
         ` Next try in ${formatClock(1000 * bench.retry_in)}.`,
       ),
     statTiles([
-      ["Rank", formatOrdinal(rank)],
+      [entrant.provisional ? "Provisional rank" : "Rank", formatOrdinal(rank)],
       ["Rating", ratingText(entrant)],
       ["Games", formatNumber(games)],
     ]),

@@ -18,8 +18,7 @@ import {
 } from "../format.js";
 import { gameList } from "../game-list.js";
 import { barChart, headToHeadBar, ratingChart } from "../ladder/charts.js";
-import { botLink, ratingText, ratingsTable } from "../ladder/ratings-table.js";
-import { statusTag } from "../status-tags.js";
+import { botLink, botTags, ratingText, ratingsTable } from "../ladder/ratings-table.js";
 
 /** @type {Record<string, string>} */
 const CAUSES = {
@@ -54,15 +53,7 @@ export default function ladderBotPage(main, { contest }, player) {
         "header",
         {},
         h("p", "overline", seasonLink),
-        h(
-          "h1",
-          {},
-          h("bdi", {}, bot.name),
-          " ",
-          h("bdi", "muted", bot.version),
-          " ",
-          statusTag(bot.status),
-        ),
+        h("h1", {}, h("bdi", {}, bot.name), " ", h("bdi", "muted", bot.version), " ", botTags(bot)),
       ),
       statTiles([
         ["Rank", formatOrdinal(bot.rank)],

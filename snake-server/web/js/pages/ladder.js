@@ -90,7 +90,7 @@ function pageHeader({ name, seasons }, season) {
  * @param {number} [season]
  */
 function ratingsSection(standings, season) {
-  const method = `Ranked by the low end of the range: the rating less ${RANGE_DEVIATIONS} times its uncertainty.`;
+  const method = `Ranked by the low end of the range: the rating less ${RANGE_DEVIATIONS} times its uncertainty. A provisional bot is placed by its rating.`;
   return pageSection("Ratings", h("small", "muted", method), ratingsTable(standings, season));
 }
 

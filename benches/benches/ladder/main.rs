@@ -1,7 +1,6 @@
 //! The ladder's figures: `cargo bench -p snake-benches --bench ladder [-- GAMES]`.
 
-#[path = "../../snake-server/tests/it/ladder/convergence.rs"]
-mod convergence;
+mod ratings;
 
 use std::{
     env, fs,
@@ -23,9 +22,7 @@ use snake_server::{
 };
 use snake_shared::{GameId, Rules, Seed};
 
-use self::convergence::{BOTS, Matchmaking, correlations};
-
-const SEEDS: u64 = 200;
+const BOTS: usize = 32;
 /// Games between checkpoints. A start-up has at most one fewer to rate again.
 const CHECKPOINT_EVERY: u64 = 5000;
 /// The argument that makes this program be `snake-server`, so that a real start-up can be timed.
@@ -39,7 +36,9 @@ fn main() -> ExitCode {
         return ExitCode::SUCCESS;
     }
     let games = env::args().find_map(|argument| argument.parse().ok()).unwrap_or(1_000_000);
-    print_convergence();
+    ratings::print_coverage();
+    ratings::print_convergence();
+    ratings::print_cost();
     let folder = tempfile::TempDir::new().unwrap();
     let entrants =
         (0..BOTS).map(|bot| format!("[[entrant]]\nname = 'Bot {bot}'\nbot = 'greedy'\n"));
@@ -49,24 +48,6 @@ fn main() -> ExitCode {
         tokio::runtime::Runtime::new().unwrap().block_on(store_games(folder.path(), games));
     start_up(folder.path(), stored);
     ExitCode::SUCCESS
-}
-
-fn print_convergence() {
-    println!(
-        "Games for each of {BOTS} bots until the rank correlation is 0.95, over {SEEDS} seeds"
-    );
-    println!("step  pairing  median  mean  within 100");
-    for step in [0.2, 0.1, 0.05] {
-        for matchmaking in [Matchmaking::Ladder, Matchmaking::Random] {
-            let run = |seed| correlations(matchmaking, step, Seed(seed)).position(|it| it >= 0.95);
-            let mut needed: Vec<_> = (0..SEEDS).map(|seed| 1 + run(seed).unwrap()).collect();
-            needed.sort();
-            let mean = needed.iter().sum::<usize>() as f64 / SEEDS as f64;
-            let within = 100 * needed.iter().filter(|&&games| games <= 100).count() / needed.len();
-            let (pairing, median) = (format!("{matchmaking:?}"), needed[needed.len() / 2]);
-            println!("{step:<4}  {pairing:<7}  {median:>6}  {mean:>4.0}  {within:>9}%");
-        }
-    }
 }
 
 /// Stores and rates real games as the driver does, on a real disk. Returns how many.
