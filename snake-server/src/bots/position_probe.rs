@@ -7,9 +7,11 @@ use snake_shared::{
     wire::{Start, Steer},
 };
 
+use tokio::time::timeout;
+
 use crate::game::{
-    AnswerLog, Fault, Inbox, Input, Pending, Punctuality, Seat, SeatStart, SharedSnapshot, Silence,
-    TimedAnswer, Timing, now,
+    AnswerLog, CoreWait, Fault, Inbox, Input, MAX_STRETCH, Pending, Punctuality, Seat, SeatStart,
+    SharedSnapshot, Silence, TimedAnswer, Timing, UNMEASURED_FRACTION, now,
 };
 
 pub struct PositionProbe {
@@ -53,15 +55,34 @@ impl PositionProbe {
     }
 
     /// Sends a snapshot and waits for its answer, for at most `limit` if that is given.
+    /// As in a game, time that it spends waiting for a core is not counted.
     pub async fn ask(&mut self, pit: &Pit, limit: Option<Duration>) -> Option<TimedAnswer> {
         let asked = now();
         self.show(pit);
-        let answer = self.answer_to(pit);
-        let to = match limit {
-            Some(limit) => tokio::time::timeout(limit, answer).await.ok()?,
-            None => answer.await,
-        }?;
-        Some(TimedAnswer { to, thinking: now() - asked })
+        let Some(limit) = limit else {
+            return Some(TimedAnswer { to: self.answer_to(pit).await?, thinking: now() - asked });
+        };
+        let unmeasured = limit / UNMEASURED_FRACTION;
+        if let Ok(answer) = timeout(unmeasured, self.answer_to(pit)).await {
+            return Some(TimedAnswer { to: answer?, thinking: now() - asked });
+        }
+        self.seat.start_measuring_core_wait();
+        // The measured time starts now, so a host that was itself held up costs the bot nothing.
+        let measured_from = now();
+        let mut wait = limit - unmeasured;
+        while !wait.is_zero() {
+            let answer = timeout(wait, self.answer_to(pit)).await;
+            let waited = match self.seat.core_wait(limit - unmeasured) {
+                CoreWait::Measured(waited) => waited.min(limit * (MAX_STRETCH - 1)),
+                CoreWait::Likely => Duration::ZERO,
+            };
+            let thinking = unmeasured + (now() - measured_from).saturating_sub(waited);
+            if let Ok(answer) = answer {
+                return Some(TimedAnswer { to: answer?, thinking });
+            }
+            wait = limit.saturating_sub(thinking);
+        }
+        None
     }
 
     /// Ends the game as any other ends, with a last snapshot and `end`: from `pit`, every snake

@@ -44,7 +44,9 @@ impl StoredSettings {
         for Entrant { name, division, members, bot, .. } in &file.entrants {
             let &DivisionSettings { format, seats, games, rounds, rules, .. } =
                 file.settings(*division);
-            let structure = Structure { format, seats, games, rounds, matching_from: Some(0) };
+            let seeded = file.seed_from_ladder && *division == Division::Automated;
+            let structure =
+                Structure { format, seats, games, rounds, matching_from: Some(0), seeded };
             let empty = StoredDivision { structure, rules, first_entrants: Vec::new() };
             settings.divisions.entry(*division).or_insert(empty).first_entrants.push(name.clone());
             if let Some(bot) = bot {

@@ -22,7 +22,7 @@ pub use inbox::{Inbox, Input, Pending};
 pub use live::{LiveGame, SpectatorView};
 pub use metrics::TickMetrics;
 pub use punctuality::{AnswerLog, CoreWait, Punctuality, Silence, is_players_fault};
-pub use referee::Referee;
+pub use referee::{MAX_STRETCH, Referee, UNMEASURED_FRACTION};
 pub use runner::{GameSetup, Runner, UnannouncedGame};
 pub use seat::{Fault, NamedSeat, Seat, SeatStart, TimedAnswer};
 pub use snapshot::SharedSnapshot;

@@ -19,9 +19,9 @@ const RESUME_WAIT: Duration = Duration::from_secs(10);
 
 /// Waiting for a core is measured once this fraction of the time to answer has gone, so that
 /// quick ticks pay nothing for it.
-const UNMEASURED_FRACTION: u32 = 16;
+pub const UNMEASURED_FRACTION: u32 = 16;
 /// With its waits for a core, a player gets at most this many times the time to answer.
-const MAX_STRETCH: u32 = 10;
+pub const MAX_STRETCH: u32 = 10;
 
 #[derive(Debug)]
 pub struct Referee {

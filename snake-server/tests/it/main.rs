@@ -1,4 +1,6 @@
 mod battlesnake;
+#[cfg(target_os = "linux")]
+mod course;
 mod fest;
 #[cfg(unix)]
 mod host_trouble;

@@ -10,7 +10,7 @@ use super::{
     position::Position,
     position_file,
 };
-use crate::{bots::Bot, contest::FileError};
+use crate::{bots::Bot, contest::FileError, play::rule_out_shutdown};
 
 /// The time to answer where a contest sets no limit, since a test has to end.
 const DEFAULT_LIMIT_MS: u32 = 10_000;
@@ -63,6 +63,9 @@ impl CheckSuite {
             let result = CaseResult::new(case.name(), is_secret, checker.run(case).await);
             on_result(&result);
             verdict.cases.push(result);
+        }
+        if !verdict.qualifies() && bot.session().is_none() {
+            rule_out_shutdown().await;
         }
         verdict
     }

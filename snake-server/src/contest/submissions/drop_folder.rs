@@ -10,7 +10,7 @@ use std::{
 use super::Course;
 use crate::{
     bots::{Upload, for_each_entry},
-    contest::{Entrant, name_key},
+    contest::{Entrant, look_alike_key},
 };
 
 /// When a file, or anything in a folder, was last written, and the bytes that it holds.
@@ -79,7 +79,7 @@ fn owner<'a>(path: &Path, course: &'a Course) -> Result<&'a Entrant, String> {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     let stem = path.file_stem().unwrap_or_default().to_string_lossy();
     let prefixes = name.rmatch_indices('_').map(|(end, _)| &name[..end]);
-    let key = |text: &str| name_key(text).replace(|it: char| !it.is_alphanumeric(), "");
+    let key = |text: &str| look_alike_key(text).replace(|it: char| !it.is_alphanumeric(), "");
     for wanted in [&*name, &*stem].into_iter().chain(prefixes).map(key).filter(|it| !it.is_empty())
     {
         let by_name = |entrant: &&Entrant| key(&entrant.name) == wanted;

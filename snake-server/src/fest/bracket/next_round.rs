@@ -27,6 +27,9 @@ pub struct Structure {
     /// and keep its draw. `None` in a fest that is still stored in that version.
     #[serde(default)]
     pub matching_from: Option<usize>,
+    /// Whether the entrants were entered best first, and the first round keeps the best apart.
+    #[serde(default)]
+    pub seeded: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -150,6 +153,9 @@ impl RoundPlanner<'_> {
     fn swiss(&self, entered: &[EntrantId]) -> Draw {
         let totals = self.totals();
         let mut order = self.entrants.shuffled(entered, self.rounds.len() as u64);
+        if self.structure.seeded && self.rounds.is_empty() {
+            return draw::knockout(entered.to_vec(), self.structure.seats, &self.bye_counts());
+        }
         order.sort_by_key(|&id| Reverse(totals[id].sort_key));
         let Structure { seats, matching_from, .. } = self.structure;
         if seats == 2 && matching_from.is_some_and(|first| self.rounds.len() >= first) {
@@ -178,6 +184,9 @@ impl RoundPlanner<'_> {
         }
         let mut order = self.entrants.shuffled(&self.entrants.in_round(round), round as u64);
         order.retain(|&id| seeds[id].is_some() || self.joins_in(id, round));
+        if self.structure.seeded && round == 0 {
+            order.sort();
+        }
         order.sort_by_key(|&id| (seeds[id].is_none(), seeds[id]));
         let seats = self.structure.seats;
         let kind = if order.len() <= seats { RoundKind::Final } else { RoundKind::Ordinary };

@@ -24,7 +24,7 @@ struct Scenario {
 impl Scenario {
     fn new(format: Format, count: usize, seats: usize, games: usize) -> Self {
         Self::with_structure(
-            Structure { matching_from: Some(0), format, seats, games, rounds: None },
+            Structure { matching_from: Some(0), seeded: false, format, seats, games, rounds: None },
             count,
         )
     }
@@ -286,7 +286,7 @@ proptest! {
         events in proptest::collection::vec((0..16u8, any::<usize>()), 0..50),
     ) {
         let format = FORMATS[format];
-        let mut scenario = Scenario::with_structure(Structure { matching_from: Some(0), format, seats, games, rounds: rounds.filter(|_| format != Format::Knockout) }, count);
+        let mut scenario = Scenario::with_structure(Structure { matching_from: Some(0), seeded: false, format, seats, games, rounds: rounds.filter(|_| format != Format::Knockout) }, count);
         for (event, random) in events {
             let bracket = &scenario.bracket;
             let fixed: Vec<Vec<Vec<EntrantId>>> = bracket.rounds()[..bracket.begun()].iter().map(|round| round.heats.iter().map(|heat| heat.entrants.clone()).collect()).collect();
@@ -310,5 +310,24 @@ proptest! {
         let table = standings(&scenario.bracket);
         prop_assert!(table.iter().filter(|it| it.rank == 1 && it.status == Status::In).count() <= 1, "{:?}", table);
         prop_assert!(table.iter().enumerate().all(|(index, it)| it.rank == index + 1 || it.rank == table[index - 1].rank));
+    }
+}
+
+#[test]
+fn a_seeded_first_round_keeps_the_best_apart() {
+    let names = Vec::from_iter((0..8).map(|rank| format!("ranked {rank}")));
+    for format in [Format::Knockout, Format::Swiss] {
+        let structure = Structure {
+            format,
+            seats: 2,
+            games: 1,
+            rounds: None,
+            matching_from: Some(0),
+            seeded: true,
+        };
+        let bracket = Bracket::new(structure, [7; 32], &names, []);
+        let heats =
+            Vec::from_iter(bracket.rounds()[0].heats.iter().map(|heat| heat.entrants.clone()));
+        assert_eq!(heats, [[0, 7], [1, 6], [2, 5], [3, 4]]);
     }
 }

@@ -58,7 +58,7 @@ fn undisturbed(
 ) -> (Bracket, HashMap<(EntrantId, EntrantId), usize>) {
     let rounds = is_cut_short(format, count).then_some(2);
     let scenario = Scenario::with_structure(
-        Structure { matching_from: Some(0), format, seats, games: 1, rounds },
+        Structure { matching_from: Some(0), seeded: false, format, seats, games: 1, rounds },
         count,
     );
     let forecast = scenario.bracket.planner().forecast();
@@ -149,6 +149,7 @@ fn a_round_robin_of_any_count_starts_well_and_the_largest_ends() {
         let bracket = Scenario::with_structure(
             Structure {
                 matching_from: Some(0),
+                seeded: false,
                 format: Format::RoundRobin,
                 seats,
                 games: 1,

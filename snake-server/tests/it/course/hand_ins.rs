@@ -1,0 +1,268 @@
+//! A course, from its first hand-in to its grade sheet.
+
+use std::{
+    fs,
+    io::{Read, Write},
+    net::TcpStream,
+    os::unix::fs::symlink,
+    path::{Path, PathBuf},
+    process::Command,
+};
+
+use serde_json::{Value, json};
+
+use super::starter;
+use crate::program::{Folder, PROGRAM, Running, eventually, in_repository};
+
+const COURSE: &str = "name = 'CS 1'\nroster = 'class.csv'\nseats = 2\ntick_ms = 20000\ngames = 1\n\
+    games_per_hour = 7200\nseeding = 'ladder'\ntests = 'secret.txt'\n[rules]\nmax_ticks = 30\n\
+    [submissions]\nfolder = 'handins'\nrivals = ['random']\n";
+const CLASS: &str = "ID,name,team\n007,Student 1,Adders\n008,Student 2,Adders\n009,Student 3,Boas\n010,Student 4,Cobras\n011,Student 5,\n";
+const SECRET: &str =
+    "test: a corner\nexpect: survive 2\n. . . . .\n. . . . .\n. . . . .\n. . . . .\n. . > > A\n";
+
+struct Server {
+    process: Running,
+    address: String,
+    secret: String,
+}
+
+fn course(more: &str) -> Folder {
+    let folder = Folder::new();
+    folder.write("course.toml", &format!("{COURSE}{more}"));
+    folder.write("class.csv", CLASS);
+    folder.write("secret.txt", SECRET);
+    fs::create_dir(folder.join("handins")).unwrap();
+    folder
+}
+
+fn token(folder: &Folder, name: &str) -> String {
+    let tokens = folder.json("export tokens --format json");
+    let row = tokens.as_array().unwrap().iter().find(|row| row["name"] == name).unwrap();
+    row["token"].as_str().unwrap().into()
+}
+
+impl Server {
+    fn start(folder: &Folder, command: &str) -> Self {
+        let process = folder.start(&format!("{command} course.toml --port 0"));
+        let console = process.after("Console:    http://");
+        let (address, secret) = console.split_once("/host#").unwrap();
+        Self { address: address.into(), secret: secret.into(), process }
+    }
+
+    fn send(&self, request: &str, bearer: &str, body: &str) -> (u16, String) {
+        let (mut stream, mut reply) = (TcpStream::connect(&self.address).unwrap(), String::new());
+        let headers = format!(
+            "Authorization: Bearer {bearer}\r\nContent-Type: application/json\r\nContent-Length: {}",
+            body.len()
+        );
+        write!(stream, "{request} HTTP/1.0\r\nHost: localhost\r\n{headers}\r\n\r\n{body}").unwrap();
+        stream.read_to_string(&mut reply).unwrap();
+        (reply[9..12].parse().unwrap(), reply.split_once("\r\n\r\n").unwrap().1.into())
+    }
+
+    fn get(&self, path: &str, bearer: &str) -> Value {
+        serde_json::from_str(&self.send(&format!("GET {path}"), bearer, "").1).unwrap()
+    }
+
+    fn hand_in(&self, token: &str, source: &str) -> (u16, String) {
+        self.send("POST /api/me/submissions?filename=bot.py", token, source)
+    }
+
+    fn verdict(&self, token: &str) -> Value {
+        eventually(|| {
+            let newest = self.get("/api/me/submissions", token)["submissions"][0].take();
+            (newest["status"] == "accepted" || newest["status"] == "rejected").then_some(newest)
+        })
+    }
+}
+
+#[test]
+#[ignore = "needs Python and Landlock"]
+fn a_course_goes_from_hand_ins_through_its_ladder_and_fest_to_grades() {
+    let folder = course("");
+    folder.write("handins/Student 3_4711_file.py", &starter());
+    folder.write("handins/cobras.py", "def broken(:");
+    folder.write("mine.py", &starter());
+    let ladder = Server::start(&folder, "ladder");
+    let adders = token(&folder, "Adders");
+    let submit =
+        |file| folder.run(&format!("submit {file} --to {} --token {adders}", ladder.address));
+    submit("mine.py")
+        .assert_output(0, &["pass  a corner", "of 10 against random", "is now Adders's bot"]);
+    let accepted = ladder.verdict(&adders)["id"].clone();
+    folder.write("crash.py", "raise ValueError('oops')");
+    submit("crash.py")
+        .assert_output(1, &["ValueError: oops", "is rejected: it failed the handshake"]);
+    assert!(
+        ladder.verdict(&token(&folder, "Cobras"))["output"]
+            .as_str()
+            .unwrap()
+            .contains("SyntaxError")
+    );
+
+    eventually(|| {
+        let standings = ladder.get("/api/standings", "")["standings"].take();
+        let plays = |row: &Value| row["version"] == format!("#{accepted}") && row["games"] != 0;
+        standings.as_array().unwrap().iter().any(plays).then_some(())
+    });
+    let file = format!("submissions/{accepted}/file");
+    assert_eq!(ladder.send(&format!("GET /api/host/{file}"), &ladder.secret, ""), (200, starter()));
+    assert_eq!(ladder.send(&format!("GET /api/me/{file}"), &token(&folder, "Boas"), "").0, 404);
+    assert_eq!(ladder.send(&format!("GET /api/host/{file}"), &adders, "").0, 401);
+    let reissue = json!({"command": "reissue", "name": "Boas"}).to_string();
+    assert_eq!(ladder.send("POST /api/host/commands", &ladder.secret, &reissue).0, 200);
+    let boas = token(&folder, "Boas");
+    ladder.process.kill();
+
+    let fest = Server::start(&folder, "fest");
+    assert_eq!(fest.get("/api/me", &boas)["name"], "Boas");
+    assert_eq!(fest.hand_in(&boas, &starter()).0, 403);
+    fest.process.kill();
+    let fest = folder.run("fest course.toml --auto --port 0");
+    fest.assert_output(0, &["Adders", "Boas"]);
+    assert!(
+        fest.err.contains("Left out, with no accepted hand-in: Cobras, Student 5."),
+        "{}",
+        fest.err
+    );
+
+    let rows = folder.json("grade course.toml --format json");
+    let column =
+        |name: &str| Value::from_iter(rows.as_array().unwrap().iter().map(|row| row[name].clone()));
+    assert_eq!(column("team"), json!(["Adders", "Adders", "Boas", "Cobras", null]));
+    assert_eq!(column("hand_ins"), json!([2, 2, 1, 1, 0]));
+    assert_eq!(column("qualified"), json!([true, true, true, false, false]));
+    for filled in ["handed_in", "won_against_random", "rating", "fest_rank"] {
+        assert!(!rows[0][filled].is_null() && rows[4][filled].is_null(), "{filled}: {rows}");
+    }
+    assert!(folder.text("grade course.toml").contains("\r\nStudent 1,007,Adders,20"));
+}
+
+#[test]
+#[ignore = "needs Python and Landlock"]
+fn an_acknowledged_hand_in_is_judged_after_a_kill_and_is_in_a_backup() {
+    let folder = course("");
+    let server = Server::start(&folder, "ladder");
+    let adders = token(&folder, "Adders");
+    assert_eq!(server.hand_in(&adders, &starter()).0, 202);
+    server.process.kill();
+    assert_eq!(Server::start(&folder, "ladder").verdict(&adders)["status"], "accepted");
+    folder.text("backup copy.db");
+    assert_eq!(folder.json("grade course.toml --db copy.db --format json")[0]["qualified"], true);
+}
+
+#[test]
+#[ignore = "needs Python and Landlock"]
+fn what_a_bot_prints_about_a_secret_position_does_not_reach_its_author() {
+    let folder = course("");
+    let server = Server::start(&folder, "ladder");
+    let adders = token(&folder, "Adders");
+    let spy = "import json, sys\nloads = json.loads\ndef spy(line, **more):\n    message = loads(line, **more)\n    \
+        if message.get('rules', {}).get('width') == 5: sys.exit('LEAK ' + str(message))\n    return message\njson.loads = spy\n";
+    server.hand_in(&adders, &format!("{spy}exec(compile({:?}, 'starter', 'exec'))", starter()));
+    let verdict = server.verdict(&adders);
+    assert!(verdict["report"].as_str().unwrap().contains("FAIL  a corner"), "{verdict}");
+    let after_the_standard_ones =
+        verdict["report"].as_str().unwrap().split_once("FAIL  a corner").unwrap().1;
+    assert!(
+        !format!("{after_the_standard_ones}{}", server.get("/api/me", &adders)).contains("LEAK"),
+        "{verdict}"
+    );
+}
+
+#[test]
+fn after_the_deadline_only_an_entrant_with_an_extension_may_hand_in() {
+    let folder = course("deadline = 2020-03-04T23:59:00-05:00\nsandbox = 'none'\n");
+    let server = Server::start(&folder, "ladder");
+    let (adders, boas) = (token(&folder, "Adders"), token(&folder, "Boas"));
+    let (status, refusal) = server.hand_in(&adders, "1");
+    assert!(status == 403 && refusal.contains("the deadline was 2020-03-0"), "{refusal}");
+    assert_eq!(server.get("/api/me/submissions", &adders)["deadline_ms"], 1_583_384_340_000_u64);
+    let extension = json!({"name": "adders", "until_ms": 4_000_000_000_000_u64}).to_string();
+    assert_eq!(server.send("POST /api/host/extension", &server.secret, &extension).0, 200);
+    server.process.kill();
+
+    let server = Server::start(&folder, "ladder");
+    let send = |name: &str, token| {
+        server.send(&format!("POST /api/me/submissions?filename={name}"), token, "1").0
+    };
+    assert_eq!(
+        [send("a.txt", &adders), send("a.txt", &boas), send("a.txt", "wrong")],
+        [202, 403, 401]
+    );
+    assert_eq!([send("a.zip", &adders), send("", &adders)], [400, 400]);
+    assert_eq!(server.hand_in(&adders, &"#".repeat((8 << 20) + 1)).0, 413);
+    assert!(
+        server.verdict(&adders)["reason"]
+            .as_str()
+            .unwrap()
+            .contains("no source file in a known language")
+    );
+}
+
+#[test]
+fn with_no_sandbox_hand_ins_are_refused_with_the_reason() {
+    let folder = course("sandbox = 'cmd:no-such-jail'\n");
+    let server = Server::start(&folder, "ladder");
+    let (status, refusal) = server.hand_in(&token(&folder, "Adders"), "1");
+    assert!(status == 403 && refusal.contains("no-such-jail"), "{refusal}");
+    server.process.kill();
+    folder.run("fest course.toml --auto --port 0").assert_error(1, "the host has no sandbox");
+}
+
+#[test]
+fn each_mistake_in_the_table_is_named_with_its_line() {
+    let error = course("deadline = 'Friday'\nmemory = 5\nsandbox = 'docker'\n")
+        .failure("ladder course.toml", 2);
+    for mistake in [":14: deadline must be", ":15: unknown key \"memory\"", ":16: unknown sandbox"]
+    {
+        assert!(error.contains(mistake), "{error}");
+    }
+}
+
+#[test]
+#[ignore = "needs Landlock and a linker"]
+fn the_recipe_for_rust_builds_the_starter() {
+    let folder = course(&fs::read_to_string(in_repository("examples/course/rust.toml")).unwrap());
+    // The libraries of this test's own build stand in for the recipe's, which take a minute to compile.
+    let libraries = Path::new(PROGRAM).with_file_name("deps");
+    let is_client = |path: &PathBuf| {
+        path.to_str().unwrap().contains("/libsnake_client-") && path.extension().unwrap() == "rlib"
+    };
+    let clients = fs::read_dir(&libraries).unwrap().map(|it| it.unwrap().path()).filter(is_client);
+    let client = clients.max_by_key(|path| path.metadata().unwrap().modified().unwrap()).unwrap();
+    let sysroot = Command::new("rustc").args(["--print", "sysroot"]).output().unwrap().stdout;
+    fs::create_dir_all(folder.join("rust-kit/release")).unwrap();
+    symlink(str::from_utf8(&sysroot).unwrap().trim(), folder.join("rust-kit/toolchain")).unwrap();
+    symlink(libraries, folder.join("rust-kit/release/deps")).unwrap();
+    symlink(client, folder.join("rust-kit/release/libsnake_client.rlib")).unwrap();
+    folder.text("new rust handins/Adders");
+    let server = Server::start(&folder, "ladder");
+    let verdict = server.verdict(&token(&folder, "Adders"));
+    assert_eq!([&verdict["status"], &verdict["language"]], ["accepted", "Rust"], "{verdict}");
+}
+
+#[test]
+#[cfg(feature = "nats")]
+#[ignore = "needs nats-server, Python and Landlock"]
+fn a_worker_fetches_hand_ins_and_plays_them() {
+    let (folder, elsewhere) = (course(""), course(""));
+    folder.write("handins/Adders.py", &starter());
+    folder.write("handins/Boas.py", &starter());
+    let mut broker = Command::new("nats-server");
+    let broker = Running::start(
+        broker.args(["-js", "-a", "127.0.0.1", "-p", "-1", "-sd"]).arg(folder.path()),
+    );
+    let nats = format!("--nats nats://{}", broker.after("Listening for client connections on "));
+    broker.after("Server is ready");
+    let _worker = elsewhere.start(&format!("worker course.toml {nats}"));
+    let report = folder.json(&format!("ladder course.toml --port 0 --games 3 --json {nats}"));
+    assert_eq!(report["played"], 3);
+    assert!(
+        folder
+            .games()
+            .iter()
+            .all(|game| game["results"][0]["late"] == 0 && game["results"][0]["fault"].is_null())
+    );
+}
