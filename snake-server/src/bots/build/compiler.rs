@@ -26,6 +26,8 @@ const MAX_OUTPUT_BYTES: u64 = 16 << 10;
 const SIZE_CHECK_INTERVAL: Duration = Duration::from_millis(100);
 /// What an empty file or folder counts as, so that their number is bounded too.
 const MIN_FILE_BYTES: u64 = 4096;
+/// How the C library describes SIGXFSZ and EFBIG.
+const FILE_TOO_LARGE: [&str; 2] = ["File size limit exceeded", "File too large"];
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum BuildError {
@@ -92,6 +94,8 @@ pub(super) async fn run(
     let limit = match ended {
         _ if size_of(folder) >= MAX_BUILD_BYTES => Some(size_limit),
         Ok(status) if status.success() => return Ok(()),
+        // A compiler deletes the file that the kernel would not let it finish.
+        Ok(_) if FILE_TOO_LARGE.iter().any(|sign| output.contains(sign)) => Some(size_limit),
         Ok(status) if policy.is_some() && Policy::is_helper_failure(status) => {
             return Err(BuildError::Host(format!("the sandbox cannot run the build: {output}")));
         }
