@@ -10,7 +10,7 @@
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, join, resolve } from "node:path";
 import { createInterface } from "node:readline";
@@ -39,11 +39,12 @@ export function launchBrowser() {
  * Starts a server in a folder of its own, until the end of the test.
  * @param {TestContext} testContext
  * @param {string} flags
- * @param {Record<string, string>} files
+ * @param {Record<string, string> | URL} files The files by name, or a folder to copy.
  */
 export async function startServer(testContext, flags, files = {}) {
   const cwd = mkdtempSync(join(tmpdir(), "snake-fest-"));
-  for (const [name, text] of Object.entries(files)) writeFileSync(join(cwd, name), text);
+  if (files instanceof URL) cpSync(files, cwd, { recursive: true });
+  else for (const [name, text] of Object.entries(files)) writeFileSync(join(cwd, name), text);
   const env = { ...process.env, RUST_LOG: "debug" };
   const server = spawn(SERVER, [...flags.split(" "), "--port", "0"], { cwd, env });
   const exited = once(server, "exit");

@@ -69,8 +69,9 @@ function earlierPanel(submission) {
 }
 
 /** @param {Submission} submission */
-function title({ filename, submitted_ms, language, bytes, status, current }) {
-  const facts = [formatDateTime(submitted_ms), language, formatBytes(bytes)];
+function title({ id, filename, submitted_ms, language, bytes, status, current }) {
+  // The ladder calls the version that a hand-in becomes by this number.
+  const facts = [`#${id}`, formatDateTime(submitted_ms), language, formatBytes(bytes)];
   return [
     h("b", {}, h("bdi", {}, filename)),
     " ",
