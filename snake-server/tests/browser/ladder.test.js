@@ -107,8 +107,9 @@ test("standings come in pages, and a past season keeps its table", async (t) => 
   await page.goto(`${url}/ladder`);
   await page.getByRole("link", { name: "Season 1" }).click();
   await page.getByText("Ladder · season 1").waitFor();
+  const [{ name, provisional, rating }] = standings;
   await page
-    .getByRole("row", { name: `${standings[0].name} ${standings[0].rating.toFixed(1)}` })
+    .getByRole("row", { name: `${name} ${provisional ? "Provisional " : ""}${rating.toFixed(1)}` })
     .getByRole("link")
     .click();
   await page.getByRole("link", { name: "League · season 1" }).waitFor();

@@ -35,7 +35,7 @@ const hasLeft = ({ status }) => ["retired", "replaced"].includes(status);
 /** @param {Standing} bot */
 export function botTags(bot) {
   const isProvisional = bot.provisional && !hasLeft(bot);
-  return [statusTag(bot.status), isProvisional && [" ", statusTag("provisional")]];
+  return [statusTag(bot.status), isProvisional && " ", isProvisional && statusTag("provisional")];
 }
 
 /** @param {{rating: number, uncertainty: number}} rated */
