@@ -11,6 +11,7 @@ use tokio::sync::broadcast::{self, error::RecvError};
 
 use crate::{
     cli::output::print_stderr_line,
+    contest::ConnectionState,
     ladder::{
         Ladder, View,
         views::{Standing, Status},
@@ -38,7 +39,8 @@ pub async fn show(ladder: Ladder, mut messages: broadcast::Receiver<String>, joi
     loop {
         if std::mem::take(&mut tokens_may_differ) {
             for row in ladder.host_view().await.unwrap_or_default().entrants {
-                if row.bot.is_none() && printed_tokens.insert(row.token.clone()) {
+                let connects = row.entrant.presence != ConnectionState::HostRun;
+                if connects && printed_tokens.insert(row.token.clone()) {
                     let name = row.entrant.standing.name;
                     print(&format!("{name} connects to {join} with --token {}", row.token));
                 }

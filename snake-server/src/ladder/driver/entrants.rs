@@ -39,7 +39,7 @@ pub(super) struct Entrants {
 pub(super) struct ActiveEntrant {
     pub name: String,
     pub bot: Option<ConfiguredBot>,
-    /// `None` if the host runs it.
+    /// `None` if the host runs its bot, or will once it has been handed in.
     pub session: Option<Arc<Session>>,
     /// The ticks that it lived in its latest game, and those on which it was late.
     pub ticks: u32,
@@ -66,12 +66,11 @@ impl Entrants {
                     PlayerState::new(season.stats(record.player).tally.games, think_time)
                 });
             self.scheduler.players.insert(record.player, state);
-            let session = self.registry.register(
-                Division::Automated,
-                &name,
-                record.token_issue,
-                bot.is_none(),
-            );
+            // In a course, a bot that connected would be outside the sandbox, and would be sent the
+            // secret positions.
+            let connects = bot.is_none() && file.submissions.is_none();
+            let session =
+                self.registry.register(Division::Automated, &name, record.token_issue, connects);
             self.by_player.insert(record.player, ActiveEntrant { name, bot, session, ..old });
         }
         for retired in old_entrants.values().filter(|old| self.find(&old.name).is_err()) {
@@ -91,7 +90,7 @@ impl Entrants {
 
     /// Whether any host-run bot is waiting for the result of a test.
     pub fn is_testing_host_run_bots(&self) -> bool {
-        subjects(&self.by_player).filter(|it| it.session.is_none()).any(|it| {
+        subjects(&self.by_player).filter(|it| it.bot.is_some()).any(|it| {
             let status = self.qualifier.status(it.player);
             matches!(status, Some(Qualification::Untested | Qualification::Testing))
         })
@@ -111,9 +110,10 @@ impl Entrants {
         for (player, state) in &mut self.scheduler.players {
             state.rating = season.ratings().get(*player).mean;
             state.is_provisional = is_provisional(season.stats(*player).tally.games);
-            let session = self.by_player[player].session.as_ref();
-            state.availability = match session.map(|session| session.status()) {
+            let ActiveEntrant { bot, session, .. } = &self.by_player[player];
+            state.availability = match session.as_ref().map(|session| session.status()) {
                 _ if !self.qualifier.may_play(*player) => Availability::Unqualified,
+                None if bot.is_none() => Availability::Unqualified,
                 None => Availability::HostRun,
                 Some(status) if status.ready => Availability::Ready,
                 Some(status) if status.connected => Availability::Busy,

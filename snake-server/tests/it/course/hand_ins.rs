@@ -2,7 +2,7 @@
 
 use std::{
     fs,
-    io::{Read, Write},
+    io::{BufRead, BufReader, Write},
     net::TcpStream,
     os::unix::fs::symlink,
     path::{Path, PathBuf},
@@ -12,7 +12,7 @@ use std::{
 use serde_json::{Value, json};
 
 use super::starter;
-use crate::program::{Folder, PROGRAM, Running, eventually, in_repository};
+use crate::program::{Folder, PROGRAM, Running, eventually, in_repository, request};
 
 const COURSE: &str = "name = 'CS 1'\nroster = 'class.csv'\nseats = 2\ntick_ms = 20000\ngames = 1\n\
     games_per_hour = 7200\nseeding = 'ladder'\ntests = 'secret.txt'\n[rules]\nmax_ticks = 30\n\
@@ -50,15 +50,11 @@ impl Server {
         Self { address: address.into(), secret: secret.into(), process }
     }
 
-    fn send(&self, request: &str, bearer: &str, body: &str) -> (u16, String) {
-        let (mut stream, mut reply) = (TcpStream::connect(&self.address).unwrap(), String::new());
-        let headers = format!(
-            "Authorization: Bearer {bearer}\r\nContent-Type: application/json\r\nContent-Length: {}",
-            body.len()
-        );
-        write!(stream, "{request} HTTP/1.0\r\nHost: localhost\r\n{headers}\r\n\r\n{body}").unwrap();
-        stream.read_to_string(&mut reply).unwrap();
-        (reply[9..12].parse().unwrap(), reply.split_once("\r\n\r\n").unwrap().1.into())
+    fn send(&self, line: &str, bearer: &str, body: &str) -> (u16, String) {
+        let headers =
+            [&format!("Authorization: Bearer {bearer}"), "Content-Type: application/json"];
+        let reply = request(TcpStream::connect(&self.address).unwrap(), line, &headers, body);
+        (reply.status, reply.text())
     }
 
     fn get(&self, path: &str, bearer: &str) -> Value {
@@ -199,6 +195,17 @@ fn after_the_deadline_only_an_entrant_with_an_extension_may_hand_in() {
             .unwrap()
             .contains("no source file in a known language")
     );
+}
+
+#[test]
+fn a_courses_token_does_not_let_a_bot_connect_from_outside_the_sandbox() {
+    let folder = course("sandbox = 'none'\n");
+    let ladder = folder.start("ladder course.toml --port 0");
+    let mut stream = TcpStream::connect(ladder.after("listening on ")).unwrap();
+    let hello = json!({"type": "hello", "protocol": 1, "token": token(&folder, "Adders")});
+    writeln!(stream, "{hello}").unwrap();
+    let reply = BufReader::new(stream).lines().next().unwrap().unwrap();
+    assert!(reply.contains("\"denied\""), "{reply}");
 }
 
 #[test]
