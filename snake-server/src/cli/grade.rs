@@ -7,7 +7,6 @@ use crate::{
     contest::LadderFile,
     export::{Format, RowWriter, grades},
     store::{DEFAULT_FILE, ReadOnlyStore},
-    text::count,
 };
 
 #[derive(Debug, clap::Args)]
@@ -60,12 +59,9 @@ pub fn run(flags: Flags) -> Result<ExitCode, CliError> {
     }
     let mut sheet = Vec::new();
     let mut writer = RowWriter::new(&mut sheet, flags.format).keeping_ids();
-    let unjudged = grades(store.reader(), &file, &mut writer).map_err(CliError::failed)?;
+    let warnings = grades(store.reader(), &file, &mut writer).map_err(CliError::failed)?;
     writer.finish().map_err(CliError::failed)?;
-    output::warn(
-        (unjudged > 0)
-            .then(|| format!("the server has yet to judge {}", count(unjudged, "hand-in"))),
-    );
+    warnings.into_iter().for_each(|warning| output::warn(Some(warning)));
     match &flags.output {
         Some(path) => fs::write(path, sheet).map_err(|error| {
             CliError::failed(format!("cannot write {}: {error}", path.display()))

@@ -1,14 +1,18 @@
 //! A course's grade sheet, with a row for each student.
 
-use std::io::Write;
+use std::{
+    collections::{BTreeSet, HashSet},
+    io::Write,
+};
 
 use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
 use super::{CourseResults, RowWriter, error::Result};
 use crate::{
-    contest::{LadderFile, submissions::Records},
+    contest::{LadderFile, name_key, submissions::Records},
     store::Reader,
+    text::count,
 };
 
 /// Named cells, in order.
@@ -20,14 +24,18 @@ impl Serialize for Row {
     }
 }
 
-/// Each row is about the entrant's last accepted hand-in, or else its last. Returns how many
-/// hand-ins have no verdict yet.
+/// Each row is about the entrant's last accepted hand-in, or else its last. Returns a warning for each
+/// way in which the sheet may be incomplete.
 pub fn grades(
     db: Reader<'_>,
     file: &LadderFile,
     writer: &mut RowWriter<impl Write>,
-) -> Result<usize> {
-    let records = Records::new(db.submissions(&file.name).all()?);
+) -> Result<Vec<String>> {
+    let submissions = db.submissions(&file.name).all()?;
+    let listed: HashSet<_> = file.entrants.iter().map(|entrant| name_key(&entrant.name)).collect();
+    let authors = submissions.iter().map(|submission| submission.entrant.clone());
+    let unlisted: BTreeSet<_> = authors.filter(|name| !listed.contains(&name_key(name))).collect();
+    let records = Records::new(submissions);
     let results = CourseResults::read(db, &file.name)?;
     let rivals = file.submissions.iter().flat_map(|config| &config.rivals).map(|(name, _)| name);
     let students = file.entrants.iter().flat_map(|entrant| &entrant.students);
@@ -79,5 +87,10 @@ pub fn grades(
                 .collect()))?;
         }
     }
-    Ok(unjudged)
+    let waiting = (unjudged > 0)
+        .then(|| format!("the server has yet to judge {}", count(unjudged, "hand-in")));
+    let renamed = unlisted.iter().map(|name| {
+        format!("{name} has handed in, but is no longer in the roster, so no row shows that: was the name changed?")
+    });
+    Ok(waiting.into_iter().chain(renamed).collect())
 }

@@ -133,6 +133,10 @@ fn a_course_goes_from_hand_ins_through_its_ladder_and_fest_to_grades() {
         assert!(!rows[0][filled].is_null() && rows[4][filled].is_null(), "{filled}: {rows}");
     }
     assert!(folder.text("grade course.toml").contains("\r\nStudent 1,007,Adders,20"));
+
+    folder.write("class.csv", &CLASS.replace("Boas", "Big Boas"));
+    let renamed = folder.run("grade course.toml").err;
+    assert!(renamed.contains("Boas has handed in, but is no longer in the roster"), "{renamed}");
 }
 
 #[test]
