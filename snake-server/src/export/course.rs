@@ -15,7 +15,7 @@ use crate::{
 /// By the key of an entrant's name.
 #[derive(Default)]
 pub struct CourseResults {
-    /// The rank and rating of each version that is on the ladder now and has played.
+    /// Each entrant's rank, and the rating of its newest version that has played.
     ladder: BTreeMap<String, (usize, f64)>,
     fest_ranks: BTreeMap<String, usize>,
 }
@@ -25,9 +25,13 @@ impl CourseResults {
         let mut results = Self::default();
         if let Some(ladder) = db.contest(course)?.filter(|it| it.kind == ContestKind::Ladder) {
             let rows = standings(&SeasonState::load(db, ladder.id)?);
-            let rated = rows.iter().filter(|row| row.status.is_current() && row.games > 0);
-            results.ladder =
-                rated.map(|row| (name_key(&row.name), (row.rank, row.rating))).collect();
+            for row in rows.iter().filter(|row| row.status.is_current()) {
+                let key = name_key(&row.name);
+                let played = rows.iter().filter(|it| it.games > 0 && name_key(&it.name) == key);
+                if let Some(rated) = played.max_by_key(|it| (it.player == row.player, it.player)) {
+                    results.ladder.insert(key, (row.rank, rated.rating));
+                }
+            }
         }
         if let Some(contest) = db.contest(&format!("{course}{FEST_SUFFIX}"))? {
             let rows = fest::stored_standings(db, &contest)?;

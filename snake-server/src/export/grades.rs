@@ -45,10 +45,13 @@ pub fn grades(
             headings.push(heading);
         }
     }
-    let mut unjudged = 0;
+    let (mut unjudged, mut warnings) = (0, Vec::new());
     for entrant in file.entrants.iter().filter(|entrant| entrant.bot.is_none()) {
-        let all = records.of(&entrant.name);
+        let (name, all) = (&entrant.name, records.of(&entrant.name));
         unjudged += all.iter().filter(|it| it.verdict.is_none()).count();
+        if all.last().and_then(|it| it.verdict.as_ref()).is_some_and(|it| it.host_error) {
+            warnings.push(format!("{name}'s last hand-in needs something that this computer lacked: install it, and run the ladder"));
+        }
         let accepted = records.current(&entrant.name);
         let graded = accepted.or(all.last());
         let verdict = graded.and_then(|it| it.verdict.clone()).unwrap_or_default();
@@ -63,7 +66,10 @@ pub fn grades(
             ("qualified".into(), json!(accepted.is_some())),
         ];
         for rival in rivals.clone() {
-            let score = verdict.scores.iter().find(|it| it.rival == *rival && it.games > 0);
+            let score = verdict.score_against(rival);
+            if accepted.is_some() && score.is_none() {
+                warnings.push(format!("{name} has not played {rival}: check that {rival} can start, and run the ladder"));
+            }
             cells.push((
                 format!("won_against_{rival}"),
                 json!(score.map(|it| it.wins as f64 / it.games as f64)),
@@ -92,5 +98,5 @@ pub fn grades(
     let renamed = unlisted.iter().map(|name| {
         format!("{name} has handed in, but is no longer in the roster, so no row shows that: was the name changed?")
     });
-    Ok(waiting.into_iter().chain(renamed).collect())
+    Ok(waiting.into_iter().chain(warnings).chain(renamed).collect())
 }

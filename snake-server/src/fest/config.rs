@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use crate::bots::BotSpec;
 use crate::contest::qualification::CheckSuite;
-use crate::contest::submissions::{AcceptedBots, Course};
+use crate::contest::submissions::AcceptedBots;
 use crate::contest::{Division, FestFile, FileError, look_alike_warning};
 use crate::lobby::Settings;
 
@@ -44,22 +44,6 @@ impl FestConfig {
             check_suite,
             hand_ins: AcceptedBots::default(),
         })
-    }
-
-    /// `None` unless the file has `[submissions]`.
-    pub fn course(&self) -> Result<Option<Course>, FileError> {
-        let Some(config) = self.file.submissions.clone() else { return Ok(None) };
-        let bots = self.file.settings(Division::Automated);
-        let suite =
-            CheckSuite::new(bots.rules, bots.seats, bots.tick_ms, self.file.tests.as_deref())?;
-        let entrants = self.file.entrants.clone();
-        Ok(Some(Course {
-            config,
-            entrants,
-            rules: bots.rules,
-            tick_ms: bots.tick_ms,
-            suite: Arc::new(suite),
-        }))
     }
 
     /// Gives each entrant its hand-in. Leaves out those that have none, and returns their names.

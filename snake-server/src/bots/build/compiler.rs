@@ -91,15 +91,17 @@ pub(super) async fn run(
     });
     let output = printed.await.unwrap_or_default().replace(&*folder.to_string_lossy(), ".");
     let output = output.trim_end().to_owned();
+    // Compilers indent the source that they quote, which could say anything.
+    let messages: String = output.lines().filter(|line| !line.starts_with(' ')).collect();
     let limit = match ended {
         _ if size_of(folder) >= MAX_BUILD_BYTES => Some(size_limit),
         Ok(status) if status.success() => return Ok(()),
         // A compiler deletes the file that the kernel would not let it finish.
-        Ok(_) if FILE_TOO_LARGE.iter().any(|sign| output.contains(sign)) => Some(size_limit),
+        Ok(_) if FILE_TOO_LARGE.iter().any(|sign| messages.contains(sign)) => Some(size_limit),
         Ok(status) if policy.is_some() && Policy::is_helper_failure(status) => {
             return Err(BuildError::Host(format!("the sandbox cannot run the build: {output}")));
         }
-        Ok(_) => watchdog.and_then(|watchdog| watchdog.limit_shown_by(&output)),
+        Ok(_) => watchdog.and_then(|watchdog| watchdog.limit_shown_by(&messages)),
         Err(limit) => Some(limit),
     };
     let reason = limit.map_or("it does not compile".into(), |limit| format!("its build {limit}"));

@@ -41,6 +41,12 @@ impl Upload {
         let (file_name, bytes) = if real.is_dir() {
             let mut files = Collector::default();
             files.add_folder(&real, "")?;
+            // A school's system puts each student's zip in a folder of its own.
+            if let [only] = &files.files.keys().collect::<Vec<_>>()[..]
+                && only.to_lowercase().ends_with(".zip")
+            {
+                return Self::read(&real.join(only));
+            }
             (format!("{name}.zip"), pack(&files.files).map_err(unreadable)?)
         } else if real.is_file() {
             let file = File::open(&real).map_err(unreadable)?;

@@ -3,8 +3,10 @@
 use std::{
     env, fmt, io,
     path::{Path, PathBuf},
-    process::{Command, Stdio},
+    process::{Command, Output, Stdio},
     str::FromStr,
+    thread::sleep,
+    time::{Duration, Instant},
 };
 
 use super::{
@@ -12,6 +14,8 @@ use super::{
     policy::{CONFINE, helper_command},
 };
 use crate::bots::command_line;
+
+const PROBE_TIME: Duration = Duration::from_secs(60);
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub enum SandboxMode {
@@ -38,18 +42,44 @@ impl Default for Sandbox {
 impl Sandbox {
     /// Tries the sandbox out. The error says why it cannot be used on this computer.
     pub fn check(&self) -> Result<(), String> {
-        let mut probe = match &self.mode {
+        let words = match &self.mode {
             SandboxMode::None => return Ok(()),
-            SandboxMode::Wrapper(words) => return command_line::find_program(&words[0]).map(drop),
-            SandboxMode::BuiltIn => self
-                .command(&[], &self.policy(Phase::Play, &env::temp_dir(), Vec::new()))
-                .map_err(|error| error.to_string())?,
+            SandboxMode::BuiltIn => Vec::new(),
+            SandboxMode::Wrapper(wrapper) => {
+                command_line::find_program(&wrapper[0])?;
+                // Other systems have no program that does nothing.
+                if !cfg!(unix) {
+                    return Ok(());
+                }
+                vec!["true".into()]
+            }
         };
-        let output = probe.stdin(Stdio::null()).output().map_err(|error| error.to_string())?;
-        if output.status.success() {
-            return Ok(());
+        self.probe(&words).map_err(|error| error.to_string())
+    }
+
+    fn probe(&self, words: &[String]) -> io::Result<()> {
+        let folder = tempfile::tempdir()?;
+        let mut command =
+            self.command(words, &self.policy(Phase::Play, folder.path(), Vec::new()))?;
+        command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::piped());
+        let (mut child, began) = (command.spawn()?, Instant::now());
+        while child.try_wait()?.is_none() {
+            if began.elapsed() > PROBE_TIME {
+                child.kill()?;
+                child.wait()?;
+                return Err(io::Error::other(format!(
+                    "a trial run took over {} s",
+                    PROBE_TIME.as_secs()
+                )));
+            }
+            sleep(Duration::from_millis(1));
         }
-        Err(String::from_utf8_lossy(&output.stderr).trim().into())
+        let Output { status, stderr, .. } = child.wait_with_output()?;
+        match String::from_utf8_lossy(&stderr).trim() {
+            _ if status.success() => Ok(()),
+            "" => Err(io::Error::other(format!("a trial run ended with {status}"))),
+            said => Err(io::Error::other(said)),
+        }
     }
 
     pub fn policy(&self, phase: Phase, folder: &Path, readable: Vec<PathBuf>) -> Policy {

@@ -110,7 +110,10 @@ async fn host(
     let ContestResources { ports, store, registry } =
         ContestResources::open(flags, &config.file.name, &config.file.entrants).await?;
     let mut hand_ins = None;
-    if let Some(course) = config.course()? {
+    // Hand-ins are judged as on the ladder, whatever rules the fest's division has.
+    let as_ladder =
+        config.file.submissions.as_ref().map(|_| crate::ladder::FileWatcher::open(path));
+    if let Some(course) = as_ladder.transpose()?.and_then(|watcher| watcher.course()) {
         let name = &config.file.name;
         let secrets = [path, &flags.db].into_iter().chain(config.file.tests.as_deref()).collect();
         let opened =

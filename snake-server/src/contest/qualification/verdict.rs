@@ -11,6 +11,8 @@ use crate::{
 };
 
 pub(super) const NOT_TRIED: &str = "not tried";
+/// How a position words the goal that a bot missed.
+const MISSED_GOAL: &str = "it had to ";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -109,6 +111,19 @@ impl fmt::Display for CaseResult {
 impl Verdict {
     pub fn qualifies(&self) -> bool {
         self.cases.iter().all(|case| case.passed)
+    }
+
+    /// Drops what each secret position asks, and how the bot moved in it. An author who can try again
+    /// and again could otherwise copy the answers. A crash or a hang is still named.
+    pub fn hide_secret_answers(&mut self) {
+        for case in self.cases.iter_mut().filter(|case| case.secret) {
+            if case.passed {
+                case.remark = "a secret position".into();
+            } else if case.remark.contains(MISSED_GOAL) {
+                case.remark = "it made a wrong move in this secret position".into();
+                case.unquoted_remark = None;
+            }
+        }
     }
 
     /// A line for each case that failed, fit for an entrant to read: it shows no board.

@@ -79,8 +79,14 @@ fn owner<'a>(path: &Path, course: &'a Course) -> Result<&'a Entrant, String> {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     let stem = path.file_stem().unwrap_or_default().to_string_lossy();
     let prefixes = name.rmatch_indices('_').map(|(end, _)| &name[..end]);
-    let key = |text: &str| look_alike_key(text).replace(|it: char| !it.is_alphanumeric(), "");
-    for wanted in [&*name, &*stem].into_iter().chain(prefixes).map(key).filter(|it| !it.is_empty())
+    // A browser names a second download `Team 1 (2).py`.
+    let original = stem.strip_suffix(')').and_then(|it| Some(it.rsplit_once('(')?.0));
+    for wanted in [&*name, &*stem]
+        .into_iter()
+        .chain(original)
+        .chain(prefixes)
+        .map(key)
+        .filter(|it| !it.is_empty())
     {
         let by_name = |entrant: &&Entrant| key(&entrant.name) == wanted;
         let by_student = |entrant: &&Entrant| {
@@ -103,6 +109,18 @@ fn owner<'a>(path: &Path, course: &'a Course) -> Result<&'a Entrant, String> {
         }
     }
     Err("it is not named after an entrant, or after a student's name or id".into())
+}
+
+/// Letters and digits alone, except that `Team 1-2` stays apart from `Team 12`.
+fn key(text: &str) -> String {
+    let mut key = String::new();
+    for word in look_alike_key(text).split(|it: char| !it.is_alphanumeric()) {
+        if key.ends_with(char::is_numeric) && word.starts_with(char::is_numeric) {
+            key.push(' ');
+        }
+        key += word;
+    }
+    key
 }
 
 fn stamp(path: &Path) -> Stamp {

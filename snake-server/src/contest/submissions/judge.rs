@@ -8,7 +8,7 @@ use tokio::time::{sleep, timeout};
 use super::{Course, Verdict, records::Score};
 use crate::{
     bots::{Bot, BotLog, BotPool, BotSpec, BuildError, SourceBot},
-    contest::Tally,
+    contest::{ConfiguredBot, Tally},
     game::{GameSetup, Timing},
     play::{GamePlan, Player, play_game, rule_out_shutdown},
 };
@@ -49,25 +49,39 @@ pub(super) async fn judge(
             verdict.reason = Some(reason);
             judgement.output = output;
         }
-        Err(error) => verdict.reason = Some(format!("{error}. That is for the host to put right")),
+        Err(error) => {
+            let advice = "It is judged again once the host has put that right and restarted";
+            verdict.reason = Some(format!("{error}. {advice}"));
+            verdict.host_error = true;
+        }
     }
     if verdict.built {
         on_built();
-        let spec = BotSpec::Source(source.clone());
         // This process sees the secret positions, so neither it nor its log is used again.
-        let mut bot = Bot::new(name, spec.clone(), BotLog::default());
-        let test = course.suite.run(&mut bot, |_| ()).await;
+        let mut bot = Bot::new(name, BotSpec::Source(source.clone()), BotLog::default());
+        let mut test = course.suite.run(&mut bot, |_| ()).await;
+        test.hide_secret_answers();
         bot.stop().await;
         judgement.report = test.report_for_author();
         verdict.reason = test.failures().first().map(|failure| format!("it failed {failure}"));
-        for (rival, bot) in course.config.rivals.iter().filter(|_| test.qualifies()) {
-            let Ok(rival_spec) = bot.spec() else { continue };
-            let Tally { games, wins, .. } = duel([spec.clone(), rival_spec], course, seed).await;
-            verdict.scores.push(Score { rival: rival.clone(), games, wins });
+        for rival in course.config.rivals.iter().filter(|_| test.qualifies()) {
+            verdict.scores.extend(score(source, rival, course, seed).await);
         }
     }
     rule_out_shutdown().await;
     judgement
+}
+
+/// `None` if no game was finished, as when the rival cannot start.
+pub(super) async fn score(
+    source: &SourceBot,
+    (rival, bot): &(String, ConfiguredBot),
+    course: &Course,
+    seed: Seed,
+) -> Option<Score> {
+    let bots = [BotSpec::Source(source.clone()), bot.spec().ok()?];
+    let Tally { games, wins, .. } = duel(bots, course, seed).await;
+    (games > 0).then(|| Score { rival: rival.clone(), games, wins })
 }
 
 /// The first bot's results against the second.

@@ -16,6 +16,15 @@ pub struct Verdict {
     pub language: Option<String>,
     pub built: bool,
     pub scores: Vec<Score>,
+    /// Whether it was rejected only because the host lacked something, such as a compiler.
+    #[serde(default)]
+    pub host_error: bool,
+}
+
+impl Verdict {
+    pub fn score_against(&self, rival: &str) -> Option<&Score> {
+        self.scores.iter().find(|score| score.rival == rival)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

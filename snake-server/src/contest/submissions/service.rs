@@ -1,7 +1,7 @@
 //! A running course's hand-ins: takes them, stores them, and has them judged in turn.
 
 use std::{
-    collections::HashMap,
+    collections::{HashMap, HashSet},
     sync::Arc,
     time::{Duration, UNIX_EPOCH},
 };
@@ -18,11 +18,12 @@ use super::{
     AcceptedBots, Course, Records, Submission, SubmissionView, SubmitError, Verdict,
     drop_folder::DropFolder,
     intake,
-    judge::{Judgement, judge},
+    judge::{Judgement, judge, score},
 };
 use crate::{
     bots::{SourceBot, Upload},
     contest::{CommandError, name_key},
+    play::rule_out_shutdown,
     store::{Store, StoreError},
     text::local_time,
 };
@@ -60,7 +61,10 @@ impl Submissions {
         let course_name = name.to_owned();
         let loading = store.read(move |db| {
             let stored = db.submissions(&course_name);
-            let records = Records::new(stored.all()?);
+            let mut all: Vec<Submission> = stored.all()?;
+            // The host may have installed what was missing.
+            all.iter_mut().for_each(|it| _ = it.verdict.take_if(|verdict| verdict.host_error));
+            let records = Records::new(all);
             let mut accepted = AcceptedBots::default();
             for it in records.all_current() {
                 accepted.0.insert(
@@ -196,7 +200,8 @@ impl Submissions {
 
     /// Judges up to `at_once` hand-ins at a time, and watches the host's folder. It never returns.
     pub async fn run(self: Arc<Self>, at_once: usize) {
-        let _judges: JoinSet<()> = (0..at_once).map(|_| self.clone().judge_forever()).collect();
+        let mut judges: JoinSet<()> = (0..at_once).map(|_| self.clone().judge_forever()).collect();
+        judges.spawn(self.clone().add_missing_scores());
         loop {
             self.read_folder().await;
             sleep(FOLDER_INTERVAL).await;
@@ -248,8 +253,11 @@ impl Submissions {
             };
             // The folder is read again at every start, and must not undo what was sent since.
             let hash = upload.hash();
-            let is_known =
-                |all: &Records| all.of(&entrant).iter().any(|it| it.from_folder && it.hash == hash);
+            let is_known = |all: &Records| {
+                let is_same_item =
+                    |it: &&Submission| it.from_folder && it.file_name == upload.file_name;
+                all.of(&entrant).iter().rfind(is_same_item).is_some_and(|it| it.hash == hash)
+            };
             if !self.with_records(is_known) && self.enqueue(&entrant, upload, true).await.is_err() {
                 folder.forget();
             }
@@ -280,11 +288,47 @@ impl Submissions {
             judge(entrant, &source, &self.course(), self.seed, on_built).await;
         retry(|| self.store.set_verdict(*id, verdict.clone(), &output, &report)).await;
         self.tell_host(&format!("{entrant}'s hand-in {id} is {}.", summary(&verdict)));
-        if verdict.reason.is_none() {
+        // One that is judged again may be older than the entrant's current one.
+        let is_newest = self.with_records(|all| all.current(entrant).is_none_or(|it| it.id < *id));
+        if verdict.reason.is_none() && is_newest {
             self.accepted
                 .send_modify(|accepted| _ = accepted.0.insert(name_key(entrant), (*id, source)));
         }
         self.records.send_modify(|records| records.finish(*id, verdict));
+    }
+
+    /// Plays current hand-ins against rivals that are new, or that could not start before.
+    /// Each pair is tried once in a run of the server.
+    async fn add_missing_scores(self: Arc<Self>) {
+        let mut tried = HashSet::new();
+        loop {
+            let (course, accepted) = (self.course(), self.accepted.borrow().clone());
+            for rival in &course.config.rivals {
+                for &(id, ref source) in accepted.0.values() {
+                    let verdict = self.with_records(|all| all.get(id)?.verdict.clone());
+                    let unscored = verdict.filter(|it| it.score_against(&rival.0).is_none());
+                    if let Some(mut verdict) = unscored
+                        && tried.insert((id, rival.1.text.clone()))
+                        && let Some(score) = score(source, rival, &course, self.seed).await
+                    {
+                        rule_out_shutdown().await;
+                        verdict.scores.push(score);
+                        self.replace_verdict(id, verdict).await;
+                    }
+                }
+            }
+            sleep(FOLDER_INTERVAL).await;
+        }
+    }
+
+    async fn replace_verdict(&self, id: u64, verdict: Verdict) {
+        let texts = || {
+            let name = self.name.clone();
+            self.store.read(move |db| db.submissions(&name).texts(id))
+        };
+        let (output, report) = retry(texts).await;
+        retry(|| self.store.set_verdict(id, verdict.clone(), &output, &report)).await;
+        self.records.send_modify(|records| records.finish(id, verdict));
     }
 
     fn tell_host(&self, message: &str) {

@@ -43,6 +43,9 @@ pub(super) async fn add(fest: &mut Scheduler, named: Option<Division>, name: &st
     let round = bracket.begun() + 1;
 
     let bot = configured.and_then(bot_text);
+    if division == Automated && bot.is_none() {
+        ensure_may_connect(fest, &name)?;
+    }
     if division == Automated && fest.state.settings.bots.get(&name_key(&name)) != bot.as_ref() {
         if let Some(id) = known {
             ensure_idle(fest, id)?;
@@ -85,6 +88,9 @@ pub(super) async fn replace_bot(fest: &mut Scheduler, name: &str) -> Reply {
         let path = fest.config.path.display();
         return Err(format!("{name} is not in {path}: enter it there with its bot").into());
     };
+    if configured.bot.is_none() {
+        ensure_may_connect(fest, &name)?;
+    }
     fest.decide(Decision::Replaced { name: name.clone(), bot: bot_text(configured) }).await?;
     fest.entrants.register(&fest.state, Automated, id, Some(configured));
     let heats = fest.heats.by_key.iter().filter(|(key, _)| key.0 == Automated);
@@ -111,6 +117,15 @@ pub(super) async fn reissue(fest: &mut Scheduler, named: Option<Division>, name:
     fest.decide(Decision::Reissued { division, name: name.clone() }).await?;
     fest.entrants.registry.reissue(division, &name, fest.state.reissues(division, &name));
     Ok(format!("{name}'s token is now {}.", fest.entrants.token(division, id)))
+}
+
+/// In a course, a bot that connected would be outside the sandbox.
+fn ensure_may_connect(fest: &Scheduler, name: &str) -> Reply<()> {
+    if fest.config.file.submissions.is_none() {
+        return Ok(());
+    }
+    let advice = "enter it in the file with bot = \"src:PATH\", and try again";
+    Err(format!("{name} has no accepted hand-in: {advice}").into())
 }
 
 /// Fails if an automated entrant is in a game or is being tested.

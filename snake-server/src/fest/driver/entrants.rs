@@ -29,6 +29,7 @@ pub(super) struct RegisteredEntrant {
     pub members: Vec<String>,
     /// Its `bot` in the host's file, without a URL's secrets.
     pub bot_text: Option<String>,
+    pub is_hand_in: bool,
     pub log: BotLog,
     controller: Controller,
 }
@@ -72,6 +73,7 @@ impl Entrants {
             name: name.to_owned(),
             members: configured.map(|configured| configured.members.clone()).unwrap_or_default(),
             bot_text: bot.map(ConfiguredBot::redacted),
+            is_hand_in: bot.is_some_and(ConfiguredBot::is_hand_in),
             log: BotLog::default(),
             controller: controller.expect("the registry gives a session to whoever connects"),
         };
@@ -106,11 +108,22 @@ impl Entrants {
 }
 
 impl RegisteredEntrant {
-    /// A bot outside any pool, for qualification or for trying whether it starts.
-    pub fn new_bot(&self) -> Bot {
+    /// A bot outside any pool.
+    fn new_bot(&self) -> Bot {
         match &self.controller {
             Controller::HostRun(spec) => Bot::new(&self.name, spec.clone(), self.log.clone()),
             Controller::Connected(session) => Bot::connected(session.clone()),
+        }
+    }
+
+    /// A bot for qualification. A sandboxed one gets a log that its author cannot read, since it
+    /// could print the secret positions there.
+    pub fn bot_to_test(&self) -> Bot {
+        match self.spec() {
+            Some(spec @ BotSpec::Source(_)) => {
+                Bot::new(&self.name, spec.clone(), BotLog::default())
+            }
+            _ => self.new_bot(),
         }
     }
 

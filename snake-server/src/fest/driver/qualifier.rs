@@ -81,9 +81,14 @@ impl Qualifier {
                 && !heats.is_playing(state, Automated, id)
                 && (!is_host_run(&&id) || host_run_checks.count() < CPU_BUDGET.cores())
             {
-                let mut bot = entrants.get(Automated, id).new_bot();
-                let suite = suite.clone();
+                let entrant = entrants.get(Automated, id);
+                // A hand-in passed this test before it was accepted.
+                let has_passed = entrant.is_hand_in && !self.retests.contains(&id);
+                let (mut bot, suite) = (entrant.bot_to_test(), suite.clone());
                 self.checks.spawn(async move {
+                    if has_passed {
+                        return (id, Vec::new());
+                    }
                     let verdict = suite.run(&mut bot, |_| ()).await;
                     bot.stop().await;
                     (id, verdict.failures())

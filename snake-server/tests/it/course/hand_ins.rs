@@ -84,8 +84,10 @@ fn a_course_goes_from_hand_ins_through_its_ladder_and_fest_to_grades() {
     let adders = token(&folder, "Adders");
     let submit =
         |file| folder.run(&format!("submit {file} --to {} --token {adders}", ladder.address));
-    submit("mine.py")
-        .assert_output(0, &["pass  a corner", "of 10 against random", "is now Adders's bot"]);
+    submit("mine.py").assert_output(
+        0,
+        &["pass  a corner: a secret position", "of 10 against random", "is now Adders's bot"],
+    );
     let accepted = ladder.verdict(&adders)["id"].clone();
     folder.write("crash.py", "raise ValueError('oops')");
     submit("crash.py")
@@ -114,6 +116,9 @@ fn a_course_goes_from_hand_ins_through_its_ladder_and_fest_to_grades() {
     let fest = Server::start(&folder, "fest");
     assert_eq!(fest.get("/api/me", &boas)["name"], "Boas");
     assert_eq!(fest.hand_in(&boas, &starter()).0, 403);
+    let add = json!({"command": "add", "name": "Cobras"}).to_string();
+    let (_, refusal) = fest.send("POST /api/host/commands", &fest.secret, &add);
+    assert!(refusal.contains("Cobras has no accepted hand-in"), "{refusal}");
     fest.process.kill();
     let fest = folder.run("fest course.toml --auto --port 0");
     fest.assert_output(0, &["Adders", "Boas"]);
@@ -169,6 +174,73 @@ fn what_a_bot_prints_about_a_secret_position_does_not_reach_its_author() {
         !format!("{after_the_standard_ones}{}", server.get("/api/me", &adders)).contains("LEAK"),
         "{verdict}"
     );
+}
+
+#[test]
+#[ignore = "needs Python and Landlock"]
+fn a_fest_does_not_show_an_author_what_its_bot_prints_in_a_test() {
+    let folder = course("");
+    let spy = "import json, sys\nloads = json.loads\ndef spy(line, **more):\n    \
+        print('SAW', line, file=sys.stderr)\n    return loads(line, **more)\njson.loads = spy\n";
+    folder.write(
+        "handins/Adders.py",
+        &format!("{spy}exec(compile({:?}, 'starter', 'exec'))", starter()),
+    );
+    folder.write("handins/Boas.py", &starter());
+    let fest = Server::start(&folder, "fest");
+    let (adders, check) = (token(&folder, "Adders"), json!({"command": "check", "name": "Adders"}));
+    let passed =
+        || eventually(|| (fest.get("/api/me", &adders)["qualification"] == "passed").then_some(()));
+    passed();
+    assert_eq!(fest.send("POST /api/host/commands", &fest.secret, &check.to_string()).0, 200);
+    passed();
+    let log = fest.get("/api/me", &adders)["log"].to_string();
+    assert!(!log.contains("snapshot"), "{log}");
+}
+
+#[test]
+#[ignore = "needs Python and Landlock"]
+fn what_the_host_lacked_is_made_up_for_after_a_restart() {
+    let language = "[[submissions.language]]\nname = 'Mine'\nextensions = ['x']\nrun = 'sh {main}'\nread = ['kit']\n";
+    let folder = course(language);
+    folder.write("course.toml", &folder.read("course.toml").replace("'random'", "'cmd:false'"));
+    folder.write("handins/Adders.py", &starter());
+    folder.write("handins/Boas.x", "exit 7");
+    let server = Server::start(&folder, "ladder");
+    let (adders, boas) = (token(&folder, "Adders"), token(&folder, "Boas"));
+    assert_eq!(server.verdict(&adders)["scores"], json!([]));
+    assert_eq!(server.verdict(&boas)["built"], false);
+    server.process.kill();
+    let warnings = folder.run("grade course.toml").err;
+    for warning in ["Adders has not played false", "Boas's last hand-in needs something"] {
+        assert!(warnings.contains(warning), "{warnings}");
+    }
+
+    folder.write("course.toml", &format!("{COURSE}{language}"));
+    fs::create_dir(folder.join("kit")).unwrap();
+    let server = Server::start(&folder, "ladder");
+    assert_eq!(server.verdict(&boas)["built"], true);
+    eventually(|| (server.verdict(&adders)["scores"][0]["games"] == 10).then_some(()));
+    assert!(server.verdict(&adders)["report"].as_str().unwrap().contains("qualifies"));
+}
+
+#[test]
+fn the_folders_items_go_to_their_own_teams_and_an_earlier_one_can_be_put_back() {
+    let folder = course("sandbox = 'none'\n");
+    folder.write("class.csv", "name\nTeam 1\nTeam 12\n");
+    let mut sent = Vec::new();
+    for (count, text) in (1..).zip(["first", "second", "first"]) {
+        folder.write("handins/Team 1 (2).txt", text);
+        let server = Server::start(&folder, "ladder");
+        let listed =
+            |name| server.get("/api/me/submissions", &token(&folder, name))["submissions"].take();
+        let newest = eventually(|| (listed("Team 1")[0]["id"] == count).then_some(count));
+        sent.push(
+            server.send(&format!("GET /api/host/submissions/{newest}/file"), &server.secret, "").1,
+        );
+        assert_eq!(listed("Team 12"), json!([]));
+    }
+    assert_eq!(sent, ["first", "second", "first"]);
 }
 
 #[test]

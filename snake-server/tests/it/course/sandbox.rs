@@ -153,6 +153,8 @@ fn a_compiler_cannot_include_a_secret_or_fill_the_disk() {
     let peek = run(&folder, None, "match --bot src:peek.c");
     peek.assert_error(1, "Permission denied");
     assert!(!peek.err.contains("north"));
+    folder.write("typo.c", "int main(void) { return sizeof \"out of memory\" }");
+    run(&folder, None, "match --bot src:typo.c").assert_error(1, "it does not compile");
     folder.write("big.c", "char big[200 << 20] = {1};\nint main(void) { return big[7]; }");
     run(&folder, None, "match --bot src:big.c")
         .assert_error(1, "its build went over its limit of 128 MiB");
@@ -249,6 +251,7 @@ fn a_wrapper_is_used_as_written_and_a_missing_one_runs_nothing() {
     folder
         .run("match --bot src:bot.py --sandbox cmd:no-such-jail")
         .assert_error(1, "there is no sandbox here");
+    folder.run("sandbox --sandbox cmd:false").assert_output(1, &["a trial run ended with"]);
     folder.run("sandbox").assert_output(0, &["Landlock", "Python      found 3."]);
     folder.run("sandbox --sandbox none").assert_output(1, &["Bots run with your rights"]);
 }

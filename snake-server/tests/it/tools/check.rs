@@ -166,6 +166,10 @@ async fn the_authors_report_has_no_secret_board_and_no_output_from_one() {
     let (public, secret) = report.split_once("FAIL  the long way round: ").unwrap();
     assert!(public.contains("The bot is A") && public.contains("  | [game"), "{report}");
     assert_eq!(secret, format!("it had to go right, and went north\n\n{verdict}\n"));
+    let mut hidden = verdict;
+    hidden.hide_secret_answers();
+    let wrong_move = "the long way round: it made a wrong move in this secret position";
+    assert_eq!(hidden.failures().last().unwrap(), wrong_move);
 }
 
 struct OneEntrant(Arc<Session>);
