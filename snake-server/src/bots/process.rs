@@ -128,7 +128,7 @@ impl ProcessLauncher {
         match error {
             BuildError::Temporary(shortage) => StartError::Shortage(shortage),
             BuildError::Host(reason) => StartError::Failed(format!("cannot be built: {reason}")),
-            BuildError::Rejected { reason, output } => {
+            BuildError::Rejected { reason, output, .. } => {
                 output.lines().take(LINES_WITH_A_FAULT).for_each(|line| self.log.write(line));
                 StartError::Failed(format!("cannot be built: {reason}"))
             }

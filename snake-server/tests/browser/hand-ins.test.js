@@ -161,7 +161,7 @@ test("the console shows the example course's whole class", async (t) => {
     Boas: /Java\s*Yes\s*Qualified/,
     Cobras: /JavaScript\s*Yes\s*Qualified/,
     Kraits: /C\s*Yes\s*Qualified/,
-    Mambas: /No\s*Rejected/,
+    Mambas: /Java\s*No\s*Rejected/,
     Rattlers: /Python\s*Yes\s*Rejected/,
     Taipans: /JavaScript\s*Yes\s*Rejected/,
     Vipers: /Nothing/,

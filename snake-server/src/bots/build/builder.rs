@@ -106,7 +106,8 @@ impl Builder {
         if !build.is_empty() {
             let policy = Policy { phase: Phase::Build, ..bot.policy.clone() };
             let command = self.sandbox.command(&build, &policy)?;
-            compiler::run(command, folder, self.is_confined().then_some(&policy)).await?;
+            compiler::run(command, &bot.language, folder, self.is_confined().then_some(&policy))
+                .await?;
         }
         // A sandboxed build cannot set a file's mode. The folder above this one is private.
         #[cfg(unix)]
@@ -222,6 +223,12 @@ impl Builder {
 }
 
 impl BuiltBot {
+    /// `text` with each path in the bot's folder made relative, as its author knows it.
+    pub fn with_relative_paths(&self, text: &str) -> String {
+        let folder = self.policy.folder.join("").display().to_string();
+        text.replace(&format!("{folder}./"), "").replace(&folder, "")
+    }
+
     /// The command that starts the bot, and its policy if the built-in sandbox confines it.
     pub(in crate::bots) fn command(&self) -> io::Result<(Command, Option<&Policy>)> {
         let policy = (self.sandbox.mode == SandboxMode::BuiltIn).then_some(&self.policy);

@@ -33,7 +33,7 @@ const FILE_TOO_LARGE: [&str; 2] = ["File size limit exceeded", "File too large"]
 pub enum BuildError {
     /// The author must change something. `output` is what the compiler printed, and is safe to show.
     #[error("{reason}{}{output}", if output.is_empty() { "" } else { ":\n" })]
-    Rejected { reason: String, output: String },
+    Rejected { reason: String, output: String, language: Option<String> },
     /// The host must: it lacks a compiler or a sandbox.
     #[error("{0}")]
     Host(String),
@@ -44,7 +44,7 @@ pub enum BuildError {
 
 impl BuildError {
     pub(super) fn rejected(reason: String) -> Self {
-        Self::Rejected { reason, output: String::new() }
+        Self::Rejected { reason, output: String::new(), language: None }
     }
 }
 
@@ -57,6 +57,7 @@ impl From<io::Error> for BuildError {
 /// `policy` is given if the built-in sandbox confines the command.
 pub(super) async fn run(
     mut command: Command,
+    language: &str,
     folder: &Path,
     policy: Option<&Policy>,
 ) -> Result<(), BuildError> {
@@ -105,7 +106,7 @@ pub(super) async fn run(
         Err(limit) => Some(limit),
     };
     let reason = limit.map_or("it does not compile".into(), |limit| format!("its build {limit}"));
-    Err(BuildError::Rejected { reason, output })
+    Err(BuildError::Rejected { reason, output, language: Some(language.into()) })
 }
 
 /// Reads to the end, so that the compiler never waits on a full pipe.

@@ -81,6 +81,9 @@ pub async fn run(flags: Flags) -> Result<ExitCode, CliError> {
     let config = FestConfig::load(&flags.file, mode)?;
     warn(config.warning());
     warn(config.names_warning());
+    if (flags.plan || flags.rehearse) && config.file.submissions.is_some() {
+        warn(Some("this has every team, unseeded. The real fest leaves out those with no accepted hand-in".into()));
+    }
     if flags.plan {
         print(format!("{}\n", plan::describe(&config.file)))?;
         return Ok(ExitCode::SUCCESS);

@@ -43,11 +43,11 @@ pub(super) async fn judge(
         }
         sleep(BUILD_RETRY).await;
     };
-    match built {
+    match &built {
         Ok(built) => (verdict.built, verdict.language) = (true, Some(built.language.clone())),
-        Err(BuildError::Rejected { reason, output }) => {
-            verdict.reason = Some(reason);
-            judgement.output = output;
+        Err(BuildError::Rejected { reason, output, language }) => {
+            (verdict.reason, verdict.language) = (Some(reason.clone()), language.clone());
+            judgement.output = output.clone();
         }
         Err(error) => {
             let advice = "It is judged again once the host has put that right and restarted";
@@ -55,14 +55,14 @@ pub(super) async fn judge(
             verdict.host_error = true;
         }
     }
-    if verdict.built {
+    if let Ok(built) = built {
         on_built();
         // This process sees the secret positions, so neither it nor its log is used again.
         let mut bot = Bot::new(name, BotSpec::Source(source.clone()), BotLog::default());
         let mut test = course.suite.run(&mut bot, |_| ()).await;
         test.hide_secret_answers();
         bot.stop().await;
-        judgement.report = test.report_for_author();
+        judgement.report = built.with_relative_paths(&test.report_for_author());
         verdict.reason = test.failures().first().map(|failure| format!("it failed {failure}"));
         for rival in course.config.rivals.iter().filter(|_| test.qualifies()) {
             verdict.scores.extend(score(source, rival, course, seed).await);

@@ -4,9 +4,21 @@ use std::collections::{BTreeMap, HashMap};
 
 use serde::{Deserialize, Serialize};
 
-use crate::{contest::name_key, store::StoredSubmission};
+use crate::{
+    bots::{SourceBot, Upload},
+    contest::name_key,
+    store::StoredSubmission,
+};
 
 pub type Submission = StoredSubmission<Verdict>;
+
+impl Submission {
+    /// `content` is its file.
+    pub(super) fn source_bot(&self, content: Vec<u8>) -> SourceBot {
+        let upload = Upload { file_name: self.file_name.clone(), bytes: content.into() };
+        SourceBot::new(format!("hand-in {}", self.id), upload)
+    }
+}
 
 /// It is stored as JSON.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

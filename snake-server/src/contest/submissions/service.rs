@@ -1,7 +1,9 @@
 //! A running course's hand-ins: takes them, stores them, and has them judged in turn.
 
+mod judging;
+
 use std::{
-    collections::{HashMap, HashSet},
+    collections::HashMap,
     sync::Arc,
     time::{Duration, UNIX_EPOCH},
 };
@@ -15,21 +17,17 @@ use tokio::{
 };
 
 use super::{
-    AcceptedBots, Course, Records, Submission, SubmissionView, SubmitError, Verdict,
-    drop_folder::DropFolder,
-    intake,
-    judge::{Judgement, judge, score},
+    AcceptedBots, Course, Records, Submission, SubmissionView, SubmitError,
+    drop_folder::DropFolder, intake,
 };
 use crate::{
-    bots::{SourceBot, Upload},
+    bots::Upload,
     contest::{CommandError, name_key},
-    play::rule_out_shutdown,
     store::{Store, StoreError},
     text::local_time,
 };
 
 const FOLDER_INTERVAL: Duration = Duration::from_secs(2);
-const STORE_RETRY: Duration = Duration::from_secs(1);
 /// Messages that may wait for the host's terminal. Beyond this the oldest are dropped.
 const MAX_MESSAGES: usize = 256;
 /// How many of an entrant's newest hand-ins are listed with their compiler's output and report.
@@ -69,7 +67,7 @@ impl Submissions {
             for it in records.all_current() {
                 accepted.0.insert(
                     name_key(&it.entrant),
-                    (it.id, source_bot(it, stored.content(&it.hash)?)),
+                    (it.id, it.source_bot(stored.content(&it.hash)?)),
                 );
             }
             Ok((records, accepted, stored.extensions()?))
@@ -190,6 +188,9 @@ impl Submissions {
             .ok_or_else(|| format!("no entrant is called {entrant:?}"))?
             .name;
         let deadline_ms = course.config.deadline_ms.ok_or("this course has no deadline")?;
+        if jiff::Timestamp::from_millisecond(until_ms.try_into().unwrap_or(i64::MAX)).is_err() {
+            return Err("until_ms must be milliseconds since 1970, and before the year 9999".into());
+        }
         if let Some(reason) = self.closed.lock().clone() {
             return Err(reason.into());
         }
@@ -264,107 +265,8 @@ impl Submissions {
         }
     }
 
-    async fn judge_forever(self: Arc<Self>) {
-        let mut changes = self.records.subscribe();
-        loop {
-            let mut next = None;
-            changes.mark_unchanged();
-            self.records.send_if_modified(|records| {
-                next = records.start_next();
-                false
-            });
-            match next {
-                Some(submission) => self.judge_one(submission).await,
-                None => _ = changes.changed().await,
-            }
-        }
-    }
-
-    async fn judge_one(&self, submission: Submission) {
-        let Submission { id, entrant, .. } = &submission;
-        let source = source_bot(&submission, retry(|| self.content(&submission)).await);
-        let on_built = || self.records.send_modify(|records| records.mark_testing(*id));
-        let Judgement { verdict, output, report } =
-            judge(entrant, &source, &self.course(), self.seed, on_built).await;
-        retry(|| self.store.set_verdict(*id, verdict.clone(), &output, &report)).await;
-        self.tell_host(&format!("{entrant}'s hand-in {id} is {}.", summary(&verdict)));
-        // One that is judged again may be older than the entrant's current one.
-        let is_newest = self.with_records(|all| all.current(entrant).is_none_or(|it| it.id < *id));
-        if verdict.reason.is_none() && is_newest {
-            self.accepted
-                .send_modify(|accepted| _ = accepted.0.insert(name_key(entrant), (*id, source)));
-        }
-        self.records.send_modify(|records| records.finish(*id, verdict));
-    }
-
-    /// Plays current hand-ins against rivals that are new, or that could not start before.
-    /// Each pair is tried once in a run of the server.
-    async fn add_missing_scores(self: Arc<Self>) {
-        let mut tried = HashSet::new();
-        loop {
-            let (course, accepted) = (self.course(), self.accepted.borrow().clone());
-            for rival in &course.config.rivals {
-                for &(id, ref source) in accepted.0.values() {
-                    let verdict = self.with_records(|all| all.get(id)?.verdict.clone());
-                    let unscored = verdict.filter(|it| it.score_against(&rival.0).is_none());
-                    if let Some(mut verdict) = unscored
-                        && tried.insert((id, rival.1.text.clone()))
-                        && let Some(score) = score(source, rival, &course, self.seed).await
-                    {
-                        rule_out_shutdown().await;
-                        verdict.scores.push(score);
-                        self.replace_verdict(id, verdict).await;
-                    }
-                }
-            }
-            sleep(FOLDER_INTERVAL).await;
-        }
-    }
-
-    async fn replace_verdict(&self, id: u64, verdict: Verdict) {
-        let texts = || {
-            let name = self.name.clone();
-            self.store.read(move |db| db.submissions(&name).texts(id))
-        };
-        let (output, report) = retry(texts).await;
-        retry(|| self.store.set_verdict(id, verdict.clone(), &output, &report)).await;
-        self.records.send_modify(|records| records.finish(id, verdict));
-    }
-
     fn tell_host(&self, message: &str) {
         _ = self.messages.send(printable(message));
-    }
-}
-
-/// Waits for the store for as long as it fails, and warns once.
-async fn retry<T, F: Future<Output = Result<T, StoreError>>>(attempt: impl Fn() -> F) -> T {
-    let mut has_warned = false;
-    loop {
-        match attempt().await {
-            Ok(value) => return value,
-            Err(error) if !has_warned && error != StoreError::Closed => {
-                tracing::warn!("hand-ins are waiting, because {error}")
-            }
-            Err(_) => {}
-        }
-        has_warned = true;
-        sleep(STORE_RETRY).await;
-    }
-}
-
-fn source_bot(submission: &Submission, content: Vec<u8>) -> SourceBot {
-    let upload = Upload { file_name: submission.file_name.clone(), bytes: content.into() };
-    SourceBot::new(format!("hand-in {}", submission.id), upload)
-}
-
-fn summary(verdict: &Verdict) -> String {
-    let scores = verdict
-        .scores
-        .iter()
-        .map(|it| format!(", won {} of {} against {}", it.wins, it.games, it.rival));
-    match &verdict.reason {
-        Some(reason) => format!("rejected: {}", reason.trim_end_matches('.')),
-        None => format!("accepted{}", String::from_iter(scores)),
     }
 }
 

@@ -79,14 +79,18 @@ pub async fn me(
     let denied = |message| HttpError::new(StatusCode::UNAUTHORIZED, message);
     let contest = app.running_contest()?;
     let token = bearer_token(&headers).ok_or_else(|| denied("this needs an entrant's token"))?;
-    let entrant = match contest {
+    let entrant = match &contest {
         RunningContest::Fest(fest) => fest.entrant_view(token).await.map(|view| json!(view)),
         RunningContest::Ladder(ladder) => ladder.entrant_view(token).await.map(|view| json!(view)),
     };
     let entrant = app.arena.check_secret(caller.from, || entrant).await;
-    entrant
-        .map(Json)
-        .ok_or_else(|| denied("that token is not an entrant's: check it against the slip"))
+    let refusal = match contest {
+        RunningContest::Fest(_) if app.course().is_ok() => {
+            "that token is not in this fest: check it against the slip. A team with no accepted hand-in is left out"
+        }
+        _ => "that token is not an entrant's: check it against the slip",
+    };
+    entrant.map(Json).ok_or_else(|| denied(refusal))
 }
 
 fn standings_page(rows: &[impl Serialize], offset: usize, limit: usize) -> Json<Value> {

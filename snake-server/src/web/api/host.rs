@@ -35,7 +35,7 @@ pub async fn slips(
             "name": entrant["name"],
             "division": entrant["division"],
             "members": entrant["members"],
-            "host_run": entrant["bot"].is_string(),
+            "host_run": entrant["presence"] == "host_run",
             "token": token,
             "qr": qr_code(&format!("{}/me#{token}", join.web))?,
         }));

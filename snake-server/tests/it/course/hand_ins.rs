@@ -90,8 +90,10 @@ fn a_course_goes_from_hand_ins_through_its_ladder_and_fest_to_grades() {
     );
     let accepted = ladder.verdict(&adders)["id"].clone();
     folder.write("crash.py", "raise ValueError('oops')");
-    submit("crash.py")
-        .assert_output(1, &["ValueError: oops", "is rejected: it failed the handshake"]);
+    submit("crash.py").assert_output(
+        1,
+        &["File \"crash.py\"", "ValueError: oops", "is rejected: it failed the handshake"],
+    );
     assert!(
         ladder.verdict(&token(&folder, "Cobras"))["output"]
             .as_str()
@@ -132,6 +134,7 @@ fn a_course_goes_from_hand_ins_through_its_ladder_and_fest_to_grades() {
     let column =
         |name: &str| Value::from_iter(rows.as_array().unwrap().iter().map(|row| row[name].clone()));
     assert_eq!(column("team"), json!(["Adders", "Adders", "Boas", "Cobras", null]));
+    assert_eq!(rows[3]["language"], "Python");
     assert_eq!(column("hand_ins"), json!([2, 2, 1, 1, 0]));
     assert_eq!(column("qualified"), json!([true, true, true, false, false]));
     for filled in ["handed_in", "won_against_random", "rating", "fest_rank"] {
@@ -253,6 +256,8 @@ fn after_the_deadline_only_an_entrant_with_an_extension_may_hand_in() {
     assert_eq!(server.get("/api/me/submissions", &adders)["deadline_ms"], 1_583_384_340_000_u64);
     let extension = json!({"name": "adders", "until_ms": 4_000_000_000_000_u64}).to_string();
     assert_eq!(server.send("POST /api/host/extension", &server.secret, &extension).0, 200);
+    let never = json!({"name": "Boas", "until_ms": u64::MAX}).to_string();
+    assert_eq!(server.send("POST /api/host/extension", &server.secret, &never).0, 409);
     server.process.kill();
 
     let server = Server::start(&folder, "ladder");

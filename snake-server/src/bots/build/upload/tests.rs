@@ -53,3 +53,10 @@ fn each_limit_is_named() {
     let broken = Upload { file_name: "bot.zip".into(), bytes: b"PK\x03\x04 and so on"[..].into() };
     assert!(broken.check().unwrap_err().contains("not a zip"));
 }
+
+#[test]
+fn a_folder_that_holds_only_a_zip_stands_for_that_zip() {
+    let (folder, files) = (tempfile::tempdir().unwrap(), Files::from([("a.py".into(), vec![1])]));
+    fs::write(folder.path().join("bot.zip"), pack(&files).unwrap()).unwrap();
+    assert_eq!(Upload::read(folder.path()).unwrap().unpack().unwrap(), files);
+}
