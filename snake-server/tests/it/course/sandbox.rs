@@ -112,7 +112,7 @@ fn escapes(user: Option<u32>, sandbox: &str, in_build: bool) -> String {
         let store = snake_server::store::ReadOnlyStore::open(&folder.join("snakefest.db")).unwrap();
         store.reader().submissions("C").texts(1).unwrap().0
     } else {
-        run(&folder, user, &format!("match --bot src:bot --sandbox {sandbox}")).err
+        run(&folder, user, &format!("match --bot src:bot --jobs 1 --sandbox {sandbox}")).err
     };
     if sandbox == "auto" {
         assert_eq!(folder.read("secret.txt"), "secret");
