@@ -14,6 +14,7 @@ use serde_json::Value;
 use snake_server::bots::{Bot, BotLog, BotSpec, Builder};
 
 const ROUNDS: usize = 7;
+const CLASS_ROUNDS: usize = 5;
 const HAND_INS: usize = 60;
 const STARTER: &str = include_str!("../../starters/python/bot.py");
 
@@ -27,7 +28,8 @@ fn main() -> Result<ExitCode> {
         fs::write(folder.path().join("bot.py"), STARTER)?;
         speed(folder.path())?;
         tokio::runtime::Runtime::new()?.block_on(start_up(folder.path()))?;
-        class(folder.path())?;
+        let seconds = (0..CLASS_ROUNDS).map(|_| class(tempfile::tempdir()?.path()));
+        report(&format!("judging {HAND_INS} Python hand-ins (s)"), seconds.collect::<Result<_>>()?);
     }
     Ok(ExitCode::SUCCESS)
 }
@@ -81,7 +83,7 @@ async fn start_up(folder: &Path) -> Result<()> {
 }
 
 /// All the hand-ins arrive at once. Each is built, tested and played against the two usual rivals.
-fn class(folder: &Path) -> Result<()> {
+fn class(folder: &Path) -> Result<f64> {
     fs::create_dir(folder.join("in"))?;
     let mut file = "name = 'Class'\n[submissions]\nfolder = 'in'\n".to_owned();
     for team in 0..HAND_INS {
@@ -91,12 +93,12 @@ fn class(folder: &Path) -> Result<()> {
     fs::write(folder.join("course.toml"), file)?;
     let began = Instant::now();
     server(folder, "ladder course.toml --port 0 --games 1 --json")?;
-    let seconds = began.elapsed().as_secs();
+    let seconds = began.elapsed().as_secs_f64();
     let grades = server(folder, "grade course.toml --format json")?;
     let accepted = grades.as_array().into_iter().flatten().filter(|row| row["qualified"] == true);
     ensure!(accepted.count() == HAND_INS, "a hand-in was rejected: {grades}");
-    println!("{HAND_INS} Python hand-ins, all judged in {seconds} s");
-    Ok(())
+    eprintln!("a class took {seconds:.0} s");
+    Ok(seconds)
 }
 
 fn report(what: &str, mut figures: Vec<f64>) {

@@ -1,4 +1,5 @@
-//! The ladder's figures: `cargo bench -p snake-benches --bench ladder [-- GAMES]`.
+//! The ladder's figures: `cargo bench -p snake-benches --bench ladder [-- PART] [GAMES]`.
+//! PART is `ratings` or `store`. Without it, both are run.
 
 mod ratings;
 
@@ -36,9 +37,15 @@ fn main() -> ExitCode {
         return ExitCode::SUCCESS;
     }
     let games = env::args().find_map(|argument| argument.parse().ok()).unwrap_or(1_000_000);
-    ratings::print_coverage();
-    ratings::print_convergence();
-    ratings::print_cost();
+    let is_only = |part: &str| env::args().any(|argument| argument == part);
+    if !is_only("store") {
+        ratings::print_coverage();
+        ratings::print_convergence();
+        ratings::print_cost();
+    }
+    if is_only("ratings") {
+        return ExitCode::SUCCESS;
+    }
     let folder = tempfile::TempDir::new().unwrap();
     let entrants =
         (0..BOTS).map(|bot| format!("[[entrant]]\nname = 'Bot {bot}'\nbot = 'greedy'\n"));
