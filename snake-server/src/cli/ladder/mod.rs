@@ -113,6 +113,12 @@ pub async fn run(flags: Flags) -> Result<ExitCode, CliError> {
     server.set_contest(web::RunningContest::Ladder(ladder.clone()));
     print_stderr(format!("{}\nCtrl-C stops it.\n", server.banner()));
 
+    if hand_ins.is_some() {
+        let page = format!("{}/me", server.web_url());
+        print_stderr(format!(
+            "Entrants hand in at {page}, with a token from the console's slips.\n"
+        ));
+    }
     if ladder.view().paused.is_some() {
         print_stderr("The ladder was paused when it stopped. Resume it in the console.\n");
     }

@@ -126,6 +126,22 @@ impl Verdict {
         }
     }
 
+    /// Leaves each case only the output of its own game, and without that game's number, so that a
+    /// traceback can be read on a phone.
+    pub fn shorten_logs(&mut self) {
+        fn game_and_rest(line: &str) -> Option<(&str, &str)> {
+            line.strip_prefix("[game ")?.split_once(' ')
+        }
+        for case in &mut self.cases {
+            let own = case.log.iter().rev().find_map(|line| Some(game_and_rest(line)?.0));
+            let lines = case.log.iter().filter_map(|line| match game_and_rest(line) {
+                Some((game, rest)) => (Some(game) == own).then(|| format!("[{rest}")),
+                None => Some(line.clone()),
+            });
+            case.log = lines.collect();
+        }
+    }
+
     /// A line for each case that failed, fit for an entrant to read: it shows no board.
     /// Those that an earlier failure kept from being tried are left out.
     pub fn failures(&self) -> Vec<String> {

@@ -61,9 +61,13 @@ pub(super) async fn judge(
         let mut bot = Bot::new(name, BotSpec::Source(source.clone()), BotLog::default());
         let mut test = course.suite.run(&mut bot, |_| ()).await;
         test.hide_secret_answers();
+        test.shorten_logs();
         bot.stop().await;
         judgement.report = built.with_relative_paths(&test.report_for_author());
-        verdict.reason = test.failures().first().map(|failure| format!("it failed {failure}"));
+        verdict.reason = test.failures().first().map(|failure| {
+            let (case, why) = failure.split_once(": ").unwrap_or((failure, ""));
+            format!("it failed the test \"{case}\": {why}")
+        });
         for rival in course.config.rivals.iter().filter(|_| test.qualifies()) {
             verdict.scores.extend(score(source, rival, course, seed).await);
         }

@@ -174,7 +174,8 @@ fn entrant_view(state: &LadderState, standing: Standing) -> Option<EntrantView> 
     let entrant = state.entrants.by_player.get(&standing.player)?;
     let suspension = suspension(state, standing.player);
     let qualifier = &state.entrants.qualifier;
-    let qualification = qualifier.status(standing.player);
+    let awaits_hand_in = entrant.bot.is_none() && entrant.session.is_none();
+    let qualification = qualifier.status(standing.player).filter(|_| !awaits_hand_in);
     let failures = qualifier.failed_cases(standing.player);
     let report = qualifier.report(standing.player).filter(|_| entrant.session.is_none());
     let log = match (&suspension, state.entrants.bots.log(&entrant.name)) {

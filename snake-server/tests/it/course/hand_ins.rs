@@ -92,7 +92,11 @@ fn a_course_goes_from_hand_ins_through_its_ladder_and_fest_to_grades() {
     folder.write("crash.py", "raise ValueError('oops')");
     submit("crash.py").assert_output(
         1,
-        &["File \"crash.py\"", "ValueError: oops", "is rejected: it failed the handshake"],
+        &[
+            "File \"crash.py\"",
+            "ValueError: oops",
+            "is rejected: it failed the test \"the handshake\"",
+        ],
     );
     assert!(
         ladder.verdict(&token(&folder, "Cobras"))["output"]

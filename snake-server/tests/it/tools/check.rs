@@ -170,6 +170,9 @@ async fn the_authors_report_has_no_secret_board_and_no_output_from_one() {
     hidden.hide_secret_answers();
     let wrong_move = "the long way round: it made a wrong move in this secret position";
     assert_eq!(hidden.failures().last().unwrap(), wrong_move);
+    hidden.shorten_logs();
+    let report = hidden.report_for_author();
+    assert!(report.contains("  | [tick 0] ") && !report.contains("[game"), "{report}");
 }
 
 struct OneEntrant(Arc<Session>);
