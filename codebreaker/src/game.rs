@@ -13,6 +13,11 @@ pub type Responses = Vec<(PlayerId, Response)>;
 pub trait Game: Send + 'static {
     const NAME: &str;
 
+    /// Whether `line` asks to leave, in a word other than the protocol's `EXIT`.
+    fn is_request_to_leave(_line: &str) -> bool {
+        false
+    }
+
     fn join(&mut self, player: PlayerId) -> Response;
 
     /// Takes the line that `player` was asked for.

@@ -78,13 +78,23 @@ impl HitAndBlow {
 impl Game for HitAndBlow {
     const NAME: &str = "Hit & Blow";
 
+    fn is_request_to_leave(line: &str) -> bool {
+        line.trim().eq_ignore_ascii_case("quit")
+    }
+
     fn join(&mut self, _: PlayerId) -> Response {
         Response::ask(format!("{GREETING}\n{MENU}"))
     }
 
     fn answer(&mut self, player: PlayerId, line: &str) -> Responses {
+        let wants_help = ["help", "?"].iter().any(|word| line.trim().eq_ignore_ascii_case(word));
+        let is_waiting = self.waiting == Some(player);
         let responses = match self.round_of(player) {
+            Some(round) if wants_help => vec![(player, round.help(player))],
             Some(round) => round.guess(player, line),
+            None if wants_help && !is_waiting => {
+                vec![(player, Response::ask(format!("{}\n{MENU}", round::rules())))]
+            }
             None => self.choose(player, line),
         };
         self.forget_closed(responses)

@@ -8,6 +8,15 @@ use crate::protocol::Response;
 /// Shared evenly among the players.
 const GUESSES: usize = 8;
 
+pub fn rules() -> String {
+    format!(
+        "The code is 4 pegs, repeats allowed: {}.\n\
+         A hit is the right colour in the right place; a blow is the right colour in the wrong place.\n\
+         Type 4 numbers or colour names, separated by spaces.",
+        pegs::legend()
+    )
+}
+
 pub struct Round {
     code: Code,
     /// In the order of their turns.
@@ -28,14 +37,12 @@ impl Round {
                 self.guesses_each()
             ),
         };
-        let rules = format!(
-            "{introduction}\n\
-             The code is 4 pegs, repeats allowed: {}.\n\
-             A hit is the right colour in the right place; a blow is the right colour in the wrong place.\n\
-             Type 4 numbers or colour names, separated by spaces.",
-            pegs::legend()
-        );
-        self.respond_to_each(|player| self.next_turn(player, &rules))
+        let message = format!("{introduction}\n{}", rules());
+        self.respond_to_each(|player| self.next_turn(player, &message))
+    }
+
+    pub fn help(&self, player: PlayerId) -> Response {
+        self.next_turn(player, &format!("{}\nType quit to leave.", rules()))
     }
 
     pub fn guess(&mut self, guesser: PlayerId, line: &str) -> Responses {

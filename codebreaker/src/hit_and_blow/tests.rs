@@ -45,6 +45,14 @@ fn a_bad_choice_shows_the_menu_again() {
 }
 
 #[test]
+fn help_gives_the_rules_and_costs_no_guess() {
+    let [at_the_menu] = expect(game(&[]).answer(ANN, "Help"), [(ANN, Ask)]);
+    assert!(at_the_menu.contains("A hit is") && at_the_menu.ends_with(MENU), "{at_the_menu}");
+    let [in_a_round] = expect(pair().answer(ANN, " ? "), [(ANN, Ask)]);
+    assert!(in_a_round.contains("A hit is") && in_a_round.ends_with("Enter guess 1 of 4:"));
+}
+
+#[test]
 fn a_guess_is_answered_with_itself_and_its_score() {
     let [text] = expect(game(&[(ANN, " 1 ")]).answer(ANN, "red 3 3 6"), [(ANN, Ask)]);
     assert_eq!(

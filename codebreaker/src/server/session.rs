@@ -67,7 +67,9 @@ async fn serve_session<G: Game>(
             incoming = lines.next() => match incoming? {
                 Incoming::End => seat.leave(LeaveReason::Left),
                 Incoming::TooLong => seat.leave(LeaveReason::LineTooLong),
-                Incoming::Line(line) if is_exit(&line) => seat.leave(LeaveReason::Left),
+                Incoming::Line(line) if is_exit(&line) || G::is_request_to_leave(&line) => {
+                    seat.leave(LeaveReason::Left);
+                }
                 Incoming::Line(line) if asked => seat.answer(&line),
                 Incoming::Line(_) if early.len() == MAX_EARLY_LINES => {
                     seat.leave(LeaveReason::TooManyEarlyLines);

@@ -59,6 +59,14 @@ async fn pair(shared_game: &mut SharedGame<HitAndBlow>) -> (Client, Client) {
     (first, second)
 }
 
+#[tokio::test(start_paused = true)]
+async fn quit_leaves_hit_and_blow_even_out_of_turn() {
+    let (mut first, mut second) = pair(&mut shared_game()).await;
+    second.send("Quit\r\n").await;
+    assert!(second.rest().await.ends_with("Goodbye!\n"));
+    assert!(first.rest().await.contains("Your opponent has left"));
+}
+
 fn minutes_since(start: Instant) -> u64 {
     start.elapsed().as_secs() / 60
 }
