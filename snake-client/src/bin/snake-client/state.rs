@@ -120,6 +120,9 @@ impl ClientState {
             KeyCode::Esc => return Some(Command::Quit),
             KeyCode::Char('q') if confirming || !steering => return Some(Command::Quit),
             KeyCode::Char('q') => self.asked_to_quit = Some(now),
+            KeyCode::Up | KeyCode::Down if steering && self.arrows == Arrows::Relative => {
+                self.last_notice = Some(("Turn with ← and →, or steer with W A S D.".into(), now));
+            }
             _ if steering => {
                 let press = self
                     .arrows

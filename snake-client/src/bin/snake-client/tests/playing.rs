@@ -20,6 +20,7 @@ fn arrows_turn_and_letters_steer_by_the_compass_unless_the_arrows_do_too() {
     assert_eq!(state.key(KeyCode::Left, now), Some(Command::Steer(Press::Left)));
     assert_eq!(state.key(KeyCode::Right, now), Some(Command::Steer(Press::Right)));
     assert_eq!(state.key(KeyCode::Up, now), None);
+    assert_eq!(state.warning(now), Some("Turn with ← and →, or steer with W A S D."));
     for (letter, direction) in "wdsa".chars().zip(Direction::ALL) {
         assert_eq!(state.key(KeyCode::Char(letter), now), face(direction));
     }
