@@ -85,6 +85,10 @@ impl Driver {
                 self.fest.grace_periods().for_each(|grace| grace.count_down(began.elapsed()));
             }
             if let Some(request) = request {
+                // Frequent requests keep the countdown's own timer from ever firing.
+                if !was_paused && self.fest.grace_periods().next().is_some() {
+                    self.publisher.mark_stale();
+                }
                 self.answer(request, arena).await?;
             }
             self.fest.advance(arena).await?;

@@ -186,6 +186,18 @@ async fn guessing_tokens_is_slowed_and_the_rest_of_the_room_still_gets_in() {
 }
 
 #[tokio::test(start_paused = true)]
+async fn the_forfeit_countdown_goes_on_while_entrants_pages_are_polling() {
+    let test = TestFest::hosted(&file("grace = 30", 3, HUMAN)).await;
+    let _players = test.players(2).await;
+    test.command("start").await;
+    for _ in 0..35 {
+        sleep(Duration::from_millis(300)).await;
+        test.fest.entrant_view(&test.token("Ada")).await.unwrap();
+    }
+    assert_eq!(heat(&test.fest.view()).forfeit_in, Some(20));
+}
+
+#[tokio::test(start_paused = true)]
 async fn a_suspended_host_uses_up_no_grace() {
     let test = TestFest::hosted(&file("games = 1\ngrace = 60", 2, "")).await;
     let _ada = test.player("Ada", 75).await;
