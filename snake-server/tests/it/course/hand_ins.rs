@@ -67,7 +67,7 @@ impl Server {
 
     fn verdict(&self, token: &str) -> Value {
         eventually(|| {
-            let newest = self.get("/api/me/submissions", token)["submissions"][0].take();
+            let newest = self.get("/api/me/submissions", token)["submissions"][0].clone();
             (newest["status"] == "accepted" || newest["status"] == "rejected").then_some(newest)
         })
     }
