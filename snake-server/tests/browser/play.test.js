@@ -133,7 +133,7 @@ test("a phone steers by pad and by swipe, under a name made of markup", async (t
   const pad = (/** @type {number} */ directionIndex) =>
     phone.locator(`.dpad .${DIRECTIONS[directionIndex]}`).tap();
   for (const press of [pad, swipe, pad, swipe]) await turnRight(messages, press);
-  await phone.getByRole("heading", { name: `${MARKUP} ate` }).waitFor();
+  await phone.getByRole("heading", { name: "You ate" }).waitFor();
   for (const path of ["/games", "/games/1"]) {
     await other.goto(url + path);
     await assertMarkupIsText(other);

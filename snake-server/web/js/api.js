@@ -4,8 +4,12 @@
  * @typedef {{secret?: string, body?: object}} RequestOptions With a body, the request is a POST.
  */
 
+import { ConnectionState } from "./connection-state.js";
+
 const TIMEOUT_MS = 15_000;
 const FILE_TIMEOUT_MS = 120_000;
+/** The statuses of errors that may pass. A proxy answers 502 or 504 while the server is down. */
+const TRANSIENT_STATUSES = [0, 408, 429, 502, 503, 504];
 
 /** An error response from the server. The status is 0 if the server did not answer. */
 export class ApiError extends Error {
@@ -20,7 +24,7 @@ export class ApiError extends Error {
 
   /** Whether the same request may succeed if it is sent again. */
   isTransient() {
-    return [0, 408, 503].includes(this.status);
+    return TRANSIENT_STATUSES.includes(this.status);
   }
 }
 
@@ -85,37 +89,48 @@ async function request(path, { secret, body }, timeoutMs, read) {
   const headers = {};
   if (body) headers["Content-Type"] = isFile ? "application/octet-stream" : "application/json";
   if (secret) headers.Authorization = `Bearer ${encodeURIComponent(secret)}`;
-  let response, content;
+  const abort = new AbortController();
+  const timer = setTimeout(() => abort.abort(), timeoutMs);
   try {
-    response = await fetch(`/api${path}`, {
+    const response = await fetch(`/api${path}`, {
       method: body ? "POST" : "GET",
       headers,
       body: isFile ? body : body && JSON.stringify(body),
-      signal: AbortSignal.timeout(timeoutMs),
+      signal: abort.signal,
     });
-    content = await (response.ok ? read(response) : response.json());
-  } catch {
-    throw new ApiError(0, "the server is not answering");
+    if (response.ok) return await read(response);
+    // A proxy's error page is not JSON.
+    const content = await response.json().catch(() => null);
+    const message = content?.error ?? `the server answered with error ${response.status}`;
+    throw new ApiError(response.status, message);
+  } catch (error) {
+    throw error instanceof ApiError ? error : new ApiError(0, "the server is not answering");
+  } finally {
+    clearTimeout(timer);
   }
-  if (!response.ok) throw new ApiError(response.status, content.error);
-  return content;
 }
 
 /**
  * Calls `refresh` now and then every `ms`, until it returns false. It waits while the tab is
- * hidden. After an API error it shows the error banner and keeps polling.
+ * hidden. An API error is shown on the banner, and ends the polling unless it may pass.
  * @param {number} ms
  * @param {() => Promise<unknown>} refresh
+ * @returns {Promise<boolean>} False if an error ended the polling.
  */
 export async function poll(ms, refresh) {
+  const state = new ConnectionState("http");
   for (;;) {
     try {
       const again = await refresh();
-      setErrorBanner(null);
-      if (again === false) return;
+      state.clear();
+      if (again === false) return true;
     } catch (error) {
       if (!(error instanceof ApiError)) throw error;
-      setErrorBanner(error);
+      if (!error.isTransient()) {
+        state.refused(error.message);
+        return false;
+      }
+      state.retrying(error.message);
     }
     await new Promise((resolve) => setTimeout(resolve, ms));
     if (document.hidden) {
@@ -124,12 +139,4 @@ export async function poll(ms, refresh) {
       );
     }
   }
-}
-
-/** @param {ApiError | null} error */
-export function setErrorBanner(error) {
-  const banner = document.querySelector(".error-banner");
-  if (!banner) return;
-  banner.toggleAttribute("hidden", !error);
-  if (error) banner.textContent = `Trying again: ${error.message}.`;
 }

@@ -71,6 +71,18 @@ export function onClick(parent, name, handle) {
   });
 }
 
+/**
+ * Calls `handle` when a form inside `parent` is submitted, and keeps the browser on this page.
+ * @param {Element} parent
+ * @param {() => void} handle
+ */
+export function onSubmit(parent, handle) {
+  parent.addEventListener("submit", (event) => {
+    event.preventDefault();
+    handle();
+  });
+}
+
 /** @param {string} title */
 export function setTitle(title) {
   document.title = `${title} · Snake Fest`;

@@ -98,14 +98,15 @@ export function formatList(names) {
 /**
  * @param {Death} death
  * @param {SnakeName[]} snakes
+ * @param {"itself" | "yourself"} itself
  */
-export function describeDeath({ cause, by }, snakes) {
+export function describeDeath({ cause, by }, snakes, itself = "itself") {
   const rival = snakes.find(({ id }) => id === by)?.name;
   /** @type {Record<string, string>} */
   const causes = {
     starved: "starved",
     wall: "hit the wall",
-    self: "ran into itself",
+    self: `ran into ${itself}`,
     body: `ran into ${rival ?? "another snake"}`,
     head_on: rival ? `met ${rival} head-on` : "died in a head-on",
   };

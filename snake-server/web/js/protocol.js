@@ -7,6 +7,8 @@
  * @typedef {{tick: number, cause: string, by: number | null}} Death
  * @typedef {{width: number, height: number, health: number, winner: string}} Rules
  * @typedef {{id: number, name: string}} SnakeName
+ * @typedef {"easy" | "normal" | "hard"} Level
+ * @typedef {{name: string, wins: number, games: number}} TallyRow
  *
  * @typedef {object} Snake
  * @property {number} id
@@ -49,12 +51,17 @@
  * @property {string[]} players
  * @property {number} seats
  * @property {number | null} starts_in_ms
+ * @property {Level} [level]
+ * @property {{playing: number | null, tally: TallyRow[]}} [friends]
  *
  * @typedef {{game: number, ticks: number, results: SnakeResult[]}} Outcome
- * @typedef {{type: "end"} & Outcome} End
+ * @typedef {{type: "end", voidReason?: string} & Outcome} End `voidReason` is not sent:
+ *   `Connection` copies it from the game's `void` message.
+ * @typedef {{type: "pause", game: number, paused: boolean}} Pause
+ * @typedef {{type: "void", game: number, reason: string}} VoidMessage
  * @typedef {{type: "welcome", name: string, resume: string}} Welcome
- * @typedef {{type: "error", code: string, message: string}} ErrorMessage
- * @typedef {Welcome | Lobby | Start | Snapshot | End | ErrorMessage} Message
+ * @typedef {{type: "error", code: string, message: string, field?: string}} ErrorMessage
+ * @typedef {Welcome | Lobby | Start | Snapshot | Pause | VoidMessage | End | ErrorMessage} Message
  */
 
 export {};

@@ -30,7 +30,7 @@ function storageItem(key, storage) {
 
 export const storedGuestName = storageItem("name", () => localStorage);
 // Classroom computers are shared, so credentials are kept only until the tab is closed.
-export const storedResumeToken = storageItem("seat", () => sessionStorage);
+export const storedSeat = storageItem("seat", () => sessionStorage);
 export const storedToken = storageItem("token", () => sessionStorage);
 export const storedHostSecret = storageItem("secret", () => sessionStorage);
 

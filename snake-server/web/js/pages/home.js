@@ -8,7 +8,7 @@
 
 import { api, poll } from "../api.js";
 import { pageSection } from "../components.js";
-import { h, render } from "../dom.js";
+import { h, onSubmit, render } from "../dom.js";
 import { heatName } from "../fest/names.js";
 import { unfinishedHeats } from "../fest/unfinished-heats.js";
 import { formatCount, formatList } from "../format.js";
@@ -17,7 +17,7 @@ import { icon } from "../icons.js";
 import { joinInstructions } from "../join-instructions.js";
 import { pitName } from "../pit-names.js";
 import { GamePreview } from "../pit/game-preview.js";
-import { nameField, onNameSubmit } from "../pit/guest-name.js";
+import { nameField } from "../pit/guest-name.js";
 
 const STARTER_LANGUAGES = ["Python", "Java", "JavaScript", "C", "Rust"];
 
@@ -40,7 +40,7 @@ export default function homePage(main, { contest, join }) {
       h("a", { class: "button large", href: "/watch" }, icon("eye"), "Watch bots play"),
     ),
   );
-  onNameSubmit(form, () => location.assign("/play"));
+  onSubmit(form, () => location.assign("/play"));
   const intro = h(
     "div",
     "intro",

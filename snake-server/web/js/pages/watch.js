@@ -4,7 +4,6 @@
  */
 
 import { h, setTitle } from "../dom.js";
-import { formatSentence } from "../format.js";
 import { EXHIBITION, pitName } from "../pit-names.js";
 import { GameView } from "../pit/game-view.js";
 import { LiveGame } from "../pit/live-game.js";
@@ -18,9 +17,12 @@ export default function watchPage(main) {
   const liveGame = new LiveGame(gameView);
   setTitle(pitName(pit));
   gameView.mount(main);
-  gameView.setTitle(pitName(pit));
-  gameView.showIdle();
-  gameView.setOverlay(h("div", "card", h("p", {}, "Waiting for the next game…")));
+  const showWaiting = () => {
+    gameView.setTitle(pitName(pit));
+    gameView.showIdle();
+    gameView.setOverlay(h("div", "card", h("p", {}, "Waiting for the next game…")));
+  };
+  showWaiting();
   const playUrl = pit === EXHIBITION ? "/play" : `/play?${new URLSearchParams({ pit })}`;
   gameView.belowScores.append(h("a", { class: "button primary", href: playUrl }, "Take them on"));
 
@@ -31,8 +33,8 @@ export default function watchPage(main) {
     } else if (message.type === "end") {
       const replay = h("a", { class: "button", href: `/games/${message.game}` }, "Replay");
       gameView.setOverlay(resultCard(message, null, replay));
-    } else if (message.type === "error") {
-      gameView.setOverlay(h("div", "card", h("p", {}, formatSentence(message.message))));
+    } else if (message.type === "welcome") {
+      showWaiting();
     }
   }).watch({ pit });
 }

@@ -1,13 +1,15 @@
 /**
- * The WebSocket connection to the server. It sends `hello`, and reconnects when it drops.
+ * The WebSocket connection to the server. It sends `hello`, reconnects when it drops, and keeps its
+ * `ConnectionState` up to date.
  *
- * @import {ErrorMessage, Message} from "../protocol.js"
+ * @import {ErrorMessage, Message, VoidMessage} from "../protocol.js"
  *
  * @typedef {object} ConnectionHandler
  * @property {() => object} hello Returns the fields for each `hello` message.
  * @property {(message: Message) => void} receive
- * @property {() => void} [onDisconnect] Called when the connection is lost and will be retried.
  */
+
+import { ConnectionState } from "../connection-state.js";
 
 /** After these errors, reconnecting automatically would do harm or be useless. */
 const FATAL_ERROR_CODES = [
@@ -19,21 +21,21 @@ const FATAL_ERROR_CODES = [
   "too_large",
 ];
 const RETRY_MS = [100, 250, 500, 1000, 2000];
+const RETRY_WHEN_FULL_MS = 5000;
 const CONNECT_TIMEOUT_MS = 5000;
 /** A snapshot this late means that the connection is dead. Losing Wi-Fi does not close a socket. */
 const OVERDUE_MS = 3000;
-/**
- * Replaces `OVERDUE_MS` once a new socket repeats the last tick, which shows that the game is
- * paused.
- */
-const PAUSED_OVERDUE_MS = 20_000;
 
 export class Connection {
   #handler;
+  #state = new ConnectionState("socket");
   /** @type {WebSocket | undefined} */
   #socket;
   #retries = 0;
-  #newestTick = -1;
+  /** No snapshot is due while the game is paused. */
+  #isPaused = false;
+  /** @type {VoidMessage | undefined} */
+  #lastVoid;
   /** @type {ReturnType<typeof setTimeout> | undefined} */
   #timer;
 
@@ -41,7 +43,8 @@ export class Connection {
   constructor(handler) {
     this.#handler = handler;
     this.open();
-    // A page restored by the Back button has lost its socket.
+    // A page that the browser keeps for the Back button must not hold a place in a lobby.
+    addEventListener("pagehide", () => this.close());
     addEventListener("pageshow", ({ persisted }) => {
       if (persisted) location.reload();
     });
@@ -49,23 +52,20 @@ export class Connection {
 
   /** Closes any current socket, and opens a new one. */
   open() {
-    this.close();
+    this.#closeSocket();
     const scheme = location.protocol === "https:" ? "wss" : "ws";
     const socket = new WebSocket(`${scheme}://${location.host}/ws`);
     this.#socket = socket;
     socket.onopen = () => this.send({ type: "hello", protocol: 1, ...this.#handler.hello() });
     socket.onmessage = ({ data }) => this.#receive(JSON.parse(data));
-    socket.onclose = () => this.#retry();
-    this.#timer = setTimeout(() => this.#retry(), CONNECT_TIMEOUT_MS);
+    socket.onclose = () => this.#onLost();
+    this.#timer = setTimeout(() => this.#onLost(), CONNECT_TIMEOUT_MS);
   }
 
+  /** Closes the connection until `open` is called, and takes its state off the banner. */
   close() {
-    clearTimeout(this.#timer);
-    const socket = this.#socket;
-    this.#socket = undefined;
-    if (!socket) return;
-    socket.onopen = socket.onmessage = socket.onclose = null;
-    socket.close();
+    this.#closeSocket();
+    this.#state.clear();
   }
 
   isOpen() {
@@ -80,25 +80,66 @@ export class Connection {
     if (this.isOpen()) this.#socket?.send(JSON.stringify(message));
   }
 
+  #closeSocket() {
+    clearTimeout(this.#timer);
+    const socket = this.#socket;
+    this.#socket = undefined;
+    if (!socket) return;
+    socket.onopen = socket.onmessage = socket.onclose = null;
+    socket.close();
+  }
+
   /** @param {Message} message */
   #receive(message) {
-    clearTimeout(this.#timer);
-    if (message.type === "welcome") this.#retries = 0;
-    if (message.type === "snapshot" && message.due_in_ms !== null) {
-      const timeout = message.tick === this.#newestTick ? PAUSED_OVERDUE_MS : OVERDUE_MS;
-      this.#timer = setTimeout(() => this.#retry(), message.due_in_ms + timeout);
-      this.#newestTick = message.tick;
+    if (message.type !== "error") clearTimeout(this.#timer);
+    if (message.type === "welcome") {
+      this.#retries = 0;
+      this.#state.clear();
+    } else if (message.type === "start") {
+      this.#isPaused = false;
+    } else if (message.type === "pause") {
+      this.#isPaused = message.paused;
+    } else if (message.type === "snapshot" && message.due_in_ms !== null && !this.#isPaused) {
+      this.#timer = setTimeout(() => this.#onLost(), message.due_in_ms + OVERDUE_MS);
+    } else if (message.type === "void") {
+      this.#lastVoid = message;
+    } else if (message.type === "end" && message.game === this.#lastVoid?.game) {
+      message.voidReason = this.#lastVoid.reason;
+    } else if (message.type === "error") {
+      this.#onError(message);
     }
-    if (message.type === "error" && isFatal(message)) this.close();
     this.#handler.receive(message);
   }
 
-  #retry() {
-    this.close();
-    const delay = RETRY_MS[this.#retries] ?? RETRY_MS.at(-1);
+  /** @param {ErrorMessage} error */
+  #onError(error) {
+    if (isFatal(error)) {
+      this.#closeSocket();
+      this.#state.refused(error.message);
+    } else if (error.code === "shutdown") {
+      this.#state.stopped();
+      this.#onLost();
+    } else if (error.code === "full") {
+      // This server is running, whatever the one before it said.
+      this.#state.clear();
+      this.#retry(error.message, RETRY_WHEN_FULL_MS);
+    }
+  }
+
+  #onLost() {
+    const delay = RETRY_MS[Math.min(this.#retries, RETRY_MS.length - 1)];
     this.#retries += 1;
-    this.#timer = setTimeout(() => this.open(), delay);
-    this.#handler.onDisconnect?.();
+    this.#retry("the server is not answering", delay);
+  }
+
+  /**
+   * @param {string} reason
+   * @param {number | undefined} delayMs
+   */
+  #retry(reason, delayMs) {
+    this.#closeSocket();
+    this.#state.retrying(reason);
+    this.#timer = setTimeout(() => this.open(), delayMs);
   }
 }
 

@@ -56,6 +56,12 @@ export class GamePreview {
       render(this.#badge, h("span", "tag live", "Live"));
     } else if (message.type === "snapshot") {
       this.#board.show(message, this.#tickInterval.update(message));
+    } else if (message.type === "pause" && message.paused) {
+      render(this.#badge, h("span", "tag pending", "Paused"));
+    } else if (message.type === "pause") {
+      render(this.#badge, h("span", "tag live", "Live"));
+    } else {
+      render(this.#badge);
     }
   }
 }

@@ -107,6 +107,11 @@ export class GameView {
     );
   }
 
+  /** Stops the clock of a game that has no result. */
+  markVoid() {
+    render(this.#clock, h("b", {}, "Void"));
+  }
+
   /** @param {Outcome} outcome */
   finish({ results, ticks }) {
     if (!this.start || !this.snapshot) return;

@@ -15,7 +15,7 @@ export function guestName() {
   return name;
 }
 
-/** The name input. Put it in a form that `onNameSubmit` listens to. */
+/** The name input. It stores the name as it is typed, so that any link into a game keeps it. */
 export function nameField() {
   const attributes = {
     name: "name",
@@ -24,19 +24,7 @@ export function nameField() {
     autocomplete: "nickname",
     spellcheck: "false",
   };
-  return h("label", "field", "Your name", h("input", attributes));
-}
-
-/**
- * When a form inside `parent` is submitted, stores its name field, if any, and calls `play`.
- * @param {HTMLElement} parent
- * @param {() => void} play
- */
-export function onNameSubmit(parent, play) {
-  parent.addEventListener("submit", (event) => {
-    event.preventDefault();
-    const name = new FormData(/** @type {HTMLFormElement} */ (event.target)).get("name");
-    if (name !== null) storedGuestName.set(String(name));
-    play();
-  });
+  const input = h("input", attributes);
+  input.addEventListener("input", () => storedGuestName.set(input.value));
+  return h("label", "field", "Your name", input);
 }

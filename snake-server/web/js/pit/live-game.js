@@ -1,50 +1,90 @@
 /**
- * Shows a live game's messages in a game view, with a countdown before the game starts.
+ * Shows a live game's messages in a game view: its snapshots, its countdowns, and a card while it
+ * is paused or once it is void.
  *
- * @import {Message} from "../protocol.js"
+ * @import {Child} from "../dom.js"
+ * @import {Message, Snapshot} from "../protocol.js"
  * @import {GameView} from "./game-view.js"
+ *
+ * @typedef {"none" | "running" | "paused" | "over" | "void"} GameState
  */
 
 import { h } from "../dom.js";
 import { describeResult } from "../format.js";
+import { voidCard } from "./result-card.js";
 import { TickIntervalEstimator } from "./tick-interval.js";
 
 /** A countdown is shown only for a wait longer than this. */
 const MIN_COUNTDOWN_MS = 300;
 
 export class LiveGame {
+  /** @type {GameState} */
+  state = "none";
   #gameView;
+  #describePause;
   #tickInterval = new TickIntervalEstimator();
   /** @type {ReturnType<typeof setTimeout> | undefined} */
   #countdownTimer;
   /**
-   * The previous game's result, which is shown during the countdown. In a heat, the next game
+   * How the previous game ended, which is shown during the countdown. In a heat, the next game
    * begins too soon for the result card to be seen.
    */
   #lastResult = "";
 
-  /** @param {GameView} gameView */
-  constructor(gameView) {
+  /**
+   * @param {GameView} gameView
+   * @param {() => Child} [describePause] Returns the rest of the card that says Paused.
+   */
+  constructor(gameView, describePause) {
     this.#gameView = gameView;
+    this.#describePause = describePause;
   }
 
   /** @param {Message} message */
   receive(message) {
     const gameView = this.#gameView;
-    if (message.type === "start") {
-      this.#stopCountdown();
+    if (message.type === "welcome" || message.type === "error") {
+      // If the game is still running, a new connection is sent its `start` again.
+      if (this.state === "running" || this.state === "paused") this.#setState("none");
+    } else if (message.type === "start") {
+      this.#setState("running");
       gameView.begin(message);
-    } else if (message.type === "snapshot" && gameView.start) {
-      const { pace, tick_ms } = gameView.start;
-      this.#stopCountdown();
-      gameView.show(message, pace === "fixed" ? tick_ms : this.#tickInterval.update(message));
-      const wait = (message.due_in_ms ?? 0) - tick_ms;
-      // The first tick has a countdown, and so has the one after a pause.
-      if (wait > MIN_COUNTDOWN_MS) this.#countDown(performance.now() + wait);
-    } else if (message.type === "end") {
-      this.#stopCountdown();
+    } else if (message.type === "snapshot") {
+      this.#show(message);
+    } else if (message.type === "pause" && this.state === (message.paused ? "running" : "paused")) {
+      this.#setState(message.paused ? "paused" : "running");
+      const card = h("div", "card paused", h("h2", {}, "Paused"), this.#describePause?.());
+      gameView.setOverlay(message.paused && card);
+    } else if (message.type === "void") {
+      this.#setState("void");
+      gameView.markVoid();
+      gameView.setOverlay(voidCard(message.reason));
+      this.#lastResult = `The last game does not count: ${message.reason}`;
+    } else if (message.type === "end" && message.voidReason === undefined) {
+      this.#setState("over");
       gameView.finish(message);
       this.#lastResult = `Last game: ${describeResult(message.results)}`;
+    }
+  }
+
+  /** @param {GameState} state */
+  #setState(state) {
+    this.#stopCountdown();
+    this.state = state;
+    this.#gameView.element.dataset.state = state;
+  }
+
+  /** @param {Snapshot} snapshot */
+  #show(snapshot) {
+    const gameView = this.#gameView;
+    if (!gameView.start || this.state === "void") return;
+    const { pace, tick_ms } = gameView.start;
+    this.#stopCountdown();
+    gameView.show(snapshot, pace === "fixed" ? tick_ms : this.#tickInterval.update(snapshot));
+    const wait = (snapshot.due_in_ms ?? 0) - tick_ms;
+    // The first tick has a countdown, and so has the one after a pause.
+    if (wait > MIN_COUNTDOWN_MS && this.state === "running") {
+      this.#countDown(performance.now() + wait);
     }
   }
 

@@ -2,11 +2,19 @@
  * A player's session. It identifies the player, asks for games, and takes their seat back after a
  * reload or a dropped connection.
  *
- * @import {Message} from "../protocol.js"
+ * @import {ErrorMessage, Message} from "../protocol.js"
+ *
+ * @typedef {{token: string} | {ready: () => object}} Login An entrant's token, or a function that
+ *   returns the fields of a guest's `ready` message.
+ *
+ * @typedef {object} SessionHandler
+ * @property {(message: Message) => void} receive
+ * @property {(error: ErrorMessage) => void} onRefused The connection is closed until `play`.
+ * @property {() => void} onGameLost A guest's game was gone when the connection came back.
  */
 
-import { storedResumeToken } from "../storage.js";
-import { Connection } from "./connection.js";
+import { storedSeat } from "../storage.js";
+import { Connection, isFatal } from "./connection.js";
 import { guestName } from "./guest-name.js";
 
 /**
@@ -18,29 +26,29 @@ const RESUME_TIMEOUT_MS = 400;
 export class PlayerSession {
   /** Whether there is a living snake to steer. */
   alive = false;
-  /** @type {number | null} */
-  #you = null;
+  /** The id of the player's snake in their latest game. */
+  you = /** @type {number | null} */ (null);
   /** Whether the player is waiting for a game. */
   #wantsGame = true;
-  #resumeToken = storedResumeToken.get();
+  /** Whether a game has started for the player, and has not ended. */
+  #isInGame = false;
+  #resumeKey = takeStoredResumeKey();
   /** @type {ReturnType<typeof setTimeout> | undefined} */
   #resumeTimer;
   #login;
+  #handler;
   #connection;
 
   /**
-   * @param {{token: string} | {pit: string}} login An entrant, or a guest in a pit.
-   * @param {(message: Message) => void} receive
-   * @param {() => void} onDisconnect
+   * @param {Login} login
+   * @param {SessionHandler} handler
    */
-  constructor(login, receive, onDisconnect) {
+  constructor(login, handler) {
     this.#login = login;
+    this.#handler = handler;
     this.#connection = new Connection({
       hello: () => ({ human: true, ...this.#identity() }),
-      receive: (message) => {
-        if (this.#handleMessage(message)) receive(message);
-      },
-      onDisconnect,
+      receive: (message) => this.#receive(message),
     });
   }
 
@@ -48,10 +56,10 @@ export class PlayerSession {
   play() {
     this.#wantsGame = true;
     if (!this.#connection.isOpen()) return this.#connection.open();
-    if ("token" in this.#login) return this.#connection.send({ type: "ready" });
-    storedResumeToken.set(this.#resumeToken);
-    this.#connection.send({ type: "name", name: guestName() });
-    this.#connection.send({ type: "ready", pit: this.#login.pit });
+    if ("token" in this.#login) return this.send({ type: "ready" });
+    this.#storeResumeKey();
+    this.send({ type: "name", name: guestName() });
+    this.send({ type: "ready", ...this.#login.ready() });
   }
 
   /**
@@ -59,70 +67,92 @@ export class PlayerSession {
    * @param {string} to
    */
   turn(to) {
-    if (this.alive) this.#connection.send({ type: "turn", to });
+    if (this.alive) this.send({ type: "turn", to });
     return this.alive;
+  }
+
+  /** @param {object} message */
+  send(message) {
+    this.#connection.send(message);
   }
 
   #identity() {
     if ("token" in this.#login) return this.#login;
-    return this.#resumeToken === null ? { name: guestName() } : { resume: this.#resumeToken };
+    return this.#resumeKey === null ? { name: guestName() } : { resume: this.#resumeKey };
   }
 
-  /**
-   * Updates the session's state. Returns whether to pass the message on to the page.
-   * @param {Message} message
-   */
-  #handleMessage(message) {
+  #storeResumeKey() {
+    if (this.#resumeKey !== null) storedSeat.set(`${this.#resumeKey} ${location.href}`);
+  }
+
+  /** @param {Message} message */
+  #receive(message) {
+    if (message.type === "error") return this.#onError(message);
     const isEntrant = "token" in this.#login;
+    clearTimeout(this.#resumeTimer);
     if (message.type === "welcome") {
-      const wait = isEntrant || this.#resumeToken !== null ? RESUME_TIMEOUT_MS : 0;
-      if (!isEntrant) this.#resumeToken = message.resume;
-      clearTimeout(this.#resumeTimer);
+      const wait = isEntrant || this.#resumeKey !== null ? RESUME_TIMEOUT_MS : 0;
+      if (!isEntrant) this.#resumeKey = message.resume;
       this.#resumeTimer = setTimeout(() => this.#onNothingToResume(), wait);
+    } else if (message.type === "lobby") {
+      this.#isInGame = false;
     } else if (message.type === "start") {
-      clearTimeout(this.#resumeTimer);
-      this.#you = message.you;
+      this.you = message.you;
       this.#wantsGame = false;
-      this.alive = true;
+      this.#isInGame = this.alive = true;
+      this.#storeResumeKey();
     } else if (message.type === "snapshot") {
-      if (this.alive && !message.snakes[(this.#you ?? 0) - 1]?.alive) this.#stopPlaying();
-    } else if (message.type === "end") {
-      clearTimeout(this.#resumeTimer);
-      this.#stopPlaying();
-      this.#wantsGame = false;
+      if (this.alive && !message.snakes[(this.you ?? 0) - 1]?.alive) this.#stopSteering();
+    } else if (message.type === "end" || message.type === "void") {
+      this.#stopSteering();
+      this.#wantsGame = this.#isInGame = false;
       if (isEntrant) this.play();
-    } else if (message.type === "error") {
-      return this.#handleError(message.code);
     }
-    return true;
+    this.#handler.receive(message);
+  }
+
+  #onNothingToResume() {
+    if (!this.#connection.isOpen()) return;
+    const wasInGame = this.#isInGame;
+    this.#isInGame = this.alive = false;
+    if (this.#wantsGame || "token" in this.#login) this.play();
+    else if (wasInGame) this.#handler.onGameLost();
+  }
+
+  /** With no living snake, a reload should start afresh. */
+  #stopSteering() {
+    this.alive = false;
+    storedSeat.set(null);
   }
 
   /**
-   * Called when there was no game to resume. Asks for a game if the player was waiting for one, was
-   * cut off in the middle of one, or is an entrant.
+   * `Connection` deals with `shutdown`. `bad_message` is harmless: it is the answer to a message
+   * that reaches the server just after a game starts or ends.
+   * @param {ErrorMessage} error
    */
-  #onNothingToResume() {
-    const needsGame = this.#wantsGame || this.alive || "token" in this.#login;
-    this.alive = false;
-    if (needsGame && this.#connection.isOpen()) this.play();
+  #onError(error) {
+    if (!isFatal(error) && error.code !== "full") return;
+    const hasExpired = error.code === "denied" && "ready" in this.#login && this.#resumeKey;
+    // The card that the handler shows replaces the banner.
+    this.#connection.close();
+    // A session that was refused a name may already be queued under its old one.
+    if (hasExpired || error.code === "bad_name") this.#resumeKey = null;
+    this.#stopSteering();
+    if (hasExpired) this.#connection.open();
+    else this.#handler.onRefused(error);
   }
+}
 
-  /** Forgets the stored resume token: with no living snake, a reload should start afresh. */
-  #stopPlaying() {
-    this.alive = false;
-    storedResumeToken.set(null);
-  }
-
-  /** @param {string} code */
-  #handleError(code) {
-    if (code === "denied" && "pit" in this.#login && this.#resumeToken !== null) {
-      this.#resumeToken = null;
-      storedResumeToken.set(null);
-      this.#connection.open();
-      return false;
-    }
-    // The server answers `bad_message` to a `ready` or `turn` that reaches it just after a game
-    // starts or ends. That is harmless.
-    return code !== "bad_message";
-  }
+/**
+ * Returns the key to the seat that this page had before a reload. A player who comes by a link has
+ * left that game, and wants a new one.
+ */
+function takeStoredResumeKey() {
+  const [key = null, address] = storedSeat.get()?.split(" ") ?? [];
+  const [navigation] = /** @type {PerformanceNavigationTiming[]} */ (
+    performance.getEntriesByType("navigation")
+  );
+  if (navigation?.type !== "navigate" && address === location.href) return key;
+  storedSeat.set(null);
+  return null;
 }

@@ -22,7 +22,10 @@ export class Spectator {
     if (this.#connection) return sendWatch();
     this.#connection = new Connection({
       hello: () => ({}),
-      receive: (message) => (message.type === "welcome" ? sendWatch() : this.#receive(message)),
+      receive: (message) => {
+        if (message.type === "welcome") sendWatch();
+        this.#receive(message);
+      },
     });
   }
 

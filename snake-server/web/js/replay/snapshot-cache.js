@@ -4,7 +4,7 @@
  * @import {Snapshot} from "../protocol.js"
  */
 
-import { ApiError, api, setErrorBanner } from "../api.js";
+import { api, poll } from "../api.js";
 
 const BATCH_TICKS = 128;
 /** The first batch after a seek is small, so that the board keeps up with the scrubber. */
@@ -44,27 +44,29 @@ export class SnapshotCache {
     return this.#snapshots.get(tick);
   }
 
-  /** Sends one request at a time, each for the tick that is wanted at that moment. */
+  /**
+   * Sends one request at a time, each for the tick that is wanted at that moment. After an error
+   * that cannot pass, it sends no more.
+   */
   async #fetchMissing() {
     this.#fetching = true;
-    for (let batch = this.#nextBatch(); batch; batch = this.#nextBatch()) {
-      try {
-        const path = `/games/${this.#game}/snapshots?from=${batch.from}&limit=${batch.limit}`;
-        /** @type {{snapshots: Snapshot[]}} */
-        const { snapshots } = await api(path);
-        for (const snapshot of snapshots) this.#snapshots.set(snapshot.tick, snapshot);
-        for (const tick of this.#snapshots.keys()) {
-          if (Math.abs(tick - this.#wantedTick) > KEEP_TICKS) this.#snapshots.delete(tick);
-        }
-        setErrorBanner(null);
-        this.#onBatch();
-      } catch (error) {
-        if (!(error instanceof ApiError)) throw error;
-        setErrorBanner(error);
-        await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
-      }
+    while (this.#nextBatch()) {
+      if (!(await poll(RETRY_MS, () => this.#fetchBatch().then(() => false)))) return;
     }
     this.#fetching = false;
+  }
+
+  async #fetchBatch() {
+    const batch = this.#nextBatch();
+    if (!batch) return;
+    const path = `/games/${this.#game}/snapshots?from=${batch.from}&limit=${batch.limit}`;
+    /** @type {{snapshots: Snapshot[]}} */
+    const { snapshots } = await api(path);
+    for (const snapshot of snapshots) this.#snapshots.set(snapshot.tick, snapshot);
+    for (const tick of this.#snapshots.keys()) {
+      if (Math.abs(tick - this.#wantedTick) > KEEP_TICKS) this.#snapshots.delete(tick);
+    }
+    this.#onBatch();
   }
 
   #nextBatch() {
