@@ -23,7 +23,10 @@ export function gameList(
   query = () => "",
 ) {
   const rows = games.map((game) => {
-    const best = game.results.toSorted((a, b) => a.rank - b.rank).slice(0, SNAKES_SHOWN);
+    const best = game.results
+      .slice()
+      .sort((a, b) => a.rank - b.rank)
+      .slice(0, SNAKES_SHOWN);
     const snakes = best.map(({ id, name, rank, score }) =>
       h(
         "span",

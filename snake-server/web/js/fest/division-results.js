@@ -21,7 +21,7 @@ const MEDAL_SKINS = [4, 6, 2];
  */
 export function bracket(division) {
   const drawn = division.rounds.map((round) => column(round.title, heatCards(division, round)));
-  const lastDrawn = division.rounds.at(-1)?.number ?? 0;
+  const lastDrawn = division.rounds.slice(-1)[0]?.number ?? 0;
   const future = division.rounds_to_come.map((sizes, index) => {
     const number = lastDrawn + index + 1;
     const seats = (/** @type {number} */ length) => Array.from({ length }, () => h("li"));

@@ -47,7 +47,7 @@ export function classSection({ deadline_ms, rivals, entrants }) {
       ["Sent nothing", count(({ latest }) => !latest)],
     ]),
     table(
-      entrants.toSorted((a, b) => a.name.localeCompare(b.name, "en", { numeric: true })),
+      entrants.slice().sort((a, b) => a.name.localeCompare(b.name, "en", { numeric: true })),
       columns,
     ),
   );

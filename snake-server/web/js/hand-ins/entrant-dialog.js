@@ -7,6 +7,7 @@
 import { ApiError, api } from "../api.js";
 import { h, onClick, render } from "../dom.js";
 import { formatDateTime, formatSentence } from "../format.js";
+import { Modal } from "../modal.js";
 import { storedHostSecret } from "../storage.js";
 import { listenForDownloads, submissionList } from "./submission.js";
 
@@ -37,12 +38,10 @@ export function entrantDialog(parent) {
   const message = h("p", { role: "status" });
   const list = h("div", "page-section");
   const titleRow = h("div", "title-row", heading, closeButton);
-  const dialog = h(
-    "dialog",
+  const dialog = new Modal(
     { class: "hand-ins", "aria-labelledby": heading.id },
     h("div", "page-section", titleRow, facts, form, message, list),
   );
-  document.body.append(dialog);
 
   /** @param {string} text */
   const showError = (text) => render(message, h("span", "error-text", formatSentence(text)));
@@ -69,11 +68,11 @@ export function entrantDialog(parent) {
     render(message);
     render(list);
     until.value = localInputValue(entrant()?.deadline_ms ?? Date.now());
-    dialog.showModal();
+    dialog.open();
     refresh().catch(showApiError);
   });
   closeButton.addEventListener("click", () => dialog.close());
-  listenForDownloads(dialog, PATH, secret, showError);
+  listenForDownloads(dialog.element, PATH, secret, showError);
   form.addEventListener("submit", (event) => {
     event.preventDefault();
     const body = { name, until_ms: new Date(until.value).getTime() };
@@ -85,7 +84,7 @@ export function entrantDialog(parent) {
 
   return async (/** @type {ClassSummary} */ newSummary) => {
     summary = newSummary;
-    if (dialog.open) await refresh();
+    if (dialog.isOpen()) await refresh();
   };
 }
 

@@ -42,7 +42,7 @@ export function uploadForm(token, maxBytes, showError, onSent) {
 
   // The whole page takes a drop. Otherwise the browser would open a file that missed the form.
   const isFileDrag = (/** @type {DragEvent} */ { dataTransfer }) =>
-    form.checkVisibility() && dataTransfer?.types.includes("Files");
+    form.getClientRects().length > 0 && dataTransfer?.types.includes("Files");
   document.addEventListener("dragover", (event) => {
     if (!isFileDrag(event)) return;
     event.preventDefault();

@@ -46,10 +46,10 @@ export function festControls(fest, { entrants }) {
  * @param {HostEntrant[]} entrants
  */
 function divisionControls(division, entrants) {
-  const target = { division: division.division, round: division.rounds.at(-1)?.number };
+  const target = { division: division.division, round: division.rounds.slice(-1)[0]?.number };
   // Until the newest round begins, the round before it can still be replayed, so both are shown.
-  const begun = division.rounds.at(-1)?.heats.some(({ state }) => state !== "drawn");
-  const rounds = division.rounds.slice(begun ? -1 : -2).toReversed();
+  const begun = division.rounds.slice(-1)[0]?.heats.some(({ state }) => state !== "drawn");
+  const rounds = division.rounds.slice(begun ? -1 : -2).reverse();
   const cards = rounds.flatMap((round) =>
     round.heats.map((heat) => heatControls({ division, round, heat })),
   );
@@ -113,7 +113,7 @@ function heatControls(heatRef) {
 /** @param {HostEntrant[]} entrants */
 function entrantTable(entrants) {
   return table(
-    entrants.toSorted((a, b) => a.name.localeCompare(b.name)),
+    entrants.slice().sort((a, b) => a.name.localeCompare(b.name)),
     [
       ["Entrant", "", entrantCell],
       [

@@ -52,7 +52,7 @@ export function ladderControls(ladder, { file_error, entrants }) {
       "Entrants",
       h("small", "muted", "To add or retire one, edit the ladder's file and save it."),
       table(
-        entrants.toSorted((a, b) => a.name.localeCompare(b.name)),
+        entrants.slice().sort((a, b) => a.name.localeCompare(b.name)),
         [
           ["Entrant", "", entrantCell],
           ["Presence", "", ({ presence }) => statusTag(presence)],

@@ -13,27 +13,30 @@ import { formatNumber, formatPercent } from "../format.js";
  * @param {RatingPoint[]} history
  */
 export function ratingChart(history) {
-  const games = Math.max(1, history.at(-1)?.games ?? 0);
+  const games = Math.max(1, history.slice(-1)[0]?.games ?? 0);
   const gridValues = gridLines(
     Math.min(...history.map(({ rating, uncertainty }) => rating - uncertainty)),
     Math.max(...history.map(({ rating, uncertainty }) => rating + uncertainty)),
   );
   const low = gridValues[0] ?? 0;
-  const high = gridValues.at(-1) ?? 1;
+  const high = gridValues.slice(-1)[0] ?? 1;
   const yOf = (/** @type {number} */ rating) => (100 * (high - rating)) / (high - low);
   const points = (/** @type {number} */ deviations) =>
     history.map(
       (point) =>
         `${(100 * point.games) / games},${yOf(point.rating + deviations * point.uncertainty)}`,
     );
-  const label = `Rating over ${formatNumber(games)} games, now ${formatNumber(history.at(-1)?.rating ?? 0, 1)}`;
+  const label = `Rating over ${formatNumber(games)} games, now ${formatNumber(history.slice(-1)[0]?.rating ?? 0, 1)}`;
   return h(
     "figure",
     "rating-chart panel",
     h(
       "div",
       "y-axis",
-      gridValues.toReversed().map((value) => h("span", {}, formatNumber(value))),
+      gridValues
+        .slice()
+        .reverse()
+        .map((value) => h("span", {}, formatNumber(value))),
     ),
     svg(
       "svg",

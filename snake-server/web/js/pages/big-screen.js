@@ -84,6 +84,11 @@ function fullScreenButton() {
     { class: "button icon-only fullscreen-button", "aria-label": "Full screen" },
     icon("fullscreen"),
   );
-  button.addEventListener("click", () => document.documentElement.requestFullscreen());
+  // eslint-disable-next-line browser-support/scripts -- Safari 15 has full screen in its own menu.
+  const enterFullScreen = document.documentElement.requestFullscreen?.bind(
+    document.documentElement,
+  );
+  button.hidden = !enterFullScreen;
+  button.addEventListener("click", () => enterFullScreen());
   return button;
 }

@@ -68,11 +68,14 @@ function divisionSection(division) {
     "overline",
     `${format} · ${formatCount(games_in_heat, "game")} a heat`,
   );
-  const roundSections = rounds.toReversed().map((round, index) => {
-    const cards = h("div", "tiles", heatCards(division, round));
-    if (index === 0) return h("div", "page-section", h("h3", {}, round.title), cards);
-    return h("details", {}, h("summary", {}, round.title), cards);
-  });
+  const roundSections = rounds
+    .slice()
+    .reverse()
+    .map((round, index) => {
+      const cards = h("div", "tiles", heatCards(division, round));
+      if (index === 0) return h("div", "page-section", h("h3", {}, round.title), cards);
+      return h("details", {}, h("summary", {}, round.title), cards);
+    });
   const body =
     format === "knockout"
       ? [bracket(division), h("details", {}, h("summary", {}, "Table"), standingsTable(division))]

@@ -75,7 +75,7 @@ function resultsWithoutReplay({ results }) {
     describeResult(results),
     h("p", "muted", "This game's replay was not kept."),
     table(
-      results.toSorted((a, b) => a.rank - b.rank),
+      results.slice().sort((a, b) => a.rank - b.rank),
       [
         ["#", "rank", ({ rank }) => rank],
         ["Snake", "", ({ name }) => h("bdi", {}, name)],

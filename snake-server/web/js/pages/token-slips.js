@@ -24,6 +24,7 @@ import { storedHostSecret } from "../storage.js";
  */
 export default function tokenSlipsPage(main, { contest }) {
   setTitle("Token slips");
+  main.classList.add("slips-page");
   onClick(main, "print", () => print());
   return pollSignedIn(
     main,

@@ -180,8 +180,8 @@ export class Board {
    */
   #pose({ id, body, heading: direction }, progress) {
     const previous = this.#previous?.snakes[id - 1];
-    const oldTail = previous?.body.at(-1);
-    const tailMoved = oldTail !== undefined && String(oldTail) !== String(body.at(-1));
+    const oldTail = previous?.body[previous.body.length - 1];
+    const tailMoved = oldTail !== undefined && String(oldTail) !== String(body[body.length - 1]);
     const remaining = oldTail ? 1 - progress : 0;
     const turnAngle = ANGLES[direction] - ANGLES[previous?.heading ?? direction];
     const shortestTurn = Math.atan2(Math.sin(turnAngle), Math.cos(turnAngle));

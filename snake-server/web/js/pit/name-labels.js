@@ -46,13 +46,9 @@ export function drawNameLabels(context, poses, { names, you, cellPixels, steerin
     context.globalAlpha = steering ? 0.55 : 1;
     context.fillStyle = isOwn ? colour : `${DARK_COLOUR}b8`;
     context.beginPath();
-    context.roundRect(
-      x - labelWidth / 2,
-      y - labelHeight / 2,
-      labelWidth,
-      labelHeight,
-      labelHeight / 2,
-    );
+    const radius = labelHeight / 2;
+    context.arc(x - labelWidth / 2 + radius, y, radius, Math.PI / 2, -Math.PI / 2);
+    context.arc(x + labelWidth / 2 - radius, y, radius, -Math.PI / 2, Math.PI / 2);
     context.fill();
     context.fillStyle = isOwn ? DARK_COLOUR : colour;
     context.fillText(name, x, y + fontSize * 0.05);

@@ -152,6 +152,7 @@ function takeStoredResumeKey() {
   const [navigation] = /** @type {PerformanceNavigationTiming[]} */ (
     performance.getEntriesByType("navigation")
   );
+  // eslint-disable-next-line browser-support/scripts -- On iOS 15.0 the address alone decides.
   if (navigation?.type !== "navigate" && address === location.href) return key;
   storedSeat.set(null);
   return null;

@@ -18,10 +18,12 @@ export function renderScoreboard(list, start, { snakes }, results) {
   const byScore = start.rules.winner === "score";
   // A living snake sorts as if it died after every real tick.
   const deathTick = (/** @type {Snake} */ snake) => snake.death?.tick ?? 2 ** 32;
-  const order = snakes.toSorted(
-    (a, b) =>
-      rank(a.id) - rank(b.id) || (byScore ? b.score - a.score : 0) || deathTick(b) - deathTick(a),
-  );
+  const order = snakes
+    .slice()
+    .sort(
+      (a, b) =>
+        rank(a.id) - rank(b.id) || (byScore ? b.score - a.score : 0) || deathTick(b) - deathTick(a),
+    );
   const rows = snakes.map((snake) => {
     const { id, alive, death, health, score } = snake;
     const status = death ? describeDeath(death, start.snakes) : results && "survived";

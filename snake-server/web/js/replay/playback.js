@@ -51,6 +51,7 @@ export class Playback {
     this.#snapshots = new SnapshotCache(outcome.game, outcome.ticks, () => this.#showCurrentTick());
     this.#scrubber.max = String(outcome.ticks);
     gameView.begin(timeline.start);
+    gameView.element.classList.add("has-playback");
     gameView.belowBoard.append(this.#buildControls(timeline));
     this.#listen();
   }
@@ -113,7 +114,7 @@ export class Playback {
   #setPlaying(playing) {
     clearTimeout(this.#timer);
     this.#playing = playing;
-    this.#toggle.ariaLabel = playing ? "Pause" : "Play";
+    this.#toggle.setAttribute("aria-label", playing ? "Pause" : "Play");
     render(this.#toggle, icon(playing ? "pause" : "play"));
   }
 

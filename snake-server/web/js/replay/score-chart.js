@@ -17,7 +17,7 @@ const DASHES = ["none", "14 3", "3 2", "12 3 3 3"];
  * @param {SnakeResult[]} results
  */
 export function scoreChart({ ticks, scores }, results) {
-  const lastTick = Math.max(1, ticks.at(-1) ?? 0);
+  const lastTick = Math.max(1, ticks.slice(-1)[0] ?? 0);
   const topScore = Math.max(1, ...results.map(({ score }) => score));
   const lines = results.map(({ id, death }) => {
     const end = death?.tick ?? lastTick;
