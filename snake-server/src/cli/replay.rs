@@ -16,6 +16,7 @@ use super::{CliError, Interrupt, output, sandbox::SandboxFlag};
 use crate::{
     bots::BotLog,
     game::Timing,
+    text::name_key,
     tools::{
         NamedSpec,
         replay::{Question, messages, position_at, summary},
@@ -120,7 +121,10 @@ impl Flags {
     fn snake_for(&self, bot: &NamedSpec, replay: &Replay, tick: u32) -> Result<usize, String> {
         let (snakes, last) = (&replay.outcome().results, replay.outcome().ticks);
         let moves_until = |snake: &Placing| snake.death.map_or(last, |death| death.tick);
-        let named = |name: &str| snakes.iter().find(|snake| snake.name == name);
+        let named = |name: &str| {
+            let exact = snakes.iter().find(|snake| snake.name == name);
+            exact.or_else(|| snakes.iter().find(|snake| name_key(&snake.name) == name_key(name)))
+        };
         let snake = match &self.snake {
             Some(wanted) => {
                 named(wanted).or_else(|| snakes.iter().find(|s| s.id.to_string() == *wanted))

@@ -61,6 +61,11 @@ impl<V: ContestView> ContestHandle<V> {
         self.view.borrow().clone()
     }
 
+    /// Whether its driver has ended, and so answers no more requests.
+    pub fn has_stopped(&self) -> bool {
+        self.requests.is_closed()
+    }
+
     /// The newest view, as it changes.
     pub fn watch(&self) -> watch::Receiver<Arc<V>> {
         self.view.clone()

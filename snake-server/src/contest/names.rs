@@ -5,23 +5,11 @@ use std::collections::HashMap;
 use snake_shared::names::printable;
 
 use crate::lobby::visible_form;
+pub use crate::text::name_key;
+pub(super) use crate::text::normalize_spaces;
 
 /// The Jaro-Winkler similarity below which a choice is not suggested.
 const MIN_SIMILARITY: f64 = 0.82;
-
-/// Trims `text`, and makes each run of spaces of any kind one plain space.
-pub(super) fn normalize_spaces(text: &str) -> String {
-    let visible = text.replace(['\u{200b}', '\u{feff}'], "");
-    visible.split_whitespace().collect::<Vec<_>>().join(" ")
-}
-
-/// Two names are the same name when their keys are equal. Curly apostrophes count as straight
-/// ones, because a spreadsheet types the first kind and a terminal the second.
-///
-/// Tokens, draws and stored contests depend on this key, so it can never change.
-pub fn name_key(name: &str) -> String {
-    normalize_spaces(name).to_lowercase().replace(['’', '‘'], "'")
-}
 
 /// Names that a reader would take for the same name have the same look-alike key.
 pub fn look_alike_key(name: &str) -> String {

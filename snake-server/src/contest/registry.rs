@@ -13,6 +13,13 @@ use super::token::{Token, TokenKey};
 use crate::lobby::EntrantAuth;
 use crate::session::{Role, Session};
 
+const REISSUED: &str =
+    "that token no longer works: the host has given this entrant a new one, so ask for it";
+const RETIRED: &str =
+    "that token no longer works: this entrant has retired, and only the host can enter it again";
+const HOST_RUN: &str =
+    "that token only signs in to the entrant's page, because the host runs its bot";
+
 /// A contest's [`EntrantAuth`]. Entrants come and go, and tokens are reissued, while it is in use.
 pub struct EntrantRegistry {
     contest: String,
@@ -30,6 +37,8 @@ type EntrantKey = (Division, String);
 struct Registrations {
     by_entrant: HashMap<EntrantKey, Registration>,
     by_token: HashMap<Token, EntrantKey>,
+    /// Why each token that used to work no longer does.
+    revoked: HashMap<Token, &'static str>,
 }
 
 struct Registration {
@@ -81,18 +90,16 @@ impl EntrantRegistry {
         connects: bool,
     ) -> Option<Arc<Session>> {
         let key = entrant_key(division, name);
-        let earlier =
-            self.earlier_issues.get().and_then(|issues| issues.get(&entrant_key(division, name)));
-        let token = self.key.token(&self.contest, division, name, issue + earlier.unwrap_or(&0));
+        let (older, token) = self.tokens(division, name, issue);
         let registrations = &mut *self.registrations.lock();
+        registrations.revoked.extend(older.into_iter().map(|older| (older, REISSUED)));
+        registrations.revoked.remove(&token);
         let old = registrations.remove(&key);
         let reissued = old.as_ref().is_some_and(|old| old.token != token);
         let old = old.and_then(|old| old.watched);
         match &old {
             Some(old) if !connects => old.session.revoke("the host now runs this entrant's bot"),
-            Some(old) if reissued => {
-                old.session.revoke("the host has given this entrant a new token")
-            }
+            Some(old) if reissued => old.session.revoke(REISSUED),
             _ => {}
         }
         let watched = connects.then(|| old.unwrap_or_else(|| self.new_session(division, name)));
@@ -121,11 +128,17 @@ impl EntrantRegistry {
         }
     }
 
-    /// Removes an entrant, and closes its connection with `reason`.
-    pub fn remove(&self, division: Division, name: &str, reason: &str) {
-        let removed = self.registrations.lock().remove(&entrant_key(division, name));
+    /// Removes an entrant if it is registered, closes its connection, and notes that its tokens up
+    /// to number `issue` are a retired entrant's.
+    pub fn retire(&self, division: Division, name: &str, issue: u32) {
+        let (older, token) = self.tokens(division, name, issue);
+        let removed = {
+            let mut registrations = self.registrations.lock();
+            registrations.revoked.extend(older.into_iter().chain([token]).map(|it| (it, RETIRED)));
+            registrations.remove(&entrant_key(division, name))
+        };
         if let Some(watched) = removed.and_then(|removed| removed.watched) {
-            watched.session.revoke(reason);
+            watched.session.revoke(RETIRED);
         }
     }
 
@@ -142,6 +155,15 @@ impl EntrantRegistry {
     /// Resolves once any session's status has changed since the last call. Only one task may wait.
     pub async fn status_changed(&self) {
         self.status_changed.notified().await;
+    }
+
+    /// The tokens that an entrant had before its token number `issue`, and that token.
+    fn tokens(&self, division: Division, name: &str, issue: u32) -> (Vec<Token>, Token) {
+        let earlier =
+            self.earlier_issues.get().and_then(|issues| issues.get(&entrant_key(division, name)));
+        let issue = issue + earlier.unwrap_or(&0);
+        let token = |issue| self.key.token(&self.contest, division, name, issue);
+        ((0..issue).map(token).collect(), token(issue))
     }
 
     fn new_session(&self, division: Division, name: &str) -> WatchedSession {
@@ -176,6 +198,15 @@ impl EntrantAuth for EntrantRegistry {
         registrations.by_entrant[key].watched.as_ref().map(|watched| watched.session.clone())
     }
 
+    fn why_denied(&self, token: &str) -> Option<&'static str> {
+        let token = Token::parse(token)?;
+        let registrations = self.registrations.lock();
+        match registrations.by_token.get(&token) {
+            Some(key) => registrations.by_entrant[key].watched.is_none().then_some(HOST_RUN),
+            None => registrations.revoked.get(&token).copied(),
+        }
+    }
+
     fn is_entrant(&self, name: &str) -> bool {
         let key = look_alike_key(name);
         self.registrations.lock().by_entrant.values().any(|it| it.look_alike_key == key)
@@ -203,6 +234,7 @@ mod tests {
         let old = token(&registry, "ada");
         registry.reissue(BOTS, "Ada", 1);
         assert!(registry.admit(&old, false).is_none());
+        assert_eq!(registry.why_denied(&old), Some(REISSUED));
         assert!(Arc::ptr_eq(&registry.admit(&token(&registry, "Ada"), false).unwrap(), &session));
     }
 
@@ -214,9 +246,26 @@ mod tests {
         assert_eq!(registry.owner_of(token), Some((BOTS, "Ada".into())));
         assert!(registry.admit(&token.reveal(), false).is_none());
         assert!(registry.is_entrant("ADA"));
+        assert_eq!(registry.why_denied(&token.reveal()), Some(HOST_RUN));
 
-        registry.remove(BOTS, "Ada", "gone");
+        registry.retire(BOTS, "Ada", 0);
         assert_eq!(registry.owner_of(token), None);
         assert!(!registry.is_entrant("Ada"));
+    }
+
+    #[tokio::test]
+    async fn a_token_that_used_to_work_is_told_why_it_does_not_even_after_a_restart() {
+        let key = TokenKey::random();
+        let registry = EntrantRegistry::new("Fest", key.clone());
+        let why = |name, issue| registry.why_denied(&key.token("Fest", BOTS, name, issue).reveal());
+        registry.register(BOTS, "Ada", 2, true);
+        registry.retire(BOTS, "Bo", 1);
+        assert_eq!(
+            [0, 1, 2, 3].map(|n| why("Ada", n)),
+            [Some(REISSUED), Some(REISSUED), None, None]
+        );
+        assert_eq!([0, 1, 2].map(|n| why("Bo", n)), [Some(RETIRED), Some(RETIRED), None]);
+        registry.register(BOTS, "Bo", 1, true);
+        assert_eq!([0, 1].map(|n| why("Bo", n)), [Some(REISSUED), None]);
     }
 }

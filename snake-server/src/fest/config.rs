@@ -28,6 +28,8 @@ pub struct FestConfig {
     /// `None` if there is no qualification.
     pub(super) check_suite: Option<Arc<CheckSuite>>,
     pub(super) hand_ins: AcceptedBots,
+    /// The names of a course's entrants that have no accepted hand-in.
+    pub(super) left_out: Vec<String>,
 }
 
 impl FestConfig {
@@ -43,6 +45,7 @@ impl FestConfig {
             path: path.to_owned(),
             check_suite,
             hand_ins: AcceptedBots::default(),
+            left_out: Vec::new(),
         })
     }
 
@@ -62,7 +65,8 @@ impl FestConfig {
             .file
             .entrants
             .extract_if(.., |it| it.division == Division::Automated && it.bot.is_none());
-        left_out.map(|entrant| entrant.name).collect()
+        self.left_out = left_out.map(|entrant| entrant.name).collect();
+        self.left_out.clone()
     }
 
     /// What the host should know of the file's bots before they play.

@@ -3,7 +3,7 @@
 use serde::Serialize;
 use snake_shared::GameId;
 
-pub use super::bracket::{Status, TieBreak};
+pub use super::bracket::{Stage, Status, TieBreak};
 pub use crate::contest::qualification::Qualification;
 use crate::contest::{self, Division, Format};
 
@@ -11,6 +11,9 @@ use crate::contest::{self, Division, Format};
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct View {
     pub name: String,
+    /// Its name in the store, which in a course differs from the ladder's.
+    #[serde(skip)]
+    pub stored_name: String,
     /// Heats start by themselves.
     pub auto: bool,
     pub rehearsal: bool,
@@ -137,6 +140,7 @@ pub type EntrantView = contest::EntrantView<StandingView, EntrantDetails>;
 /// The part of an entrant's own view that only a fest has.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct EntrantDetails {
+    pub stage: Stage,
     pub next_heat: Option<NextHeat>,
     /// What it failed in qualification. It names secret positions and never shows them.
     pub failures: Vec<String>,
@@ -150,4 +154,7 @@ pub struct NextHeat {
     pub state: HeatState,
     pub rivals: Vec<String>,
     pub live: Option<GameId>,
+    /// As in [`HeatView`].
+    pub missing: Vec<String>,
+    pub forfeit_in: Option<u64>,
 }

@@ -81,6 +81,19 @@ impl Arena {
         _ = self.auth.0.set(auth);
     }
 
+    /// Checks a token as [`check_secret`](Self::check_secret) does. The error is what to tell its
+    /// holder. A token that used to work does not count as a wrong guess.
+    pub async fn check_token<T>(
+        &self,
+        from: IpAddr,
+        token: &str,
+        check: impl FnOnce() -> Option<T>,
+    ) -> Result<T, &'static str> {
+        let known = || check().map(Ok).or_else(|| self.auth.0.get()?.why_denied(token).map(Err));
+        let unknown = "that token is not an entrant's: check it against the slip";
+        self.check_secret(from, known).await.unwrap_or(Err(unknown))
+    }
+
     pub fn settings(&self) -> &Settings {
         &self.settings
     }

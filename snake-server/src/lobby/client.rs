@@ -97,8 +97,7 @@ impl ClientHandler {
         let Some(auth) = self.arena.auth.0.get() else {
             return Err(denied("this server runs no fest or ladder, so it takes no token"));
         };
-        let entrant = self.arena.check_secret(self.from, || auth.admit(token, human)).await;
-        entrant.ok_or_else(|| denied("that token is not an entrant's, or the host runs that entrant's bot: check it against the slip"))
+        self.arena.check_token(self.from, token, || auth.admit(token, human)).await.map_err(denied)
     }
 }
 

@@ -14,6 +14,11 @@ pub trait EntrantAuth: Send + Sync {
     /// The session of the entrant whose token this is. `human` is what its hello said.
     fn admit(&self, token: &str, human: bool) -> Option<Arc<Session>>;
 
+    /// Why a token that is or was an entrant's is not admitted. `None` for any other token.
+    fn why_denied(&self, _token: &str) -> Option<&'static str> {
+        None
+    }
+
     /// Whether a guest with this name would be mistaken for an entrant.
     fn is_entrant(&self, name: &str) -> bool;
 }

@@ -27,3 +27,17 @@ CREATE TABLE extensions (
     until_ms INTEGER NOT NULL,
     PRIMARY KEY (course, entrant)
 ) STRICT;
+
+-- Each entrant's latest faults, with the last lines that its bot printed. `entrant` is the key of
+-- its name, `snake` is its id in the game, and `log` is a JSON list of lines.
+CREATE TABLE faults (
+    seq INTEGER NOT NULL,
+    snake INTEGER NOT NULL,
+    contest INTEGER NOT NULL,
+    division TEXT NOT NULL,
+    entrant TEXT NOT NULL,
+    reason TEXT NOT NULL,
+    log TEXT NOT NULL,
+    PRIMARY KEY (seq, snake)
+) STRICT;
+CREATE INDEX faults_by_entrant ON faults (contest, division, entrant, seq);

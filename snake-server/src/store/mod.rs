@@ -5,6 +5,7 @@
 
 mod copy;
 mod error;
+mod faults;
 mod file;
 mod read_only;
 mod reader;
@@ -27,6 +28,7 @@ use tokio::sync::{Semaphore, watch};
 
 use self::error::Result;
 pub use self::error::StoreError;
+pub use self::faults::{FAULTS_KEPT, StoredFault};
 pub use self::file::with_suffix;
 pub use self::read_only::ReadOnlyStore;
 pub use self::reader::{MAX_PAGE, Reader};

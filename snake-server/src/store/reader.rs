@@ -7,6 +7,7 @@ use serde::de::DeserializeOwned;
 use snake_shared::{GameId, replay::Replay};
 
 use super::error::{Result, StoreError};
+use super::faults::FaultReader;
 use super::record::{Contest, ContestId, DamagedRow, Decision, Scope, Seq, StoredGame};
 use super::submissions::SubmissionReader;
 
@@ -65,6 +66,10 @@ impl<'a> Reader<'a> {
         'a: 'b,
     {
         SubmissionReader { db: self.connection, course }
+    }
+
+    pub fn faults(self) -> FaultReader<'a> {
+        FaultReader(self.connection)
     }
 
     /// Whether a course of this name has run with this database.

@@ -52,19 +52,26 @@ pub struct GameMeta {
     pub(super) slot: Option<String>,
     pub(super) detail: String,
     pub(super) players: Vec<u32>,
+    pub(super) division: &'static str,
 }
 
 impl GameMeta {
     /// A lobby game. The oldest are deleted once they take more than [`super::MAX_CASUAL_BYTES`].
     pub fn casual(pit_name: &str) -> Self {
-        let pit = Some(pit_name.to_owned());
-        Self { pit, contest: None, slot: None, detail: "null".into(), players: Vec::new() }
+        Self {
+            pit: Some(pit_name.to_owned()),
+            contest: None,
+            slot: None,
+            detail: "null".into(),
+            players: Vec::new(),
+            division: "",
+        }
     }
 
     /// A contest's game. A `slot` can be filled only once. `detail` is shown to the public.
     pub fn contest(contest: ContestId, slot: impl Into<String>, detail: &impl Serialize) -> Self {
         let (contest, slot) = (Some(contest), Some(slot.into()));
-        Self { pit: None, contest, slot, detail: json(detail), players: Vec::new() }
+        Self { pit: None, contest, slot, detail: json(detail), players: Vec::new(), division: "" }
     }
 
     pub fn is_casual(&self) -> bool {
@@ -75,6 +82,12 @@ impl GameMeta {
     #[must_use]
     pub fn with_players(self, players: Vec<u32>) -> Self {
         Self { players, ..self }
+    }
+
+    /// Adds the division that its faults are stored under, since one name can be in two.
+    #[must_use]
+    pub fn in_division(self, division: &'static str) -> Self {
+        Self { division, ..self }
     }
 }
 

@@ -78,6 +78,35 @@ async fn a_game_comes_back_with_its_replay_after_a_restart() {
 }
 
 #[tokio::test]
+async fn each_entrants_latest_faults_are_kept_with_their_lines_whatever_its_capitals() {
+    let (_folder, path, store) = on_disk();
+    let contest = fest(&store, "Cup").await;
+    let last = FAULTS_KEPT as u64 + 2;
+    for id in 1..=last {
+        let mut game = finished_game(id, &[if id < 9 { "Éva" } else { "éVA" }, "Bob"]);
+        let seat = usize::from(id == 1);
+        game.outcome.results[seat].fault = Some("exited with status 1 at tick 2".into());
+        game.seats[seat].log = vec![format!("crash {id}")];
+        let meta = GameMeta::contest(contest, id.to_string(), &()).in_division("automated");
+        store.save(&game, meta).await.unwrap();
+    }
+    store.close().await;
+
+    let store = Store::open(&path).unwrap();
+    let logs = async |contest: &'static str, division: &'static str, name: &'static str| {
+        let faults = store.read(move |db| db.faults().of_entrant(contest, division, name)).await;
+        Vec::from_iter(faults.unwrap().into_iter().flat_map(|fault| fault.log))
+    };
+    let newest = Vec::from_iter((3..=last).rev().map(|id| format!("crash {id}")));
+    assert_eq!(logs("Cup", "automated", "ÉVA").await, newest);
+    assert_eq!(logs("Cup", "automated", "Bob").await, ["crash 1"]);
+    assert!(logs("Cup", "human", "Bob").await.is_empty());
+    assert!(logs("Plate", "automated", "Bob").await.is_empty());
+    let first = store.read(|db| db.faults().of_game(GameId(1))).await.unwrap();
+    assert_eq!((first.len(), first[0].snake), (1, 2));
+}
+
+#[tokio::test]
 async fn ids_run_on_after_a_clean_stop_and_are_never_reused_after_a_crash() {
     let (folder, path, store) = on_disk();
     for expected in 1..=ID_BLOCK + 2 {

@@ -6,6 +6,7 @@ use rusqlite::{Connection, OptionalExtension, params};
 use snake_shared::GameId;
 
 use super::error::{Result, StoreError};
+use super::faults::NewFault;
 use super::reader::Reader;
 use super::record::{Contest, ContestId, ContestKind, GameMeta, Saved, Seq, ThinkingTime, json};
 use crate::game::FinishedGame;
@@ -22,6 +23,7 @@ pub(super) struct NewGame {
     thinking: String,
     replay: Vec<u8>,
     losers: Vec<u32>,
+    faults: Vec<NewFault>,
     meta: GameMeta,
 }
 
@@ -37,6 +39,7 @@ impl NewGame {
             thinking: json(&thinking),
             replay: finished.replay.clone(),
             losers: losers.collect(),
+            faults: NewFault::all_in(finished),
             meta,
         }
     }
@@ -62,8 +65,13 @@ impl NewGame {
             db.prepare_cached("INSERT OR IGNORE INTO losses VALUES (?, ?, ?)")?
                 .execute(params![contest, loser, seq])?;
         }
-        if contest.is_none() {
-            evict_casual_games(db, seq, casual_bytes)?;
+        match self.meta.contest {
+            Some(contest) => {
+                for fault in &self.faults {
+                    fault.insert(db, contest, self.meta.division, seq)?;
+                }
+            }
+            None => evict_casual_games(db, seq, casual_bytes)?,
         }
         Ok(Saved::New(Seq(seq)))
     }

@@ -1,5 +1,6 @@
-//! Text formatting that the commands' reports share.
+//! Text formatting that the commands' reports share, and the comparison of names.
 
+mod names;
 mod table;
 mod words;
 
@@ -8,6 +9,7 @@ use std::fmt;
 use snake_shared::names::printable;
 
 pub use self::{
+    names::{name_key, normalize_spaces},
     table::Table,
     words::{count, duration, list, local_time, rounded_duration},
 };

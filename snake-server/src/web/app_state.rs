@@ -4,11 +4,16 @@ use std::{
     collections::HashMap,
     net::SocketAddr,
     sync::{Arc, OnceLock},
+    time::Duration,
 };
 
 use axum::http::StatusCode;
 use parking_lot::Mutex;
 use snake_shared::GameId;
+use tokio::{
+    sync::watch,
+    time::{Instant, sleep, timeout},
+};
 
 use super::{
     HttpError, HttpResult, SeekableReplay, cached_json::CachedJson, replay_cache::ReplayCache,
@@ -21,11 +26,25 @@ use crate::{
     store::StoredGame,
 };
 
+/// A page that has not asked about the fest for this long is taken to be closed.
+const PAGE_SILENCE: Duration = Duration::from_secs(10);
+/// Long enough for every open page to poll once.
+const POLL_ROUND: Duration = Duration::from_secs(3);
+
 /// The contest that a server is running.
 #[derive(Clone)]
 pub enum RunningContest {
     Fest(Fest),
     Ladder(Ladder),
+}
+
+impl RunningContest {
+    pub(super) fn has_stopped(&self) -> bool {
+        match self {
+            Self::Fest(fest) => fest.has_stopped(),
+            Self::Ladder(ladder) => ladder.has_stopped(),
+        }
+    }
 }
 
 /// The hand-ins of a contest that has them.
@@ -57,6 +76,8 @@ pub struct AppState {
     contest: OnceLock<RunningContest>,
     course: OnceLock<RunningCourse>,
     secret: String,
+    /// When a page last asked about the fest.
+    last_poll: watch::Sender<Option<Instant>>,
 }
 
 impl AppState {
@@ -75,6 +96,7 @@ impl AppState {
             contest: OnceLock::new(),
             course: OnceLock::new(),
             secret: format!("{:032x}", rand::random::<u128>()),
+            last_poll: watch::Sender::default(),
         })
     }
 
@@ -95,6 +117,20 @@ impl AppState {
     /// The secret that opens the host's console. It is new at every start.
     pub fn secret(&self) -> &str {
         &self.secret
+    }
+
+    pub(super) fn note_poll(&self) {
+        self.last_poll.send_replace(Some(Instant::now()));
+    }
+
+    /// Waits until the pages that follow the fest have seen it as it is now. It returns at once if
+    /// none is open.
+    pub async fn let_pages_catch_up(&self) {
+        let mut polls = self.last_poll.subscribe();
+        let is_followed = polls.borrow().is_some_and(|at| at.elapsed() < PAGE_SILENCE);
+        if is_followed && timeout(PAGE_SILENCE, polls.changed()).await.is_ok() {
+            sleep(POLL_ROUND).await;
+        }
     }
 
     pub(super) fn contest(&self) -> Option<&RunningContest> {

@@ -145,7 +145,7 @@ async fn host(
     let result = tokio::select! {
         errors = driver.try_bots() => {
             errors.iter().for_each(|error| warn(Some(error.to_string())));
-            run_at_terminal(driver, &fest, &server.arena, interrupt).await
+            run_at_terminal(driver, &fest, &server.arena, Some(&server.app), interrupt).await
         }
         () = interrupt.wait() => Ok(()),
     };
@@ -161,7 +161,7 @@ async fn rehearse(config: FestConfig, interrupt: &mut Interrupt) -> Result<View,
     let registry = EntrantRegistry::new(&file.name, TokenKey::random());
     let (driver, fest) = Driver::open(config, store.clone(), registry).await?;
     print_stderr("A rehearsal: house bots take every seat, and nothing is stored.\n\n");
-    run_at_terminal(driver, &fest, &arena, interrupt).await?;
+    run_at_terminal(driver, &fest, &arena, None, interrupt).await?;
     let timing = store.read(move |db| {
         let contest = db.contest(&file.stored_name())?.ok_or(StoreError::Closed)?;
         Ok(plan::rehearsal_duration(&file, &History::read(db, &contest)?))
@@ -178,6 +178,7 @@ async fn run_at_terminal(
     driver: Driver,
     fest: &Fest,
     arena: &Arc<Arena>,
+    pages: Option<&web::AppState>,
     interrupt: &mut Interrupt,
 ) -> Result<(), CliError> {
     let mut terminal = Terminal::new(fest.clone());
@@ -197,6 +198,10 @@ async fn run_at_terminal(
                 },
             }
             print_stderr(terminal.report_changes().await);
+        }
+        // Otherwise the server would be gone before the big screen had heard of the podium.
+        if let Some(pages) = pages.filter(|_| auto && fest.view().over) {
+            pages.let_pages_catch_up().await;
         }
     };
     tokio::select! {

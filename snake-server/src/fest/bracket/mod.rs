@@ -9,6 +9,7 @@ mod ids;
 mod next_round;
 mod points;
 mod progress;
+mod stage;
 mod standings;
 mod swiss_pairs;
 
@@ -17,6 +18,7 @@ pub use ids::{EntrantId, GameIndex, HeatId};
 pub use next_round::{Forecast, Round, RoundKind, Structure};
 pub use points::EntrantResult;
 pub use progress::{Bracket, Ruling};
+pub use stage::Stage;
 pub use standings::{Standing, Status, standings};
 
 #[cfg(test)]

@@ -33,7 +33,7 @@ pub(super) fn host(fest: &Scheduler) -> HostView {
 /// What the owner of `token` sees of itself.
 pub(super) fn own(fest: &Scheduler, token: Token) -> Option<EntrantView> {
     let (division, name) = fest.entrants.registry.owner_of(token)?;
-    let bracket = fest.state.bracket(division);
+    let bracket = fest.state.has(division).then(|| fest.state.bracket(division))?;
     let entrant = bracket.entrants.find(&name)?;
     let standing = standings(bracket).into_iter().find(|standing| standing.entrant == entrant)?;
     Some(entrant_view(fest, division, &standing))
@@ -88,28 +88,44 @@ fn entrant_view(fest: &Scheduler, division: Division, standing: &Standing) -> En
     let registered = fest.entrants.get(division, standing.entrant);
     let lateness = fest.state.lateness(division, &registered.name);
     let failures = fest.state.failures(division, standing.entrant).unwrap_or_default().to_vec();
+    let report = fest.qualifier.reports.get(&standing.entrant).filter(|_| !failures.is_empty());
+    let log = match report {
+        Some(report) => report.lines().map(String::from).collect(),
+        None => registered.log.last(LOG_LINES),
+    };
     EntrantView {
         standing: live_standing_view(fest, division, standing),
         presence: registered.connection(),
         late: lateness.late,
         ticks: lateness.ticks,
         details: EntrantDetails {
+            stage: Stage::of(fest.state.bracket(division), standing),
             next_heat: next_heat(fest, division, standing.entrant),
             failures,
         },
-        log: registered.log.last(LOG_LINES),
+        log,
     }
 }
 
 fn next_heat(fest: &Scheduler, division: Division, entrant: EntrantId) -> Option<NextHeat> {
     let bracket = fest.state.bracket(division);
     let (id, heat) = bracket.heat_of(entrant)?;
-    let HeatView { number, state, live, .. } = heat_view(fest, division, id, heat);
+    let HeatView { number, state, live, missing, forfeit_in, .. } =
+        heat_view(fest, division, id, heat);
     let title = bracket.rounds()[id.round].kind.title(id.round);
     let rivals: Vec<EntrantId> =
         heat.entrants.iter().copied().filter(|&other| other != entrant).collect();
     let rivals = bracket.entrants.names(&rivals);
-    Some(NextHeat { round: id.round + 1, title, heat: number, state, rivals, live })
+    Some(NextHeat {
+        round: id.round + 1,
+        title,
+        heat: number,
+        state,
+        rivals,
+        live,
+        missing,
+        forfeit_in,
+    })
 }
 
 fn round_view(fest: &Scheduler, division: Division, round: usize) -> RoundView {

@@ -42,6 +42,11 @@ enum Controller {
 impl Entrants {
     pub fn new(registry: Arc<EntrantRegistry>, config: &FestConfig, state: &FestState) -> Self {
         let is_rehearsal = config.mode == Mode::Rehearsal;
+        // Those who were left out can still sign in, to read why.
+        for name in &config.left_out {
+            let issue = state.reissues(Division::Automated, name);
+            registry.register(Division::Automated, name, issue, false);
+        }
         let mut entrants = Self { registry, is_rehearsal, by_id: HashMap::new() };
         for (division, bracket) in state.brackets() {
             for id in bracket.entrants.all() {
@@ -95,7 +100,7 @@ impl Entrants {
             let entered = bracket.entrants.all().filter(|&id| !bracket.entrants.is_withdrawn(id));
             let entered = entered.map(|id| self.get(division, id));
             let programs = entered.filter(|it| it.spec().is_some_and(|spec| !spec.is_built_in()));
-            bots.extend(programs.map(RegisteredEntrant::new_bot));
+            bots.extend(programs.map(|it| it.new_bot(it.log.clone())));
         }
         let attempts = stream::iter(bots).map(|mut bot| async move {
             let result = bot.prepare().await;
@@ -109,22 +114,17 @@ impl Entrants {
 
 impl RegisteredEntrant {
     /// A bot outside any pool.
-    fn new_bot(&self) -> Bot {
+    fn new_bot(&self, log: BotLog) -> Bot {
         match &self.controller {
-            Controller::HostRun(spec) => Bot::new(&self.name, spec.clone(), self.log.clone()),
+            Controller::HostRun(spec) => Bot::new(&self.name, spec.clone(), log),
             Controller::Connected(session) => Bot::connected(session.clone()),
         }
     }
 
-    /// A bot for qualification. A sandboxed one gets a log that its author cannot read, since it
-    /// could print the secret positions there.
+    /// A bot for qualification. It could print the secret positions, so it does not write to the
+    /// log that its author reads and that its faults are stored with.
     pub fn bot_to_test(&self) -> Bot {
-        match self.spec() {
-            Some(spec @ BotSpec::Source(_)) => {
-                Bot::new(&self.name, spec.clone(), BotLog::default())
-            }
-            _ => self.new_bot(),
-        }
+        self.new_bot(BotLog::default())
     }
 
     /// Its player for one game. A host-run bot is added to `pool` the first time.

@@ -64,6 +64,7 @@ impl Publisher {
         let stall = fest.persistence.writer.stall().map(|error| error.pause_notice());
         let view = View {
             name: fest.config.file.name.clone(),
+            stored_name: fest.config.file.stored_name(),
             auto: fest.config.mode != Mode::Hosted,
             rehearsal: fest.config.mode == Mode::Rehearsal,
             paused: stall.or_else(|| fest.pause_reason.clone()),

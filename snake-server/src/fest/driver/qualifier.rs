@@ -1,6 +1,6 @@
 //! Runs automated entrants through qualification, and knows where each one stands.
 
-use std::collections::{BTreeSet, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::sync::Arc;
 
 use tokio::task::JoinSet;
@@ -17,8 +17,14 @@ use crate::fest::stored::Decision;
 use crate::fest::views::Qualification;
 use crate::store::StoreError;
 
-/// An entrant, and the cases that it failed.
-type CheckResult = (EntrantId, Vec<String>);
+#[derive(Clone)]
+pub(super) struct CheckResult {
+    id: EntrantId,
+    /// The cases that it failed.
+    failures: Vec<String>,
+    /// What its author may read of the test, if the host runs its bot and it failed.
+    report: Option<String>,
+}
 
 #[derive(Default)]
 pub(super) struct Qualifier {
@@ -33,6 +39,8 @@ pub(super) struct Qualifier {
     pub checks: JoinSet<CheckResult>,
     /// Results that are waiting to be stored. Each entrant has at most one.
     pub unsaved: VecDeque<CheckResult>,
+    /// The report of each host-run bot that failed its latest test. They are not stored.
+    pub reports: BTreeMap<EntrantId, String>,
 }
 
 impl Qualifier {
@@ -87,11 +95,13 @@ impl Qualifier {
                 let (mut bot, suite) = (entrant.bot_to_test(), suite.clone());
                 self.checks.spawn(async move {
                     if has_passed {
-                        return (id, Vec::new());
+                        return CheckResult { id, failures: Vec::new(), report: None };
                     }
                     let verdict = suite.run(&mut bot, |_| ()).await;
                     bot.stop().await;
-                    (id, verdict.failures())
+                    let has_report = bot.session().is_none() && !verdict.qualifies();
+                    let report = has_report.then(|| verdict.report_for_author());
+                    CheckResult { id, failures: verdict.failures(), report }
                 });
                 self.testing.insert(id);
             }
@@ -104,10 +114,12 @@ impl Qualifier {
         state: &mut FestState,
         persistence: &Persistence,
     ) -> Result<(), StoreError> {
-        while let Some((id, failures)) = self.unsaved.front().cloned() {
+        while let Some(CheckResult { id, failures, report }) = self.unsaved.front().cloned() {
             let name = state.bracket(Automated).entrants.name(id).to_owned();
             persistence.decide(state, Decision::Checked { name, failures }, &[]).await?;
             self.unsaved.pop_front();
+            self.reports.remove(&id);
+            self.reports.extend(report.map(|report| (id, report)));
             self.testing.remove(&id);
             self.retests.remove(&id);
         }

@@ -303,7 +303,8 @@ impl Scheduler {
             GameSetup { id, seed: self.state.game_seed(slot), rules: settings.rules, timing };
         let mut plan = GamePlan::new(setup, entrants().map(|it| it.player(&heat.bots)).collect());
         plan.listing = Some((arena.running_games().clone(), division.to_string()));
-        plan.storage = Some((writer.clone(), GameMeta::contest(*contest, slot.key(), &slot)));
+        let meta = GameMeta::contest(*contest, slot.key(), &slot).in_division(division.as_str());
+        plan.storage = Some((writer.clone(), meta));
         heat.cores = cost;
         self.heats.start_game(slot, plan);
         Ok(())

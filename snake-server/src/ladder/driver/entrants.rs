@@ -73,8 +73,8 @@ impl Entrants {
                 self.registry.register(Division::Automated, &name, record.token_issue, connects);
             self.by_player.insert(record.player, ActiveEntrant { name, bot, session, ..old });
         }
-        for retired in old_entrants.values().filter(|old| self.find(&old.name).is_err()) {
-            self.registry.remove(Division::Automated, &retired.name, "this entrant has retired");
+        for (name, record) in season.players.retired() {
+            self.registry.retire(Division::Automated, name, record.token_issue);
         }
     }
 

@@ -11,7 +11,7 @@ use tokio::task::{self, JoinSet};
 use crate::{
     bots::{Bot, BotLog},
     contest::{
-        ConfiguredBot,
+        ConfiguredBot, name_key,
         qualification::{CheckSuite, Qualification, Verdict},
     },
     game::now,
@@ -139,7 +139,7 @@ impl Qualifier {
             let is_due = !self.may_play(player)
                 && self.failures.get(&player).is_none_or(|failure| failure.retry_at <= now())
                 // By name, since an older version's test may still be using the entrant's session.
-                && !self.running.values().any(|test| test.player == player || test.name == name);
+                && !self.running.values().any(|test| name_key(&test.name) == name_key(name));
             if !is_due {
                 continue;
             }

@@ -5,7 +5,7 @@ mod season;
 mod stats;
 
 pub use players::{Decision, PlayerRegistry, Season};
-pub use season::{Lineup, SeasonState};
+pub use season::{Lineup, SeasonState, seasons_of};
 pub use stats::PlayerStats;
 
 #[cfg(test)]

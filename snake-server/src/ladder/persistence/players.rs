@@ -136,6 +136,12 @@ impl PlayerRegistry {
         (0..).zip(&self.players)
     }
 
+    /// Each retired entrant's name and record.
+    pub fn retired(&self) -> impl Iterator<Item = (&str, EntrantRecord)> {
+        let retired = self.entrants.values().filter(|record| record.retired);
+        retired.map(|&record| (self.players[record.player as usize].name.as_str(), record))
+    }
+
     pub fn entrant(&self, name: &str) -> Option<EntrantRecord> {
         self.entrants.get(&name_key(name)).copied()
     }

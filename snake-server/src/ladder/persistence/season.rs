@@ -6,10 +6,12 @@ use std::sync::LazyLock;
 use serde::{Deserialize, Serialize, de::IgnoredAny};
 use snake_shared::GameId;
 
-use super::{Decision, PlayerRegistry, PlayerStats, stats::SeasonStats};
+use super::{Decision, PlayerRegistry, PlayerStats, Season, stats::SeasonStats};
+use crate::contest::Division;
 use crate::ladder::ratings::{Fit, Ratings};
 use crate::store::{
-    self, ContestId, GameMeta, MAX_PAGE, Reader, Scope, Seq, Store, StoreError, StoredGame,
+    self, Contest, ContestId, ContestKind, GameMeta, MAX_PAGE, Reader, Scope, Seq, Store,
+    StoreError, StoredGame,
 };
 
 /// Games between checkpoints, and so the most that a start-up has to rate again.
@@ -196,8 +198,20 @@ impl SeasonState {
     }
 }
 
+/// A stored contest's seasons, oldest first. A fest has none.
+pub fn seasons_of(db: Reader<'_>, contest: &Contest) -> Result<Vec<Season>, StoreError> {
+    Ok(match contest.kind {
+        ContestKind::Fest => Vec::new(),
+        ContestKind::Ladder => {
+            SeasonState::load_players(db, contest.id)?.players.seasons().to_vec()
+        }
+    })
+}
+
 impl Lineup {
     pub fn meta(&self, contest: ContestId, game: GameId) -> GameMeta {
-        GameMeta::contest(contest, game.to_string(), self).with_players(self.players.clone())
+        GameMeta::contest(contest, game.to_string(), self)
+            .with_players(self.players.clone())
+            .in_division(Division::Automated.as_str())
     }
 }

@@ -29,7 +29,7 @@ pub struct BotPage {
     pub head_to_head: Vec<HeadToHead>,
     /// The entrant's other versions in this season.
     pub versions: Vec<Standing>,
-    /// Newest first. Its seat in each is the one with its name.
+    /// Newest first. Its seat is its index in each game's `detail.players`, as names can change.
     pub losses: Vec<StoredGame>,
 }
 

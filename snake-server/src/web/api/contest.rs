@@ -1,11 +1,11 @@
-//! What the public and an entrant see of the running fest or ladder.
+//! What the public sees of fests and ladders.
 
-use std::sync::Arc;
+use std::{cell::RefCell, sync::Arc};
 
 use axum::{
-    Extension, Json,
+    Json,
     extract::{Path, Query, State},
-    http::{HeaderMap, StatusCode},
+    http::HeaderMap,
     response::Response,
 };
 use serde::{Deserialize, Serialize};
@@ -13,11 +13,8 @@ use serde_json::{Value, json};
 
 use super::paging::page_size;
 use crate::{
-    ladder::BotPage,
-    web::{
-        AppState, HttpError, HttpResult, RunningContest,
-        access::{Caller, bearer_token},
-    },
+    ladder::{BotPage, persistence::seasons_of},
+    web::{AppState, HttpError, HttpResult, RunningContest},
 };
 
 #[derive(Deserialize)]
@@ -34,7 +31,9 @@ pub struct StandingsQuery {
 }
 
 pub async fn fest(State(app): State<Arc<AppState>>, headers: HeaderMap) -> HttpResult<Response> {
-    Ok(app.view_json.respond(app.fest()?.view(), &headers))
+    let view = app.fest()?.view();
+    app.note_poll();
+    Ok(app.view_json.respond(view, &headers))
 }
 
 pub async fn ladder(State(app): State<Arc<AppState>>, headers: HeaderMap) -> HttpResult<Response> {
@@ -71,26 +70,19 @@ pub async fn standings(
     }
 }
 
-pub async fn me(
-    State(app): State<Arc<AppState>>,
-    Extension(caller): Extension<Caller>,
-    headers: HeaderMap,
-) -> HttpResult<Json<Value>> {
-    let denied = |message| HttpError::new(StatusCode::UNAUTHORIZED, message);
-    let contest = app.running_contest()?;
-    let token = bearer_token(&headers).ok_or_else(|| denied("this needs an entrant's token"))?;
-    let entrant = match &contest {
-        RunningContest::Fest(fest) => fest.entrant_view(token).await.map(|view| json!(view)),
-        RunningContest::Ladder(ladder) => ladder.entrant_view(token).await.map(|view| json!(view)),
-    };
-    let entrant = app.arena.check_secret(caller.from, || entrant).await;
-    let refusal = match contest {
-        RunningContest::Fest(_) if app.course().is_ok() => {
-            "that token is not in this fest: check it against the slip. A team with no accepted hand-in is left out"
+/// Every fest and ladder in the database, oldest first.
+pub async fn stored(State(app): State<Arc<AppState>>) -> HttpResult<Json<Value>> {
+    let contests = app.arena.store().read(|db| {
+        let skipped = RefCell::default();
+        let mut contests = Vec::new();
+        for contest in db.skipping_damage(&skipped).contests()? {
+            let seasons = seasons_of(db, &contest)?;
+            contests
+                .push(json!({ "name": contest.name, "kind": contest.kind, "seasons": seasons }));
         }
-        _ => "that token is not an entrant's: check it against the slip",
-    };
-    entrant.map(Json).ok_or_else(|| denied(refusal))
+        Ok(contests)
+    });
+    Ok(Json(json!({ "contests": contests.await? })))
 }
 
 fn standings_page(rows: &[impl Serialize], offset: usize, limit: usize) -> Json<Value> {

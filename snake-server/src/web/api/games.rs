@@ -1,6 +1,6 @@
 //! Running games, stored games and their replays.
 
-use std::{cell::RefCell, sync::Arc};
+use std::sync::Arc;
 
 use axum::{
     Json,
@@ -15,7 +15,7 @@ use snake_shared::GameId;
 use super::paging::page_size;
 use crate::{
     play::RunningGame,
-    store::{Scope, Seq, StoredGame},
+    store::StoredGame,
     web::{AppState, HttpError, HttpResult},
 };
 
@@ -24,14 +24,6 @@ use crate::{
 pub struct PitsQuery {
     before: Option<GameId>,
     limit: Option<usize>,
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct GamesQuery {
-    before: Option<Seq>,
-    limit: Option<usize>,
-    contest: Option<String>,
 }
 
 #[derive(Deserialize)]
@@ -66,30 +58,6 @@ pub async fn pits(
         "running": running.len(),
         "waiting": app.arena.queues(limit),
     })))
-}
-
-pub async fn recent(
-    State(app): State<Arc<AppState>>,
-    Query(GamesQuery { before, limit, contest }): Query<GamesQuery>,
-) -> HttpResult<Json<Value>> {
-    let (limit, store) = (page_size(limit)?, app.arena.store());
-    let scope = match contest {
-        None => Scope::All,
-        Some(name) => {
-            let missing =
-                HttpError::not_found(format!("there is no fest or ladder called {name:?}"));
-            Scope::Contest(store.read(move |db| db.contest(&name)).await?.ok_or(missing)?.id)
-        }
-    };
-    let page = store.read(move |db| {
-        let skipped = RefCell::default();
-        let games = db.skipping_damage(&skipped).recent(scope, before, limit + 1)?;
-        Ok((games, Vec::from_iter(skipped.take().into_iter().map(|row| row.name))))
-    });
-    let (mut games, damaged) = page.await?;
-    let next = (games.len() > limit).then(|| games[limit - 1].seq);
-    games.truncate(limit);
-    Ok(Json(json!({ "games": games, "next": next, "damaged": damaged })))
 }
 
 pub async fn game(

@@ -2,15 +2,25 @@
 
 use std::sync::Arc;
 
-use axum::{Json, extract::State};
-use serde::de::DeserializeOwned;
+use axum::{
+    Json,
+    extract::{Query, State},
+};
+use serde::{Deserialize, de::DeserializeOwned};
 use serde_json::{Value, json};
+use snake_shared::GameId;
 
 use super::join::{JoinInfo, qr_code};
 use crate::web::{AppState, HttpError, HttpResult, RunningContest, access::HostAuth};
 
 /// The most connected clients that the console lists.
 const MAX_CLIENTS: usize = 500;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct FaultsQuery {
+    game: GameId,
+}
 
 pub async fn console(_: HostAuth, State(app): State<Arc<AppState>>) -> HttpResult<Json<Value>> {
     let contest = match app.contest() {
@@ -43,6 +53,15 @@ pub async fn slips(
         tokio::task::yield_now().await;
     }
     Ok(Json(json!({ "join": join, "slips": slips })))
+}
+
+pub async fn faults(
+    _: HostAuth,
+    State(app): State<Arc<AppState>>,
+    Query(FaultsQuery { game }): Query<FaultsQuery>,
+) -> HttpResult<Json<Value>> {
+    let faults = app.arena.store().read(move |db| db.faults().of_game(game)).await?;
+    Ok(Json(json!({ "faults": faults })))
 }
 
 pub async fn command(

@@ -1,6 +1,8 @@
 //! The JSON API under `/api`. Released routes and fields must keep working.
 
 mod contest;
+mod entrant;
+mod game_search;
 mod games;
 mod host;
 mod join;
@@ -22,7 +24,7 @@ pub fn routes() -> Router<Arc<AppState>> {
         .route("/server", get(join::server))
         .route("/qr", get(join::qr))
         .route("/pits", get(games::pits))
-        .route("/games", get(games::recent))
+        .route("/games", get(game_search::search))
         .route("/games/{id}", get(games::game))
         .route("/games/{id}/replay", get(games::replay))
         .route("/games/{id}/timeline", get(games::timeline))
@@ -31,13 +33,16 @@ pub fn routes() -> Router<Arc<AppState>> {
         .route("/fest", get(contest::fest))
         .route("/ladder", get(contest::ladder))
         .route("/ladder/{player}", get(contest::player))
-        .route("/me", get(contest::me))
+        .route("/contests", get(contest::stored))
+        .route("/me", get(entrant::me))
+        .route("/me/faults", get(entrant::faults))
         .route("/me/submissions", get(submissions::own_list).post(submissions::submit))
         .route("/me/submissions/{id}/file", get(submissions::own_file))
         .route("/host/submissions", get(submissions::class_list))
         .route("/host/submissions/{id}/file", get(submissions::any_file))
         .route("/host/extension", post(submissions::extend))
         .route("/host", get(host::console))
+        .route("/host/faults", get(host::faults))
         .route("/host/slips", get(host::slips))
         .route("/host/commands", post(host::command))
 }

@@ -43,13 +43,12 @@ impl FromRequestParts<Arc<AppState>> for Author {
         let token =
             bearer_token(&parts.headers).ok_or_else(|| denied("this needs an entrant's token"))?;
         let from = parts.extensions.get::<Caller>().ok_or_else(|| denied("unknown caller"))?.from;
-        match app.arena.check_secret(from, || course.registry.owner_of(Token::parse(token)?)).await
-        {
-            Some((Division::Automated, name)) => {
+        let owner = || course.registry.owner_of(Token::parse(token)?);
+        match app.arena.check_token(from, token, owner).await.map_err(denied)? {
+            (Division::Automated, name) => {
                 Ok(Self { name, submissions: course.submissions.clone() })
             }
-            Some(_) => Err(HttpError::not_found("the human division has no hand-ins")),
-            None => Err(denied("that token is not an entrant's: check it against the slip")),
+            _ => Err(HttpError::not_found("the human division has no hand-ins")),
         }
     }
 }

@@ -117,11 +117,14 @@ fn a_course_goes_from_hand_ins_through_its_ladder_and_fest_to_grades() {
     let reissue = json!({"command": "reissue", "name": "Boas"}).to_string();
     assert_eq!(ladder.send("POST /api/host/commands", &ladder.secret, &reissue).0, 200);
     let boas = token(&folder, "Boas");
+    let cobras = token(&folder, "Cobras");
     ladder.process.kill();
 
     let fest = Server::start(&folder, "fest");
     assert_eq!(fest.get("/api/me", &boas)["name"], "Boas");
     assert_eq!(fest.hand_in(&boas, &starter()).0, 403);
+    assert_eq!(fest.get("/api/me", &cobras)["stage"], "left_out");
+    assert_eq!(fest.verdict(&cobras)["status"], "rejected");
     let add = json!({"command": "add", "name": "Cobras"}).to_string();
     let (_, refusal) = fest.send("POST /api/host/commands", &fest.secret, &add);
     assert!(refusal.contains("Cobras has no accepted hand-in"), "{refusal}");

@@ -8,4 +8,5 @@ mod harness;
 mod kills;
 mod qualifying;
 mod resuming;
+mod stages;
 mod swiss;
