@@ -25,7 +25,7 @@ after(() => browser.close());
 const clickButton = (host, name) => host.getByRole("button", { name, exact: true }).first().click();
 
 test("the host runs a fest by mouse, and the room follows it to its podium", async (t) => {
-  const settings = `name = "Cup"\nformat = "knockout"\ngames = 1\nseed = 1\ncountdown = 1\nmin_tick_ms = 20
+  const settings = `name = "Cup"\nformat = "knockout"\ngames = 1\nseed = 1\ncountdown = 2\nmin_tick_ms = 20
     [rules]\nwidth = 14\nheight = 14\nmax_ticks = 60`;
   const entrants = [MARKUP, "Bo", "Cy", "Di", "Ed"].map((name) => ({ name, bot: "greedy" }));
   const { url, link, api } = await startServer(
@@ -49,11 +49,17 @@ test("the host runs a fest by mouse, and the room follows it to its podium", asy
   assert.equal(await conditionalStatus(), 304);
 
   await clickButton(host, "Start the whole round");
-  await host
-    .locator(".heat.drawn", { hasText: "Final" })
-    .getByRole("button", { name: "Start" })
-    .click();
+  const final = host.locator(".heat.drawn", { hasText: "Final" });
+  await final.waitFor();
+  await waitUntil(async () => (await api("/pits")).games.length === 0);
+  // The final is paused in its countdown, so that it cannot end before a slow screen shows it.
+  const pauseFinal = async () => {
+    await waitUntil(async () => (await api("/pits")).games.length > 0);
+    await api("/host/commands", { command: "pause" });
+  };
+  await Promise.all([final.getByRole("button", { name: "Start" }).click(), pauseFinal()]);
   await screen.locator(".game-header", { hasText: "Final" }).waitFor();
+  await api("/host/commands", { command: "resume" });
   await phone.locator(".podium").waitFor();
 
   assert.equal(await conditionalStatus(), 200);

@@ -5,7 +5,7 @@
  *
  * @typedef {{web: string, game: string, open: boolean}} JoinInfo
  * @typedef {{contest: {kind: "fest" | "ladder", name: string} | null, join: JoinInfo}} ServerInfo
- * @typedef {{game: number, pit: string, tick: number, snakes: SnakeName[], spectators: number}} RunningGame
+ * @typedef {{game: number, pit: string, tick: number, snakes: SnakeName[], humans: number[], spectators: number}} RunningGame
  * @typedef {{pit: string, players: string[], seats: number}} WaitingPit
  * @typedef {{games: RunningGame[], running: number, waiting: WaitingPit[]}} Pits
  *
@@ -15,6 +15,7 @@
  * @property {string | null} pit
  * @property {boolean} void
  * @property {boolean} has_replay
+ * @property {{players?: number[]} | null} detail A ladder's game has the player in each seat.
  *
  * @typedef {Outcome & StorageInfo} StoredGame
  */

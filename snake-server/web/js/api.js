@@ -115,9 +115,10 @@ async function request(path, { secret, body }, timeoutMs, read) {
  * hidden. An API error is shown on the banner, and ends the polling unless it may pass.
  * @param {number} ms
  * @param {() => Promise<unknown>} refresh
+ * @param {{whileHidden?: boolean}} [options] With `whileHidden`, it goes on in a hidden tab.
  * @returns {Promise<boolean>} False if an error ended the polling.
  */
-export async function poll(ms, refresh) {
+export async function poll(ms, refresh, { whileHidden = false } = {}) {
   const state = new ConnectionState("http");
   for (;;) {
     try {
@@ -133,7 +134,7 @@ export async function poll(ms, refresh) {
       state.retrying(error.message);
     }
     await new Promise((resolve) => setTimeout(resolve, ms));
-    if (document.hidden) {
+    if (document.hidden && !whileHidden) {
       await new Promise((resolve) =>
         document.addEventListener("visibilitychange", resolve, { once: true }),
       );

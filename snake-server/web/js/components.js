@@ -9,16 +9,18 @@ import { formatNumber, formatSentence } from "./format.js";
 import { icon } from "./icons.js";
 
 /**
- * @template Row
+ * A row is identified by its `player`, or else by its `name`, when the table is drawn again.
+ * @template {{player?: number, name?: string}} Row
  * @param {Row[]} rows
  * @param {[title: string, className: string, cell: (row: Row) => Child][]} columns In `className`,
  *   `number` aligns the column right, and `optional` hides it on a phone and on the big screen.
+ *   A `wide` column is also hidden on a phone.
  */
 export function table(rows, columns) {
   const titles = columns.map(([title, className]) => h("th", className, title));
   const cells = (/** @type {Row} */ row) =>
     columns.map(([, className, cell]) => h("td", className, cell(row)));
-  const bodyRows = rows.map((row) => h("tr", {}, cells(row)));
+  const bodyRows = rows.map((row) => h("tr", { "data-key": row.player ?? row.name }, cells(row)));
   return h(
     "div",
     "table-frame",
@@ -43,7 +45,8 @@ export function statTiles(pairs) {
  * @param {...Child} content
  */
 export function pageSection(title, aside, ...content) {
-  return h("section", "page-section", h("div", "title-row", h("h2", {}, title), aside), ...content);
+  const attributes = { class: "page-section", "data-key": typeof title === "string" && title };
+  return h("section", attributes, h("div", "title-row", h("h2", {}, title), aside), ...content);
 }
 
 /**

@@ -41,33 +41,51 @@ export function classes(...names) {
 /**
  * Updates `parent` to contain `children`. Only what differs is changed, so focus, selection and a
  * click in progress all survive. An existing node may be reused for different content, so attach
- * listeners to `parent` and not to the children.
+ * listeners to `parent` and not to the children. It is reused only for content with the same
+ * `data-key` or `href`. Give one to each row of a list, so that focus stays with its row.
  * @param {Element} parent
  * @param {...Child} children
  */
 export function render(parent, ...children) {
+  const focused = document.activeElement;
   const wanted = nodes(children);
-  const existing = [...parent.childNodes];
-  existing.slice(wanted.length).forEach((node) => node.remove());
-  wanted.forEach((node, index) => {
-    const old = existing[index];
-    if (!old) parent.append(node);
-    else if (old.nodeName !== node.nodeName) old.replaceWith(node);
-    else if (old instanceof Element && node instanceof Element) patch(old, node);
-    else if (old.nodeValue !== node.nodeValue) old.nodeValue = node.nodeValue;
+  /** @type {Map<string, ChildNode[]>} */
+  const spare = new Map();
+  const kept = new Set(wanted);
+  for (const old of parent.childNodes) {
+    const key = keyOf(old);
+    if (!spare.has(key)) spare.set(key, []);
+    if (!kept.has(old)) spare.get(key)?.push(old);
+  }
+  const placed = wanted.map((node) => {
+    const old = node.parentNode === parent ? undefined : spare.get(keyOf(node))?.shift();
+    if (old instanceof Element && node instanceof Element) patch(old, node);
+    else if (old && old.nodeValue !== node.nodeValue) old.nodeValue = node.nodeValue;
+    return old ?? node;
   });
+  for (const unused of spare.values()) unused.forEach((node) => node.remove());
+  let next = parent.firstChild;
+  for (const node of placed) {
+    if (node === next) next = next.nextSibling;
+    else parent.insertBefore(node, next);
+  }
+  // Moving an element takes the focus away from it.
+  if (focused instanceof HTMLElement && focused !== document.activeElement) {
+    focused.focus({ preventScroll: true });
+  }
 }
 
 /**
  * Calls `handle` with the `data-NAME` of whatever is clicked inside `parent`.
  * @param {Element} parent
  * @param {string} name
- * @param {(value: string, element: Element) => void} handle
+ * @param {(value: string, element: Element, event: UIEvent) => void} handle
  */
 export function onClick(parent, name, handle) {
-  parent.addEventListener("click", ({ target }) => {
-    const element = target instanceof Element && target.closest(`[data-${name}]`);
-    if (element) handle(element.getAttribute(`data-${name}`) ?? "", element);
+  parent.addEventListener("click", (event) => {
+    const element = event.target instanceof Element && event.target.closest(`[data-${name}]`);
+    if (!element || !(event instanceof UIEvent)) return;
+    handle(element.getAttribute(`data-${name}`) ?? "", element, event);
   });
 }
 
@@ -85,7 +103,29 @@ export function onSubmit(parent, handle) {
 
 /** @param {string} title */
 export function setTitle(title) {
-  document.title = `${title} · Snake Fest`;
+  titleParts.page = title;
+  showTitle();
+}
+
+/**
+ * Puts urgent news first in the tab's title, where it is seen while another tab is open.
+ * @param {string} alert Empty for none.
+ */
+export function setTitleAlert(alert) {
+  titleParts.alert = alert;
+  showTitle();
+}
+
+const titleParts = { alert: "", page: "" };
+
+function showTitle() {
+  document.title = [titleParts.alert, titleParts.page, "Snake Fest"].filter(Boolean).join(" · ");
+}
+
+/** @param {Node} node */
+function keyOf(node) {
+  if (!(node instanceof Element)) return node.nodeName;
+  return `${node.nodeName} ${node.getAttribute("data-key") ?? node.getAttribute("href") ?? ""}`;
 }
 
 /**

@@ -5,7 +5,7 @@
  */
 
 import { classes, h } from "./dom.js";
-import { describeResult, formatCount, formatTimeAgo } from "./format.js";
+import { describeResult, formatCount, formatList, formatTimeAgo } from "./format.js";
 import { icon } from "./icons.js";
 import { contestOrPitName, pitName } from "./pit-names.js";
 import { snakeHeadImage } from "./pit/snake-images.js";
@@ -36,6 +36,7 @@ export function gameList(
         h("b", {}, score),
       ),
     );
+    const atFault = game.results.filter(({ fault }) => fault).map(({ name }) => name);
     const details = [
       `Game ${game.game}`,
       contestOrPitName(game),
@@ -49,6 +50,7 @@ export function gameList(
         "game-summary",
         h("b", "name", game.void && [h("span", "tag bad", "void"), " "], headline(game)),
         h("small", "name muted", details.join(" · ")),
+        atFault.length > 0 && h("small", "name error-text", `Fault: ${formatList(atFault)}`),
       ),
       h("span", "snakes", snakes),
       icon("play"),

@@ -8,6 +8,7 @@
 
 import { api, poll } from "./api.js";
 import { h, render } from "./dom.js";
+import { showCalls } from "./entrant/call-banner.js";
 import { storedHostSecret, storedToken } from "./storage.js";
 
 /**
@@ -29,6 +30,8 @@ const PAGES = {
   "/host/slips": () => import("./pages/token-slips.js"),
 };
 
+const currentPath = location.search === "?heat" ? "/me" : location.pathname;
+
 /** @param {ServerInfo} server */
 function navLinks({ contest }) {
   const all = [
@@ -39,7 +42,6 @@ function navLinks({ contest }) {
     contest && ["/me", storedToken.get() ? "Me" : "Sign in"],
     storedHostSecret.get() !== null && ["/host", "Console"],
   ];
-  const currentPath = location.search === "?heat" ? "/me" : location.pathname;
   return all
     .filter((link) => !!link)
     .map(([href = "", title]) =>
@@ -60,6 +62,7 @@ void poll(1000, async () => {
   const page = await pageModule;
   if (!main || !nav || !page) return false;
   void page.default(main, server, Number(id));
+  if (server.contest?.kind === "fest") showCalls(main, currentPath === "/me");
   render(nav, navLinks(server));
   return false;
 });

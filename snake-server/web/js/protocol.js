@@ -6,7 +6,7 @@
  * @typedef {"north" | "east" | "south" | "west"} Direction
  * @typedef {{tick: number, cause: string, by: number | null}} Death
  * @typedef {{width: number, height: number, health: number, winner: string}} Rules
- * @typedef {{id: number, name: string}} SnakeName
+ * @typedef {{id: number, name: string, fault?: string}} SnakeName
  * @typedef {"easy" | "normal" | "hard"} Level
  * @typedef {{name: string, wins: number, games: number}} TallyRow
  *

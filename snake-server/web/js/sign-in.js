@@ -43,7 +43,7 @@ export function pollSignedIn(main, storedSecret, path, prompt, draw) {
  * @param {SignInPrompt} prompt
  * @param {string} [error]
  */
-function showSignInForm(main, storedSecret, { title, hint, label }, error) {
+export function showSignInForm(main, storedSecret, { title, hint, label }, error) {
   const plainTextEntry = { autocomplete: "off", autocapitalize: "none", spellcheck: "false" };
   const input = h("input", {
     class: "secret-input",

@@ -66,15 +66,27 @@
  * @property {TieBreak} tie_break
  * @property {string | null} qualification
  *
+ * @typedef {object} NextHeat
+ * @property {string} title
+ * @property {number} heat
+ * @property {HeatState} state
+ * @property {string[]} rivals
+ * @property {number | null} live
+ * @property {string[]} missing
+ * @property {number | null} forfeit_in
+ *
  * @typedef {object} PrivateFields The fields that only the entrant and the host see.
  * @property {string} presence
  * @property {number} late
  * @property {number} ticks
- * @property {{title: string, heat: number, state: HeatState, rivals: string[], live: number | null} | null} next_heat
+ * @property {string} stage
+ * @property {NextHeat | null} next_heat
  * @property {string[]} failures
  * @property {string[]} log
  *
  * @typedef {Standing & PrivateFields} Entrant
+ * @typedef {{name: string, division: string, stage: "left_out"}} LeftOut A course's entrant that
+ *   has no accepted hand-in.
  */
 
 export {};

@@ -46,11 +46,8 @@ export function heatCards(division, round) {
     : cards;
 }
 
-/**
- * @param {Division} division
- * @param {number} maxRows
- */
-export function standingsTable({ standings, format }, maxRows = Infinity) {
+/** @param {Division} division */
+export function standingsTable({ standings, format }) {
   const entrantCell = (/** @type {Standing} */ { name, members, status, tie_break }) => [
     h("b", {}, h("bdi", {}, name)),
     " ",
@@ -60,7 +57,7 @@ export function standingsTable({ standings, format }, maxRows = Infinity) {
     members.length > 0 && h("small", {}, members.join(", ")),
   ];
   const points = format === "knockout" ? "Last heat" : "Points";
-  return table(standings.slice(0, maxRows), [
+  return table(standings, [
     ["#", "rank", ({ rank, games }) => (games > 0 ? rank : "–")],
     ["Entrant", "", entrantCell],
     [

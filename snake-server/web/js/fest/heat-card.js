@@ -14,7 +14,7 @@ import { statusTag } from "../status-tags.js";
  * @param {string} title
  * @param {...Child} rest
  */
-export function heatCard({ heat }, title, ...rest) {
+export function heatCard({ division, round, heat }, title, ...rest) {
   const scored = heat.games.some((game) => !game.void);
   const over = heat.state === "over";
   const resultClass = (/** @type {boolean} */ succeeded) => (succeeded ? "advances" : "eliminated");
@@ -32,7 +32,10 @@ export function heatCard({ heat }, title, ...rest) {
     heat.live !== null && h("a", { class: "tag live", href: `/games/${heat.live}` }, "Watch");
   return h(
     "article",
-    `heat ${heat.state}`,
+    {
+      class: `heat ${heat.state}`,
+      "data-key": `${division.division} ${round.number} ${heat.number}`,
+    },
     h("header", {}, h("span", "overline", title), live || statusTag(heat.state)),
     h("ol", {}, rows),
     waitingFor(heat),

@@ -13,7 +13,7 @@ import { divisionName, heatName } from "../fest/names.js";
 import { formatCount, formatList, formatSentence } from "../format.js";
 import { statusTag } from "../status-tags.js";
 import { botDetails } from "./bot-details.js";
-import { commandButton, pauseButton, reissueTokenButton } from "./commands.js";
+import { commandButton, pauseButton, reissueTokenButton, tokenDetails } from "./commands.js";
 
 /**
  * @param {Fest} fest
@@ -80,8 +80,15 @@ function heatControls(heatRef) {
     heatRef,
     heatName(heatRef),
     drawn && heat.missing.length > 0 && h("p", "waiting", `Not ready: ${formatList(heat.missing)}`),
-    counted.flatMap(({ number, faults }) =>
-      faults.map((fault) => h("small", "error-text", `Game ${number}: ${formatSentence(fault)}`)),
+    counted.flatMap(({ id, number, faults }) =>
+      faults.map((fault) =>
+        h(
+          "small",
+          "error-text",
+          h("a", { href: `/games/${id}` }, `Game ${number}`),
+          `: ${formatSentence(fault)}`,
+        ),
+      ),
     ),
     h(
       "p",
@@ -128,12 +135,14 @@ function entrantTable(entrants) {
 }
 
 /** @param {HostEntrant} entrant */
-function entrantCell({ name, status, bot, failures, log }) {
+function entrantCell(entrant) {
+  const { name, status, bot, failures, log } = entrant;
   return [
     h("b", {}, h("bdi", {}, name)),
     " ",
     statusTag(status),
     botDetails(bot, [...failures, ...log]),
+    tokenDetails(entrant),
   ];
 }
 

@@ -13,7 +13,7 @@ import { botLink } from "../ladder/ratings-table.js";
 import { ladderWarnings, workersSection } from "../ladder/status.js";
 import { statusTag } from "../status-tags.js";
 import { botDetails } from "./bot-details.js";
-import { commandButton, pauseButton, reissueTokenButton } from "./commands.js";
+import { commandButton, pauseButton, reissueTokenButton, tokenDetails } from "./commands.js";
 
 /**
  * @param {Ladder} ladder
@@ -73,6 +73,7 @@ function entrantCell(entrant) {
     bench && [" ", statusTag("benched"), h("small", "error-text", formatSentence(bench.reason))],
     qualification !== "passed" && [" ", statusTag(qualification)],
     botDetails(bot, [...failures, ...log]),
+    tokenDetails(entrant),
   ];
 }
 

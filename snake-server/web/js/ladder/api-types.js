@@ -9,11 +9,27 @@
  * @typedef {{player: number, name: string, version: string | null}} BotName
  * @typedef {BotName & {above: number, level: number, below: number}} HeadToHead
  *
+ * @typedef {object} SeasonRules
+ * @property {number} width
+ * @property {number} height
+ * @property {number} start_length
+ * @property {number} growth
+ * @property {number} apples
+ * @property {number} apple_chance
+ * @property {number} health
+ * @property {string} head_on
+ * @property {string} winner
+ * @property {string} layout
+ * @property {number} last_stand
+ * @property {number} max_ticks
+ *
+ * @typedef {{number: number, began_ms: number, rules: SeasonRules}} Season
+ *
  * @typedef {object} Ladder
  * @property {string} name
  * @property {number} games
  * @property {number} season
- * @property {{number: number}[]} seasons
+ * @property {Season[]} seasons
  * @property {number} rate
  * @property {string | null} paused
  * @property {string | null} idle

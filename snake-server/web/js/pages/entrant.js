@@ -2,21 +2,32 @@
  * The page at /me, where an entrant signs in and sees their private details.
  *
  * @import {JoinInfo, ServerInfo} from "../api-types.js"
+ * @import {EntrantState, OwnView} from "../entrant/state.js"
  * @import {Entrant as FestEntrant} from "../fest/api-types.js"
  * @import {Entrant as LadderEntrant} from "../ladder/api-types.js"
  */
 
 import { lateTurns, notice, pageSection, statTiles } from "../components.js";
-import { h, onClick, render, setTitle } from "../dom.js";
+import { classes, h, onClick, render, setTitle } from "../dom.js";
+import { followEntrant } from "../entrant/follow.js";
+import { stateSummary } from "../entrant/state.js";
+import { ownFaultsSection } from "../faults.js";
 import { divisionName } from "../fest/names.js";
-import { nextHeatSummary } from "../fest/next-heat.js";
-import { formatClock, formatNumber, formatOrdinal, formatSentence } from "../format.js";
+import { formatNumber, formatOrdinal } from "../format.js";
 import { handInSection } from "../hand-ins/entrant-section.js";
-import { icon } from "../icons.js";
 import { ratingText } from "../ladder/ratings-table.js";
-import { pollSignedIn } from "../sign-in.js";
+import { showSignInForm } from "../sign-in.js";
 import { statusTag } from "../status-tags.js";
-import { storedToken } from "../storage.js";
+import { storeUrlFragment, storedToken } from "../storage.js";
+
+const PROMPT = {
+  title: "Sign in",
+  hint: "Type the token on your slip, or scan its QR code.",
+  label: "Token",
+};
+/** A page can change the address bar, but cannot remove a visit from the browser's history. */
+const HISTORY_WARNING =
+  "The link that signed you in has your token in it, and stays in this browser's history. On a shared computer, delete it from the history, and sign out before you leave.";
 
 /**
  * @param {HTMLElement} main
@@ -30,109 +41,107 @@ export default function entrantPage(main, { contest, join }) {
       notice("lock", "No need to sign in", "This server runs no fest or ladder."),
     );
   }
+  const cameByLink = location.hash.length > 1;
+  storeUrlFragment(storedToken);
+  const token = storedToken.get();
+  if (token === null) return showSignInForm(main, storedToken, PROMPT);
   onClick(main, "sign-out", () => {
     storedToken.set(null);
     location.reload();
   });
-  const prompt = {
-    title: "Sign in",
-    hint: "Type the token on your slip, or scan its QR code.",
-    label: "Token",
-  };
-  /** @type {ReturnType<typeof handInSection> | undefined} */
-  let updateHandIns;
-  return pollSignedIn(
-    main,
-    storedToken,
-    "/me",
-    prompt,
-    async (/** @type {FestEntrant | LadderEntrant} */ entrant) => {
+  const updateHandIns = handInSection(token);
+  const updateFaults = ownFaultsSection(token);
+
+  followEntrant(token, {
+    onRefused: (reason) => showSignInForm(main, storedToken, PROMPT, reason),
+    async update(state, entrant) {
       setTitle(entrant.name);
       const inFest = "division" in entrant;
       const isHuman = inFest && entrant.division === "human";
-      updateHandIns ??= handInSection(storedToken.get() ?? "");
+      const isEntered = "rank" in entrant;
       const handIns = !isHuman && (await updateHandIns());
+      const faults = !isHuman && isEntered && (await updateFaults(entrant));
       // Until one of its hand-ins is accepted, an entrant has no bot to describe.
-      const hasBot = !isHuman && !(handIns && entrant.presence === "away");
+      const hasBot = isEntered && !isHuman && !(handIns && entrant.presence === "away");
+      const isUnrated = !inFest && Boolean(handIns) && entrant.status === "unqualified";
+      const tag = isEntered && (inFest || hasBot) && statusTag(entrant.status);
       render(
         main,
-        h(
-          "header",
-          "title-row",
-          h(
-            "div",
-            {},
-            h("p", "overline", contest.name, inFest && ` · ${divisionName(entrant)}`),
-            h(
-              "h1",
-              {},
-              h("bdi", {}, entrant.name),
-              " ",
-              (inFest || hasBot) && statusTag(entrant.status),
-            ),
-          ),
-          h("button", { class: "button small", "data-sign-out": true }, "Sign out"),
-        ),
-        inFest && festSections(entrant, isHuman),
+        pageHeader(contest.name, entrant, tag),
+        !isUnrated && statePanel(state, entrant),
+        cameByLink && h("small", "muted", HISTORY_WARNING),
+        inFest && isEntered && festFigures(entrant),
         handIns,
-        !inFest && hasBot && ladderSections(entrant),
-        entrant.failures.length > 0 &&
+        !inFest && hasBot && ladderFigures(entrant),
+        isEntered &&
+          entrant.failures.length > 0 &&
           pageSection("What it failed", null, h("pre", "log", entrant.failures.join("\n"))),
+        faults,
         hasBot && botSection(entrant, join),
       );
     },
+  });
+}
+
+/**
+ * @param {string} contest
+ * @param {OwnView} entrant
+ * @param {HTMLElement | false | undefined} tag
+ */
+function pageHeader(contest, entrant, tag) {
+  return h(
+    "header",
+    "title-row",
+    h(
+      "div",
+      {},
+      h("p", "overline", contest, "division" in entrant && ` · ${divisionName(entrant)}`),
+      h("h1", {}, h("bdi", {}, entrant.name), " ", tag),
+    ),
+    h("button", { class: "button small", "data-sign-out": true }, "Sign out"),
   );
 }
 
 /**
- * @param {FestEntrant} entrant
- * @param {boolean} isHuman
+ * @param {EntrantState} state
+ * @param {OwnView} entrant
  */
-function festSections(entrant, isHuman) {
-  const live = entrant.next_heat?.live;
-  const action = isHuman
-    ? h("a", { class: "button primary large", href: "/play?heat" }, icon("play"), "Take your seat")
-    : live && h("a", { class: "button primary", href: `/games/${live}` }, icon("eye"), "Watch");
-  return [
-    h(
-      "section",
-      "panel",
-      h("h2", {}, "Your next heat"),
-      h("div", {}, nextHeatSummary(entrant)),
-      h("p", "actions", action, h("a", { class: "button", href: "/fest" }, "The whole fest")),
-    ),
-    statTiles([
-      ["Place", entrant.games > 0 ? formatOrdinal(entrant.rank) : "–"],
-      ["Games", entrant.games],
-      ["Wins", entrant.wins],
-      ["Apples a game", formatNumber(entrant.mean_score, 1)],
-    ]),
-  ];
-}
-
-/** @param {LadderEntrant} entrant */
-function ladderSections(entrant) {
-  const { bench, rank, games, player } = entrant;
-  return [
-    bench &&
-      h(
-        "p",
-        "warning",
-        h("b", {}, "Benched. "),
-        formatSentence(bench.reason),
-        ` Next try in ${formatClock(1000 * bench.retry_in)}.`,
-      ),
-    statTiles([
-      [entrant.provisional ? "Provisional rank" : "Rank", formatOrdinal(rank)],
-      ["Rating", ratingText(entrant)],
-      ["Games", formatNumber(games)],
-    ]),
+function statePanel(state, entrant) {
+  const { action } = state;
+  const more =
+    "division" in entrant
+      ? h("a", { class: "button", href: "/fest" }, "The whole fest")
+      : h("a", { class: "button", href: `/ladder/${entrant.player}` }, "Its record and losses");
+  return h(
+    "section",
+    { class: classes("panel entrant-state", state.isCall && "called"), "data-key": "state" },
+    stateSummary(state),
     h(
       "p",
       "actions",
-      h("a", { class: "button", href: `/ladder/${player}` }, "Its record and losses"),
+      action && h("a", { class: "button primary large", href: action.href }, action.label),
+      more,
     ),
-  ];
+  );
+}
+
+/** @param {FestEntrant} entrant */
+function festFigures({ rank, games, wins, mean_score }) {
+  return statTiles([
+    ["Place", games > 0 ? formatOrdinal(rank) : "–"],
+    ["Games", games],
+    ["Wins", wins],
+    ["Apples a game", formatNumber(mean_score, 1)],
+  ]);
+}
+
+/** @param {LadderEntrant} entrant */
+function ladderFigures(entrant) {
+  return statTiles([
+    [entrant.provisional ? "Provisional rank" : "Rank", formatOrdinal(entrant.rank)],
+    ["Rating", ratingText(entrant)],
+    ["Games", formatNumber(entrant.games)],
+  ]);
 }
 
 /**
@@ -147,7 +156,7 @@ function botSection(entrant, { game }) {
     h("p", {}, statusTag(presence), " ", statusTag(entrant.qualification)),
     ticks > 0 && h("p", {}, "Late turns in its latest game: ", lateTurns(late, ticks)),
     hostRun
-      ? h("pre", "log", log.join("\n") || "It has printed nothing yet.")
+      ? h("pre", "log", log.join("\n") || "It has printed nothing since the server started.")
       : [
           h(
             "p",

@@ -74,7 +74,7 @@ function divisionSection(division) {
     .map((round, index) => {
       const cards = h("div", "tiles", heatCards(division, round));
       if (index === 0) return h("div", "page-section", h("h3", {}, round.title), cards);
-      return h("details", {}, h("summary", {}, round.title), cards);
+      return h("details", { "data-key": round.number }, h("summary", {}, round.title), cards);
     });
   const body =
     format === "knockout"

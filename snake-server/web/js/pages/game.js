@@ -7,6 +7,7 @@
 import { ApiError, api, poll } from "../api.js";
 import { notice, pageSection, table } from "../components.js";
 import { h, setTitle } from "../dom.js";
+import { replayFaults } from "../faults.js";
 import { describeDeath, describeResult, formatSentence } from "../format.js";
 import { contestOrPitName } from "../pit-names.js";
 import { GameView } from "../pit/game-view.js";
@@ -63,6 +64,7 @@ async function showReplay(main, game) {
     game.void && h("span", "tag bad", "void"),
     ` Replay · ${contestOrPitName(game)} · Game ${game.game}`,
   );
+  gameView.belowScores.append(...replayFaults(game));
   const playback = new Playback(gameView, game, timeline);
   const tick = Number.parseInt(new URLSearchParams(location.search).get("tick") ?? "");
   if (Number.isNaN(tick)) playback.play();
@@ -79,7 +81,11 @@ function resultsWithoutReplay({ results }) {
       [
         ["#", "rank", ({ rank }) => rank],
         ["Snake", "", ({ name }) => h("bdi", {}, name)],
-        ["Fate", "", ({ death }) => (death ? describeDeath(death, results) : "survived")],
+        [
+          "Fate",
+          "",
+          ({ death, fault }) => fault ?? (death ? describeDeath(death, results) : "survived"),
+        ],
         ["Apples", "number", ({ score }) => score],
       ],
     ),
@@ -109,8 +115,6 @@ function showLive(main, game) {
         gameView.setTitle(`Game ${game}`);
         gameView.setOverlay(h("div", "card", h("p", {}, "This game was called off.")));
       }, STORE_DELAY_MS);
-    } else if (message.type === "error") {
-      gameView.setOverlay(h("div", "card", h("p", {}, formatSentence(message.message))));
     }
   });
   spectator.watch({ game });

@@ -10,6 +10,7 @@ import { pageSection, statTiles, table } from "../components.js";
 import { h, render, setTitle } from "../dom.js";
 import {
   describeDeath,
+  describeResult,
   formatCount,
   formatDuration,
   formatNumber,
@@ -58,18 +59,25 @@ export default function ladderBotPage(main, { contest }, player) {
       statTiles([
         ["Rank", formatOrdinal(bot.rank)],
         ["Rating", ratingText(bot)],
+        ["Floor", bot.provisional ? "–" : formatNumber(bot.floor, 1)],
         ["Games", formatNumber(bot.games)],
         ["Wins", formatPercent(bot.wins, bot.games)],
       ]),
-      bot.games === 0 ? h("p", "empty", "It has not played yet.") : seasonSections(bot),
+      bot.games === 0
+        ? h("p", "empty", "It has not played yet.")
+        : seasonSections(bot, contest?.name ?? ""),
       bot.versions.length > 0 &&
         pageSection("Other versions", null, ratingsTable(bot.versions, bot.season)),
     );
   });
 }
 
-/** @param {Bot} bot */
-function seasonSections(bot) {
+/**
+ * @param {Bot} bot
+ * @param {string} contest
+ */
+function seasonSections(bot, contest) {
+  const filter = { contest, season: String(bot.season), name: bot.name };
   return [
     pageSection(
       "Rating",
@@ -84,7 +92,11 @@ function seasonSections(bot) {
     ),
     pageSection(
       "Latest losses",
-      null,
+      h(
+        "a",
+        { href: `/games?${new URLSearchParams({ ...filter, result: "lost" })}` },
+        "All its losses",
+      ),
       bot.losses.length > 0 ? lossList(bot) : h("p", "empty", "None yet."),
     ),
   ];
@@ -135,14 +147,17 @@ function thinkingTimeSection({ thinking_mean_ms, thinking_p99_ms, thinking_max_m
 }
 
 /** @param {Bot} bot */
-function lossList({ name, losses }) {
+function lossList({ player, losses }) {
+  // A game has the name as it was spelt at the time, so the seat is found by number.
   const ownResult = (/** @type {StoredGame} */ game) =>
-    game.results.find((seat) => seat.name === name);
+    game.results[game.detail?.players?.indexOf(player) ?? -1];
   return gameList(
     losses.slice(0, LOSSES_SHOWN),
     (game) => {
-      const { rank = 0, death } = ownResult(game) ?? {};
-      return `${formatOrdinal(rank)}: ${death ? describeDeath(death, game.results) : "outscored"}`;
+      const own = ownResult(game);
+      if (!own) return describeResult(game.results);
+      const fate = own.death ? describeDeath(own.death, game.results) : "outscored";
+      return `${formatOrdinal(own.rank)}: ${own.fault ?? fate}`;
     },
     (game) => {
       const tick = ownResult(game)?.death?.tick;

@@ -10,7 +10,8 @@ import { classes, h, render, setTitle } from "../dom.js";
 import { formatClock, formatNumber, formatSentence } from "../format.js";
 import { gameList } from "../game-list.js";
 import { icon } from "../icons.js";
-import { RANGE_DEVIATIONS, ratingsTable } from "../ladder/ratings-table.js";
+import { RANKING_METHOD, ratingsTable } from "../ladder/ratings-table.js";
+import { rulesSection, seasonDates } from "../ladder/seasons.js";
 import { ladderWarnings, workersSection } from "../ladder/status.js";
 
 /** @param {HTMLElement} main */
@@ -25,7 +26,13 @@ export default function ladderPage(main) {
     setTitle(ladder.name);
     if (season !== ladder.season) {
       pastStandings ??= await fetchStandings(season);
-      return render(main, pageHeader(ladder, season), ratingsSection(pastStandings, season));
+      return render(
+        main,
+        pageHeader(ladder, season),
+        ratingsSection(pastStandings, season),
+        rulesSection(ladder.seasons, season),
+        h("p", {}, gamesLink(ladder, season)),
+      );
     }
     const { games } = await api(
       `/games?${new URLSearchParams({ contest: ladder.name, limit: "5" })}`,
@@ -43,9 +50,19 @@ export default function ladderPage(main) {
       ratingsSection(ladder.standings),
       suspendedSection(ladder),
       workersSection(ladder),
-      games.length > 0 && pageSection("Latest games", null, gameList(games)),
+      games.length > 0 && pageSection("Latest games", gamesLink(ladder, season), gameList(games)),
+      rulesSection(ladder.seasons, season),
     );
   });
+}
+
+/**
+ * @param {Ladder} ladder
+ * @param {number} season
+ */
+function gamesLink({ name }, season) {
+  const query = new URLSearchParams({ contest: name, season: String(season) });
+  return h("a", { href: `/games?${query}` }, "All of this season's games");
 }
 
 /** @param {number} season */
@@ -68,14 +85,24 @@ function pageHeader({ name, seasons }, season) {
   const links = seasons.map(({ number }) =>
     h(
       "a",
-      { class: classes("button small", number === season && "primary"), href: `?season=${number}` },
+      {
+        class: classes("button small", number === season && "primary"),
+        href: `?season=${number}`,
+        title: seasonDates(seasons, number),
+      },
       `Season ${number}`,
     ),
   );
   return h(
     "header",
     "title-row",
-    h("div", {}, h("p", "overline", `Ladder · season ${season}`), h("h1", {}, name)),
+    h(
+      "div",
+      {},
+      h("p", "overline", `Ladder · season ${season}`),
+      h("h1", {}, name),
+      h("p", "muted season-dates", formatSentence(seasonDates(seasons, season))),
+    ),
     h(
       "p",
       "actions",
@@ -90,8 +117,12 @@ function pageHeader({ name, seasons }, season) {
  * @param {number} [season]
  */
 function ratingsSection(standings, season) {
-  const method = `Ranked by the low end of the range: the rating less ${RANGE_DEVIATIONS} times its uncertainty. A provisional bot is placed by its rating.`;
-  return pageSection("Ratings", h("small", "muted", method), ratingsTable(standings, season));
+  return pageSection(
+    "Ratings",
+    null,
+    ratingsTable(standings, season),
+    h("small", "muted", RANKING_METHOD),
+  );
 }
 
 /** @param {Ladder} ladder */

@@ -78,6 +78,7 @@ function slipCard({ name, division, members, host_run, token, qr }, contest, { w
       h("small", {}, members?.join(", ")),
       h("code", "token", h("span", {}, token.slice(0, 5)), h("span", {}, token.slice(5))),
       h("small", {}, "Sign in at ", h("b", {}, `${web.replace("http://", "")}/me`)),
+      h("small", {}, "On a shared computer, type the token: a link stays in its history."),
       division !== "human" && !host_run && h("small", {}, "Bots connect to ", h("b", {}, game)),
     ),
     h("img", {

@@ -26,7 +26,9 @@ export function renderScoreboard(list, start, { snakes }, results) {
     );
   const rows = snakes.map((snake) => {
     const { id, alive, death, health, score } = snake;
-    const status = death ? describeDeath(death, start.snakes) : results && "survived";
+    const fate = death ? describeDeath(death, start.snakes) : results && "survived";
+    // A snake whose bot has crashed goes straight on, so the wall is not the real cause.
+    const status = fate && ((results ?? start.snakes)[id - 1]?.fault ?? fate);
     return h(
       "li",
       {

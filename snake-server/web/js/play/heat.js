@@ -1,13 +1,9 @@
-/**
- * An entrant's seat, through all of its heats.
- *
- * @import {Entrant} from "../fest/api-types.js"
- */
+/** An entrant's seat, through all of its heats. */
 
-import { ApiError, api, poll } from "../api.js";
 import { pauseNotice } from "../components.js";
 import { h, render } from "../dom.js";
-import { nextHeatSummary } from "../fest/next-heat.js";
+import { followEntrant } from "../entrant/follow.js";
+import { stateSummary } from "../entrant/state.js";
 import { PlayerView } from "../pit/player-view.js";
 
 /**
@@ -26,18 +22,10 @@ export function playHeats(main, token) {
     },
   });
   const pause = main.appendChild(h("div", "contents"));
-  void poll(1000, async () => {
-    render(pause, pauseNotice((await api("/fest")).paused));
-    if (!nextHeat.isConnected) return true;
-    try {
-      /** @type {Entrant} */
-      const entrant = await api("/me", { secret: token });
-      render(nextHeat, nextHeatSummary(entrant));
-      return true;
-    } catch (error) {
-      // The socket is refused too, and its card says why.
-      if (error instanceof ApiError && error.status === 401) return false;
-      throw error;
-    }
+  followEntrant(token, {
+    update(state, entrant) {
+      render(pause, "paused" in entrant && pauseNotice(entrant.paused));
+      render(nextHeat, stateSummary(state));
+    },
   });
 }

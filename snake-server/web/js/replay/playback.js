@@ -7,9 +7,9 @@
  */
 
 import { h, onClick, render } from "../dom.js";
-import { describeDeath, formatNumber } from "../format.js";
+import { formatNumber } from "../format.js";
 import { icon } from "../icons.js";
-import { skinOf } from "../pit/skins.js";
+import { deathMarks } from "./death-marks.js";
 import { scoreChart } from "./score-chart.js";
 import { SnapshotCache } from "./snapshot-cache.js";
 
@@ -50,7 +50,8 @@ export class Playback {
     this.#tickMs = timeline.start.pace === "fixed" ? timeline.start.tick_ms : LOCKSTEP_TICK_MS;
     this.#snapshots = new SnapshotCache(outcome.game, outcome.ticks, () => this.#showCurrentTick());
     this.#scrubber.max = String(outcome.ticks);
-    gameView.begin(timeline.start);
+    // The results have each snake's fault as well as its name.
+    gameView.begin({ ...timeline.start, snakes: outcome.results });
     gameView.element.classList.add("has-playback");
     gameView.belowBoard.append(this.#buildControls(timeline));
     this.#listen();
@@ -130,15 +131,7 @@ export class Playback {
 
   /** @param {Timeline} timeline */
   #buildControls(timeline) {
-    const { game, results, ticks } = this.#outcome;
-    const deaths = results.map(({ id, name, death }) => {
-      if (!death) return null;
-      const label = `${name} ${describeDeath(death, results)} at tick ${formatNumber(death.tick)}`;
-      const style = `left: ${(100 * death.tick) / ticks}%; color: ${skinOf(id).colour}`;
-      // Seek to the tick before the death: it is the last one that shows the snake.
-      const attributes = { "data-tick": death.tick - 1, style, title: label, "aria-label": label };
-      return h("button", attributes, icon("cross"));
-    });
+    const { game, results } = this.#outcome;
     const stepButton = (/** @type {"back" | "forward"} */ action) =>
       h(
         "button",
@@ -152,7 +145,7 @@ export class Playback {
       h(
         "div",
         "timeline",
-        h("div", "deaths", deaths),
+        deathMarks(this.#outcome),
         scoreChart(timeline, results),
         h("small", "overline", "Apples"),
         this.#scrubber,
@@ -188,11 +181,13 @@ export class Playback {
     this.#scrubber.addEventListener("input", () => this.seek(this.#scrubber.valueAsNumber));
     addEventListener("keydown", (event) => {
       const action = actions[keys[event.key] ?? ""];
-      // A focused button or select handles these keys itself.
-      const selector = event.key === " " ? "button, select" : "select";
+      // These elements handle the key themselves when they have the focus.
+      const selector = event.key === " " ? "[data-action=toggle], select, summary" : "select";
       const handledByTarget = event.target instanceof Element && event.target.matches(selector);
       if (!action || handledByTarget || event.altKey || event.ctrlKey || event.metaKey) return;
       event.preventDefault();
+      // Some browsers would still click a focused button when Space is released.
+      if (event.key === " " && event.target instanceof HTMLButtonElement) event.target.blur();
       action(event.shiftKey ? 10 : 1);
     });
   }

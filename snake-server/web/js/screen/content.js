@@ -1,28 +1,32 @@
 /**
  * Chooses what the big screen shows for a fest, a ladder or casual games.
  *
- * @import {JoinInfo, Pits, ServerInfo} from "./api-types.js"
- * @import {Child} from "./dom.js"
- * @import {Division, Fest, HeatRef} from "./fest/api-types.js"
- * @import {Ladder} from "./ladder/api-types.js"
+ * @import {JoinInfo, Pits, ServerInfo} from "../api-types.js"
+ * @import {Child} from "../dom.js"
+ * @import {Division, Fest, HeatRef} from "../fest/api-types.js"
+ * @import {Ladder} from "../ladder/api-types.js"
+ *
+ * @typedef {{game: number, title: string, humans?: number[]}} LiveChoice `humans` are the ids of
+ *   the snakes that people steer in a casual game.
  *
  * @typedef {object} ScreenContent
- * @property {{game: number, title: string}[]} live The games that can be shown, preferred first.
+ * @property {LiveChoice[]} live The games that can be shown, preferred first.
  * @property {Child} betweenGames Shown when no game is.
  * @property {Child} [aside] Shown beside a game.
  * @property {string | null} [paused]
  */
 
-import { api } from "./api.js";
-import { h } from "./dom.js";
-import { podium, standingsTable } from "./fest/division-results.js";
-import { heatCard } from "./fest/heat-card.js";
-import { divisionName, gameName, heatName } from "./fest/names.js";
-import { unfinishedHeats } from "./fest/unfinished-heats.js";
-import { formatCount, formatList } from "./format.js";
-import { joinInstructions } from "./join-instructions.js";
-import { ratingsTable } from "./ladder/ratings-table.js";
-import { pitName } from "./pit-names.js";
+import { ApiError, api } from "../api.js";
+import { h } from "../dom.js";
+import { podium, standingsTable } from "../fest/division-results.js";
+import { heatCard } from "../fest/heat-card.js";
+import { divisionName, gameName, heatName } from "../fest/names.js";
+import { unfinishedHeats } from "../fest/unfinished-heats.js";
+import { formatCount, formatList } from "../format.js";
+import { joinInstructions } from "../join-instructions.js";
+import { hasLeft, ratingsTable } from "../ladder/ratings-table.js";
+import { pitName } from "../pit-names.js";
+import { pageOf } from "./pages.js";
 
 /** How long each division is shown, when there are two. */
 const ROTATION_MS = 10_000;
@@ -32,33 +36,49 @@ const LADDER_ROWS = 9;
 /** The division that last had a heat called or playing, and when. */
 let lastActive = { index: 0, at: 0 };
 
+/** @type {Fest | undefined} */
+let lastFest;
+
 /**
  * @param {ServerInfo} server
  * @returns {Promise<ScreenContent>}
  */
 export async function fetchScreenContent({ contest, join }) {
-  if (contest?.kind === "fest") return festContent(/** @type {Fest} */ (await api("/fest")), join);
-  if (contest?.kind === "ladder") {
-    // A ladder's games end too quickly to watch, so only its ratings are shown.
-    const { name, games, standings, paused } = /** @type {Ladder} */ (await api("/ladder"));
-    const header = h(
-      "header",
-      "title-row",
-      h("h1", {}, name),
-      h("p", "muted", formatCount(games, "game")),
-    );
-    return {
-      live: [],
-      paused,
-      betweenGames: [header, ratingsTable(standings.slice(0, LADDER_ROWS))],
-    };
-  }
+  if (contest?.kind === "fest") return festContent(await fetchFest(), join);
+  if (contest?.kind === "ladder") return ladderContent(await api("/ladder"));
   const { games } = /** @type {Pits} */ (await api("/pits"));
   return {
-    live: games.map(({ game, pit }) => ({ game, title: `${pitName(pit)} · Game ${game}` })),
+    live: games.map(({ game, pit, humans }) => ({
+      game,
+      humans,
+      title: `${pitName(pit)} · Game ${game}`,
+    })),
     betweenGames: h("div", "welcome", h("h1", {}, "Come and play"), joinInstructions(join)),
     aside: join.open && joinInstructions(join),
   };
+}
+
+/** Under `--auto` the server exits when the fest is over, and the podium must stay up. */
+async function fetchFest() {
+  try {
+    lastFest = /** @type {Fest} */ (await api("/fest"));
+  } catch (error) {
+    if (!(error instanceof ApiError) || !lastFest?.over) throw error;
+  }
+  return lastFest;
+}
+
+/**
+ * A ladder's games end too quickly to watch, so only its ratings are shown.
+ * @param {Ladder} ladder
+ * @returns {ScreenContent}
+ */
+function ladderContent({ name, season, games, standings, paused }) {
+  const current = standings.filter((bot) => !hasLeft(bot));
+  const { rows, label } = pageOf("ladder", current, LADDER_ROWS);
+  const facts = [`Season ${season}`, formatCount(games, "game"), label].filter(Boolean);
+  const header = h("header", "title-row", h("h1", {}, name), h("p", "muted", facts.join(" · ")));
+  return { live: [], paused, betweenGames: [header, ratingsTable(current, undefined, rows)] };
 }
 
 /**
@@ -129,9 +149,12 @@ function resultsSoFar(division) {
     .filter(({ heat }) => heat.state === "over")
     .sort((a, b) => newestGameId(b) - newestGameId(a));
   if (!last) return null;
-  return division.format === "knockout"
-    ? h("div", "page-section", h("h2", {}, "Result"), heatCard(last, heatName(last)))
-    : h("div", "page-section", h("h2", {}, "Standings"), standingsTable(division, FEST_ROWS));
+  if (division.format === "knockout") {
+    return h("div", "page-section", h("h2", {}, "Result"), heatCard(last, heatName(last)));
+  }
+  const { rows, label } = pageOf(division.division, division.standings, FEST_ROWS);
+  const title = h("div", "title-row", h("h2", {}, "Standings"), h("p", "muted", label));
+  return h("div", "page-section", title, standingsTable({ ...division, standings: rows }));
 }
 
 /** @param {HeatRef} heatRef */
