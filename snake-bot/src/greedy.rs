@@ -1,4 +1,4 @@
-use snake_client::{Player, SnakeInterface, Turn};
+use snake_client::{Coordinate, Pit, Player, SnakeInterface, Turn};
 
 use crate::rng::BotRng;
 
@@ -14,20 +14,30 @@ impl Player for Greedy {
     }
 
     fn update_state(&mut self, snake: &mut dyn SnakeInterface) {
-        let Some(head) = snake.head() else { return };
-        let pit = snake.pit();
-        let heading = snake.direction();
-        let gaps = Turn::ALL.map(|turn| {
-            let direction = heading.turned(turn);
-            let cell = head.step(direction);
-            let gap = pit.apples().iter().map(|&apple| cell.distance(apple)).min();
-            pit.is_safe(cell).then_some((direction, gap))
+        take_cheapest_turn(snake, &mut self.rng, |pit, cell| {
+            pit.apples().iter().map(|&apple| cell.distance(apple)).min()
         });
-        let safe = gaps.into_iter().flatten();
-        let least = safe.clone().map(|(_, gap)| gap).min();
-        let nearest = safe.filter(|&(_, gap)| Some(gap) == least).map(|(direction, _)| direction);
-        if let Some(direction) = self.rng.pick(nearest) {
-            snake.face(direction);
-        }
+    }
+}
+
+/// Takes the safe turn whose cell has the least `cost`. Ties are broken at random.
+pub fn take_cheapest_turn<Cost: Copy + Ord>(
+    snake: &mut dyn SnakeInterface,
+    rng: &mut BotRng,
+    mut cost: impl FnMut(&Pit, Coordinate) -> Cost,
+) {
+    let Some(head) = snake.head() else { return };
+    let pit = snake.pit();
+    let heading = snake.direction();
+    let costs = Turn::ALL.map(|turn| {
+        let direction = heading.turned(turn);
+        let cell = head.step(direction);
+        pit.is_safe(cell).then(|| (direction, cost(pit, cell)))
+    });
+    let safe = costs.into_iter().flatten();
+    let least = safe.clone().map(|(_, cost)| cost).min();
+    let best = safe.filter(|&(_, cost)| Some(cost) == least).map(|(direction, _)| direction);
+    if let Some(direction) = rng.pick(best) {
+        snake.face(direction);
     }
 }

@@ -7,6 +7,7 @@
 //! ```
 #![warn(missing_docs)]
 
+mod cautious;
 mod champion;
 mod greedy;
 mod pathfinder;

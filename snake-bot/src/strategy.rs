@@ -2,7 +2,9 @@ use std::{fmt, str::FromStr};
 
 use snake_client::Player;
 
-use crate::{champion::Champion, greedy::Greedy, pathfinder::Pathfinder, random::Random};
+use crate::{
+    cautious::Cautious, champion::Champion, greedy::Greedy, pathfinder::Pathfinder, random::Random,
+};
 
 /// A built-in bot. It parses from its name and prints as it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -16,17 +18,21 @@ pub enum Strategy {
     Pathfinder,
     /// Searches its own moves and its nearest rivals', for up to half of the time allowed.
     Champion,
+    /// Heads straight for an apple, but avoids dead ends and rivals' heads.
+    Cautious,
 }
 
 impl Strategy {
     /// Every strategy, weakest first.
-    pub const ALL: &[Self] = &[Self::Random, Self::Greedy, Self::Pathfinder, Self::Champion];
+    pub const ALL: &[Self] =
+        &[Self::Random, Self::Greedy, Self::Cautious, Self::Pathfinder, Self::Champion];
 
     /// Its name on a command line or in a file.
     pub const fn name(self) -> &'static str {
         match self {
             Self::Random => "random",
             Self::Greedy => "greedy",
+            Self::Cautious => "cautious",
             Self::Pathfinder => "pathfinder",
             Self::Champion => "champion",
         }
@@ -37,6 +43,7 @@ impl Strategy {
         match self {
             Self::Random => Box::<Random>::default(),
             Self::Greedy => Box::<Greedy>::default(),
+            Self::Cautious => Box::<Cautious>::default(),
             Self::Pathfinder => Box::<Pathfinder>::default(),
             Self::Champion => Box::<Champion>::default(),
         }

@@ -8,11 +8,8 @@ use snake_client::{
     Coordinate, Direction, HeadOn, Pit, Player, Snake, SnakeInterface, Turn, Winner,
 };
 
-pub use self::escape::EscapeSearch;
-use self::{
-    occupancy::{CellIndex, NEVER, Occupancy},
-    path_search::PathSearch,
-};
+use self::occupancy::{CellIndex, NEVER};
+pub use self::{escape::EscapeSearch, occupancy::Occupancy, path_search::PathSearch};
 use crate::rng::BotRng;
 
 /// Apples that are checked for a way out before the snake gives up on eating for this tick.
@@ -126,7 +123,7 @@ fn rivals<'a>(pit: &'a Pit, own: Snake) -> impl Iterator<Item = Snake<'a>> {
 }
 
 /// Whether a rival could meet this snake on `cell` next tick, in a head-on that is no gain.
-fn risks_head_on(pit: &Pit, own: Snake, cell: Coordinate) -> bool {
+pub fn risks_head_on(pit: &Pit, own: Snake, cell: Coordinate) -> bool {
     rivals(pit, own).any(|rival| {
         rival.head().is_some_and(|head| head.distance(cell) == 1) && !gains_head_on(pit, own, rival)
     })

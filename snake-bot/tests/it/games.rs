@@ -1,6 +1,6 @@
 //! Whole games.
 
-use snake_bot::Strategy::{self, Greedy, Pathfinder};
+use snake_bot::Strategy::{self, Cautious, Greedy, Pathfinder};
 use snake_client::Rules;
 
 use crate::simulation::{game, wins};
@@ -13,10 +13,16 @@ fn few_greedy_duels_have_a_death_by_tick_30() {
 }
 
 #[test]
-fn pathfinder_beats_greedy() {
-    let won = |&seed: &u64| wins(&game(Rules::SNAKES, &[Pathfinder, Greedy], seed, u32::MAX), 1);
-    let won = (0..60).filter(won).count();
-    assert!(won >= 54, "won {won} of 60");
+fn each_level_beats_those_below_it() {
+    for (duel, games, wins_needed) in [
+        ([Pathfinder, Greedy], 60, 54),
+        ([Cautious, Greedy], 40, 30),
+        ([Pathfinder, Cautious], 20, 15),
+    ] {
+        let won = (0..games).filter(|&seed| wins(&game(Rules::SNAKES, &duel, seed, u32::MAX), 1));
+        let won = won.count();
+        assert!(won >= wins_needed, "{duel:?}: won {won} of {games}");
+    }
 }
 
 #[test]

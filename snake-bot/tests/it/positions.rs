@@ -1,6 +1,6 @@
 //! Positions with a right answer. The bot under test is snake A.
 
-use snake_bot::Strategy::{self, Greedy, Random};
+use snake_bot::Strategy::{self, Cautious, Greedy, Random};
 use snake_client::{
     Direction::{self, East, North, South},
     Game, Pit, Rules, Seed,
@@ -13,7 +13,7 @@ fn all_but(left_out: &[Strategy]) -> Vec<Strategy> {
 }
 
 fn planners() -> Vec<Strategy> {
-    all_but(&[Random, Greedy])
+    all_but(&[Random, Greedy, Cautious])
 }
 
 #[track_caller]
