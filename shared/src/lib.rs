@@ -30,9 +30,13 @@ mod rules;
 mod seed;
 
 #[doc(hidden)]
+pub mod key_queue;
+#[doc(hidden)]
 pub mod names;
 #[doc(hidden)]
 pub mod replay;
+#[doc(hidden)]
+pub mod solo;
 #[doc(hidden)]
 pub mod wire;
 

@@ -137,17 +137,31 @@ impl Client {
                     player.game_over(self, &outcome);
                     return Ok(outcome);
                 }
+                ServerMessage::Pause { game, paused } if self.is_current(game) => {
+                    player.notice(if paused { &Notice::Paused } else { &Notice::Resumed });
+                }
+                ServerMessage::Void { game, reason } if self.is_current(game) => {
+                    player.notice(&Notice::Void(reason));
+                }
                 ServerMessage::Error(error) if error.code == ErrorCode::NotFound => {
                     return Err(error.into());
                 }
                 ServerMessage::Error(error) => player.notice(&Notice::Refused(error.message)),
-                ServerMessage::End(_) | ServerMessage::Welcome(_) => {}
+                ServerMessage::End(_)
+                | ServerMessage::Pause { .. }
+                | ServerMessage::Void { .. }
+                | ServerMessage::Welcome(_) => {}
             }
         }
     }
 
     fn is_running(&self, game: GameId) -> bool {
         self.running && self.starting.is_none() && self.game() == Some(game)
+    }
+
+    /// Whether `game` is running, or has had its `start` and no snapshot yet.
+    fn is_current(&self, game: GameId) -> bool {
+        self.is_running(game) || self.starting.as_ref().is_some_and(|start| start.game == game)
     }
 
     fn show(
@@ -189,6 +203,9 @@ fn printable(mut message: ServerMessage) -> ServerMessage {
         ServerMessage::Lobby(lobby) => {
             lobby.players.iter_mut().for_each(clean);
             clean(&mut lobby.pit);
+            for row in lobby.friends.iter_mut().flat_map(|friends| &mut friends.tally) {
+                clean(&mut row.name);
+            }
         }
         ServerMessage::Start(start) => {
             start.snakes.iter_mut().map(|snake| &mut snake.name).for_each(clean)
@@ -202,7 +219,8 @@ fn printable(mut message: ServerMessage) -> ServerMessage {
             }
         }
         ServerMessage::Error(error) => clean(&mut error.message),
-        ServerMessage::Snapshot(_) | ServerMessage::Welcome(_) => {}
+        ServerMessage::Void { reason, .. } => clean(reason),
+        ServerMessage::Pause { .. } | ServerMessage::Snapshot(_) | ServerMessage::Welcome(_) => {}
     }
     message
 }

@@ -32,6 +32,12 @@ impl Controls {
         self.0.send(self.0.ready());
     }
 
+    /// Starts the friends' pit in which this client waits. For the workspace alone.
+    #[doc(hidden)]
+    pub fn start_pit(&self) {
+        self.0.send(ClientMessage::Start);
+    }
+
     /// Closes the connection. [`Client::play`](crate::Client::play) returns [`Error::Closed`].
     pub fn quit(&self) {
         self.0.close(Error::Closed);

@@ -6,7 +6,7 @@ use std::{
     sync::{Mutex, MutexGuard, PoisonError},
 };
 
-use snake_shared::wire::{ClientMessage, Encoding};
+use snake_shared::wire::{ClientMessage, Encoding, Ready};
 
 use crate::{Error, Options, inbox::Inbox};
 
@@ -41,13 +41,14 @@ impl Link {
     pub fn send(&self, message: ClientMessage) {
         let mut sender = self.lock();
         sender.write(&message);
-        if matches!(message, ClientMessage::Ready { .. } | ClientMessage::Watch { .. }) {
+        if matches!(message, ClientMessage::Ready(_) | ClientMessage::Watch { .. }) {
             sender.request = Some(message);
         }
     }
 
     pub fn ready(&self) -> ClientMessage {
-        ClientMessage::Ready { pit: self.options.pit.clone() }
+        let Options { level, friends, .. } = self.options;
+        ClientMessage::Ready(Ready { pit: self.options.pit.clone(), level, friends, solo: false })
     }
 
     /// Forgets the pending request if `is_done` says that the server has dealt with it.

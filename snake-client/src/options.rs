@@ -2,7 +2,7 @@ use std::time::Duration;
 
 use snake_shared::{
     names,
-    wire::{Hello, PROTOCOL},
+    wire::{Hello, Level, PROTOCOL, WireError},
 };
 
 use crate::Error;
@@ -19,6 +19,8 @@ pub struct Options {
     pub(crate) pit: Option<String>,
     pub(crate) token: Option<String>,
     pub(crate) human: bool,
+    pub(crate) level: Option<Level>,
+    pub(crate) friends: bool,
     resume_timeout: Option<Duration>,
 }
 
@@ -49,6 +51,18 @@ impl Options {
         Self { human: true, ..self }
     }
 
+    /// The level of the house bots. For the workspace alone.
+    #[doc(hidden)]
+    pub fn level(self, level: Option<Level>) -> Self {
+        Self { level, ..self }
+    }
+
+    /// Makes the pit wait until one of its players starts it. For the workspace alone.
+    #[doc(hidden)]
+    pub fn friends(self, friends: bool) -> Self {
+        Self { friends, ..self }
+    }
+
     /// How long to keep trying to resume a lost connection: by default 10 s, or 60 s with a token.
     pub fn resume_for(self, patience: Duration) -> Self {
         Self { resume_timeout: Some(patience), ..self }
@@ -63,8 +77,11 @@ impl Options {
     }
 
     pub(crate) fn check(&self) -> Result<(), Error> {
-        for name in [&self.name, &self.pit].into_iter().flatten() {
+        if let Some(name) = &self.name {
             names::check(name).map_err(Error::bad_name)?;
+        }
+        if let Some(pit) = &self.pit {
+            names::check(pit).map_err(WireError::bad_pit)?;
         }
         Ok(())
     }

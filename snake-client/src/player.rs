@@ -23,7 +23,7 @@ pub trait Player {
     /// Called while waiting for a game, whenever someone joins or leaves the queue.
     fn lobby_changed(&mut self, lobby: &Lobby) {}
 
-    /// Called on a problem that does not stop play.
+    /// Called on news of the connection or the game, other than a tick or a result.
     fn notice(&mut self, notice: &Notice) {}
 }
 
@@ -49,7 +49,7 @@ impl<P: Player + ?Sized> Player for Box<P> {
     }
 }
 
-/// A problem that does not stop play. It prints as a sentence.
+/// News of the connection or the game, after which the client carries on. It prints as a sentence.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Notice {
@@ -59,6 +59,12 @@ pub enum Notice {
     Reconnected,
     /// The server refused one message, for this reason.
     Refused(String),
+    /// The host has paused the game.
+    Paused,
+    /// The game goes on, after a fresh countdown.
+    Resumed,
+    /// The game does not count, for this reason. It still ends with an outcome, which means nothing.
+    Void(String),
 }
 
 impl fmt::Display for Notice {
@@ -67,6 +73,9 @@ impl fmt::Display for Notice {
             Self::Reconnecting => f.write_str("the connection is lost; reconnecting"),
             Self::Reconnected => f.write_str("reconnected"),
             Self::Refused(reason) => write!(f, "the server refused a message: {reason}"),
+            Self::Paused => f.write_str("the game is paused"),
+            Self::Resumed => f.write_str("the game goes on"),
+            Self::Void(reason) => write!(f, "no result: {reason}"),
         }
     }
 }

@@ -76,7 +76,9 @@ impl ConnectionFlags {
 impl Flags {
     /// Plays as the flags say, and reports on the way.
     pub fn play(&self, player: impl Player, default_name: &str) -> ExitCode {
-        match self.play_games(&mut Reporting { player, quiet: self.stdio }, default_name) {
+        match self
+            .play_games(&mut Reporting { player, quiet: self.stdio, is_void: false }, default_name)
+        {
             Ok(()) | Err(Error::Closed) => ExitCode::SUCCESS,
             Err(Error::Shutdown(reason)) if self.games.is_none() => {
                 print_to_stderr(format!("{reason}\n"));
@@ -118,6 +120,8 @@ struct Reporting<P> {
     player: P,
     /// Standard output is the connection.
     quiet: bool,
+    /// The current game does not count, so its outcome is not printed.
+    is_void: bool,
 }
 
 impl<P: Player> Player for Reporting<P> {
@@ -132,7 +136,8 @@ impl<P: Player> Player for Reporting<P> {
     fn game_over(&mut self, snake: &mut dyn SnakeInterface, outcome: &Outcome) {
         self.player.game_over(snake, outcome);
         let own = outcome.results.iter().find(|placing| placing.id == snake.id());
-        let Some(own) = own.filter(|_| !self.quiet) else { return };
+        let is_void = std::mem::take(&mut self.is_void);
+        let Some(own) = own.filter(|_| !self.quiet && !is_void) else { return };
         let fate = own.death.map_or("alive at the end".into(), |death| {
             format!("{} at tick {}", death.describe(|id| snake.nth_name(id)), death.tick)
         });
@@ -153,6 +158,7 @@ impl<P: Player> Player for Reporting<P> {
     }
 
     fn notice(&mut self, notice: &Notice) {
+        self.is_void |= matches!(notice, Notice::Void(_));
         print_to_stderr(format!("{notice}\n"));
         self.player.notice(notice);
     }

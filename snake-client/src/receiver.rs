@@ -117,7 +117,7 @@ impl Receiver {
                 if start.you.is_some() && self.seated != Some(start.game) =>
             {
                 self.seated = Some(start.game);
-                self.link.clear_request(|request| matches!(request, ClientMessage::Ready { .. }));
+                self.link.clear_request(|request| matches!(request, ClientMessage::Ready(_)));
             }
             ServerMessage::End(outcome) => {
                 self.seated.take_if(|game| *game == outcome.game);

@@ -66,7 +66,7 @@ impl LoadClient {
     ) -> Result<Self> {
         let name = Some(pit.to_string());
         let request = match route {
-            Some(_) => ClientMessage::Ready { pit: name },
+            Some(_) => ClientMessage::ready(name),
             None => ClientMessage::Watch { game: None, pit: name },
         };
         let stream = TcpStream::from_std(open(address, encoding, &request)?);

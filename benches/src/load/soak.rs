@@ -109,7 +109,7 @@ async fn run_connection(
     let pit = Some(rng.random_range(0..10).to_string());
     let request = match rng.random_ratio(1, 5) {
         true => ClientMessage::Watch { game: None, pit },
-        false => ClientMessage::Ready { pit },
+        false => ClientMessage::ready(pit),
     };
     let mut chunk = [0; 8192];
     let mut out = Vec::new();

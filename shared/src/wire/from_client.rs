@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Answering, BadMessage, Encoding, Frame, Steer,
+    Answering, BadMessage, Encoding, Frame, Level, Steer,
     bad_message::excerpt,
     binary,
     json::{read_type, write_json},
@@ -20,9 +20,12 @@ pub enum ClientMessage {
     Name {
         name: String,
     },
-    Ready {
-        #[serde(skip_serializing_if = "Option::is_none")]
-        pit: Option<String>,
+    Ready(Ready),
+    /// Starts the friends' pit in which the client waits.
+    Start,
+    /// Pauses or resumes the client's solo game.
+    Pause {
+        paused: bool,
     },
     /// An answer to a snapshot, or a key press if it names none.
     Turn {
@@ -51,7 +54,27 @@ pub struct Hello {
     pub resume: Option<String>,
 }
 
+/// A request for one game.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+pub struct Ready {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub pit: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub level: Option<Level>,
+    /// Makes the pit wait until one of its players starts it.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub friends: bool,
+    /// Asks for the classic game alone.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub solo: bool,
+}
+
 impl ClientMessage {
+    /// A plain `ready`.
+    pub fn ready(pit: Option<String>) -> Self {
+        Self::Ready(Ready { pit, ..Ready::default() })
+    }
+
     /// Appends the message to `out`.
     pub fn encode(&self, encoding: Encoding, out: &mut Vec<u8>) {
         match (self, encoding) {
@@ -83,8 +106,15 @@ fn read(text: &str, kind: &str) -> Result<ClientMessage, BadMessage> {
         name: String,
     }
     #[derive(Deserialize)]
-    struct Ready {
+    struct ReadyFields {
         pit: Option<String>,
+        level: Option<String>,
+        friends: Option<bool>,
+        solo: Option<bool>,
+    }
+    #[derive(Deserialize)]
+    struct Pause {
+        paused: bool,
     }
     #[derive(Deserialize)]
     struct Turn<'a> {
@@ -102,7 +132,17 @@ fn read(text: &str, kind: &str) -> Result<ClientMessage, BadMessage> {
     Ok(match kind {
         "hello" => ClientMessage::Hello(serde_json::from_str(text)?),
         "name" => ClientMessage::Name { name: serde_json::from_str::<Name>(text)?.name },
-        "ready" => ClientMessage::Ready { pit: serde_json::from_str::<Ready>(text)?.pit },
+        "ready" => {
+            let ReadyFields { pit, level, friends, solo } = serde_json::from_str(text)?;
+            let level = level.map(|name| name.parse()).transpose()?;
+            let (friends, solo) = (friends == Some(true), solo == Some(true));
+            if solo && (friends || pit.is_some()) {
+                return Err(BadMessage("a solo game has no pit and no friends".into()));
+            }
+            ClientMessage::Ready(Ready { pit, level, friends, solo })
+        }
+        "start" => ClientMessage::Start,
+        "pause" => ClientMessage::Pause { paused: serde_json::from_str::<Pause>(text)?.paused },
         "turn" => {
             let Turn { to, game, tick } = serde_json::from_str(text)?;
             let answering = match (game, tick) {
@@ -121,7 +161,7 @@ fn read(text: &str, kind: &str) -> Result<ClientMessage, BadMessage> {
         _ => {
             let kind = excerpt(kind);
             return Err(BadMessage(format!(
-                "unknown type {kind}: use hello, name, ready, turn or watch"
+                "unknown type {kind}: use hello, name, ready, turn, watch, start or pause"
             )));
         }
     })

@@ -1,9 +1,11 @@
 //! The messages that a server sends.
 
+use std::fmt;
+
 use serde::{Deserialize, Serialize};
 
 use super::{
-    BadMessage, Encoding, Frame, Snapshot, binary,
+    BadMessage, Encoding, Frame, Level, Snapshot, binary,
     json::{read_type, write_json},
     snapshot_codec,
 };
@@ -19,6 +21,16 @@ pub enum ServerMessage {
     /// Only ever decoded: [`encode_snapshot`](super::encode_snapshot) writes one from a pit.
     #[serde(skip)]
     Snapshot(Snapshot),
+    /// The game's clock has stopped, or has started again.
+    Pause {
+        game: GameId,
+        paused: bool,
+    },
+    /// The game does not count. Its `end` still follows, for clients that know no `void`.
+    Void {
+        game: GameId,
+        reason: String,
+    },
     End(Outcome),
     Error(WireError),
 }
@@ -42,6 +54,30 @@ pub struct Lobby {
     pub seats: usize,
     /// When the game starts anyway, counted from this message. `None` if that is not known.
     pub starts_in_ms: Option<u64>,
+    /// The level at which house bots will play, if a waiting player chose one.
+    #[doc(hidden)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub level: Option<Level>,
+    /// Present in a friends' pit.
+    #[doc(hidden)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub friends: Option<Friends>,
+}
+
+/// What a friends' pit adds to its lobby.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Friends {
+    /// The game that must end before the next can be started.
+    pub playing: Option<GameId>,
+    /// Most wins first.
+    pub tally: Vec<TallyRow>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct TallyRow {
+    pub name: String,
+    pub wins: u32,
+    pub games: u32,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -78,6 +114,9 @@ pub enum Pace {
 pub struct WireError {
     pub code: ErrorCode,
     pub message: String,
+    /// `pit` if a `bad_name` is about a pit's name, and not a player's.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub field: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -110,13 +149,19 @@ impl Start {
 impl Lobby {
     #[doc(hidden)]
     pub fn new(pit: String, players: Vec<String>, seats: usize, starts_in_ms: Option<u64>) -> Self {
-        Self { pit, players, seats, starts_in_ms }
+        Self { pit, players, seats, starts_in_ms, level: None, friends: None }
     }
 }
 
 impl WireError {
     pub fn new(code: ErrorCode, message: impl Into<String>) -> Self {
-        Self { code, message: message.into() }
+        Self { code, message: message.into(), field: None }
+    }
+
+    /// Refuses the name of a pit.
+    pub fn bad_pit(reason: impl fmt::Display) -> Self {
+        let message = format!("the pit's name cannot be used: {reason}");
+        Self { code: ErrorCode::BadName, message, field: Some("pit".into()) }
     }
 }
 
@@ -143,6 +188,17 @@ impl ServerMessage {
 
     /// `None` is a blank line, or a message that this version does not know. Readers skip both.
     pub fn decode(frame: Frame<'_>) -> Result<Option<Self>, BadMessage> {
+        #[derive(Deserialize)]
+        struct Pause {
+            game: GameId,
+            paused: bool,
+        }
+        #[derive(Deserialize)]
+        struct Void {
+            game: GameId,
+            reason: String,
+        }
+
         let typed = match frame.kind {
             binary::SNAPSHOT => {
                 return Ok(Some(Self::Snapshot(binary::read_snapshot(frame.payload)?)));
@@ -156,6 +212,14 @@ impl ServerMessage {
             "lobby" => Self::Lobby(serde_json::from_str(text)?),
             "start" => Self::Start(serde_json::from_str(text)?),
             "snapshot" => Self::Snapshot(snapshot_codec::read_json(text)?),
+            "pause" => {
+                let Pause { game, paused } = serde_json::from_str(text)?;
+                Self::Pause { game, paused }
+            }
+            "void" => {
+                let Void { game, reason } = serde_json::from_str(text)?;
+                Self::Void { game, reason }
+            }
             "end" => Self::End(serde_json::from_str(text)?),
             "error" => Self::Error(serde_json::from_str(text)?),
             _ => return Ok(None),

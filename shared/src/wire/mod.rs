@@ -7,6 +7,7 @@ mod binary;
 mod from_client;
 mod from_server;
 mod json;
+mod level;
 mod protocol;
 mod reader;
 mod snapshot;
@@ -15,8 +16,12 @@ mod turn;
 
 pub use self::{
     bad_message::BadMessage,
-    from_client::{ClientMessage, Hello},
-    from_server::{ErrorCode, Lobby, NamedSnake, Pace, ServerMessage, Start, Welcome, WireError},
+    from_client::{ClientMessage, Hello, Ready},
+    from_server::{
+        ErrorCode, Friends, Lobby, NamedSnake, Pace, ServerMessage, Start, TallyRow, Welcome,
+        WireError,
+    },
+    level::Level,
     protocol::{
         DEFAULT_PIT, DEFAULT_PORT, Encoding, MAGIC, MAX_CLIENT_MESSAGE, MAX_SERVER_MESSAGE,
         PROTOCOL,

@@ -138,7 +138,7 @@ fn lines_are_read_however_they_are_written_and_cut() {
     let text = "\u{FEFF}{\"type\":\"ready\",\"mood\":{}}\r\n\r\n \n\
                 { \"tick\": 3, \"to\": \"l\\u0065ft\", \"game\": 7, \"type\": \"turn\" }\n";
     for size in 1..text.len() {
-        let expected = [ClientMessage::Ready { pit: None }, left_at_tick_3()];
+        let expected = [ClientMessage::ready(None), left_at_tick_3()];
         assert_eq!(from_client(text.as_bytes().chunks(size)), expected, "in pieces of {size}");
     }
 }

@@ -236,8 +236,8 @@ impl ConnectionHandler for ProcessHandler {
         match request {
             Request::Rename(_) => {}
             Request::Ready(_) => session.mark_ready(),
-            Request::WatchPit(_) | Request::WatchGame(_) => {
-                let reason = "a bot that the host runs cannot watch";
+            Request::WatchPit(_) | Request::WatchGame(_) | Request::Start | Request::Pause(_) => {
+                let reason = "a bot that the host runs cannot watch, start or pause a game";
                 return Err(WireError::new(ErrorCode::BadMessage, reason));
             }
         }

@@ -3,7 +3,10 @@ use std::{process::ExitCode, time::Duration};
 use snake_shared::{MAX_SNAKES, Seed, wire::Pace};
 
 use super::{CliError, Interrupt, RulesFlags, ServerFlags, database, output::print_stderr};
-use crate::{game::Timing, lobby::Settings};
+use crate::{
+    game::Timing,
+    lobby::{House, Settings},
+};
 
 const MAX_SECONDS: f64 = 86_400.0;
 
@@ -20,9 +23,9 @@ pub struct Flags {
     /// Or this long after the first is
     #[arg(long, value_name = "SECONDS", default_value_t = 5.0, allow_negative_numbers = true)]
     wait: f64,
-    /// The built-in bot that fills empty seats, or none
-    #[arg(long, value_name = "BOT", default_value = "pathfinder")]
-    house: String,
+    /// The built-in bot that fills empty seats, or none; a player's level replaces the bot [default: pathfinder]
+    #[arg(long, value_name = "BOT")]
+    house: Option<String>,
     /// The wait before the first move
     #[arg(long, value_name = "SECONDS", default_value_t = 3.0, allow_negative_numbers = true)]
     countdown: f64,
@@ -68,12 +71,16 @@ impl Flags {
         }
         let pace = if self.pace == "fixed" { Pace::Fixed } else { Pace::Lockstep };
         let countdown = seconds("--countdown", self.countdown)?;
-        let timing = Timing { pace, tick_ms, min_tick_ms, countdown };
+        let timing = Timing { pace, tick_ms, min_tick_ms, countdown, is_solo: false };
         let as_flags = |error: String| {
             error.replace("min_tick_ms", "--min-tick-ms").replace("tick_ms", "--tick-ms")
         };
         timing.check().map_err(as_flags).map_err(CliError::usage)?;
-        let house = (self.house != "none").then(|| self.house.parse()).transpose();
+        let house = match self.house.as_deref() {
+            None => Ok(House::Default),
+            Some("none") => Ok(House::None),
+            Some(name) => name.parse().map(House::Bot),
+        };
         let house = house.map_err(|error| CliError::usage(format!("--house: {error}, or none")))?;
         let defaults = Settings::default();
         let rules = self.rules.rules(players)?;

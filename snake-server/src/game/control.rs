@@ -16,9 +16,10 @@ impl GameControl {
         self.inbox.request(|requests| requests.paused = Some(paused));
     }
 
-    /// Ends the game at once. Every snake goes straight on, so the replay is still a whole game.
-    pub fn cut_short(&self) {
-        self.inbox.request(|requests| requests.cut_short = true);
+    /// Tells everyone that the game does not count, and ends it at once. Every snake goes straight
+    /// on, so the replay is still a whole game.
+    pub fn void(&self, reason: &'static str) {
+        self.inbox.request(|requests| requests.void = Some(reason));
     }
 
     /// Stops the game with no result, even if it is running on a thread of its own.

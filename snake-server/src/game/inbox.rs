@@ -34,7 +34,8 @@ pub enum Input {
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Requests {
     pub paused: Option<bool>,
-    pub cut_short: bool,
+    /// The reason that the game does not count.
+    pub void: Option<&'static str>,
     pub cancel: bool,
     pub new_spectator: bool,
 }

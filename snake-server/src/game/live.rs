@@ -16,6 +16,8 @@ use super::{GameControl, SharedSnapshot};
 #[derive(Debug)]
 pub struct LiveGame {
     start: Start,
+    humans: Vec<usize>,
+    is_solo: bool,
     tick: AtomicU32,
     /// The microseconds that each seat took over its latest answer, or 0.
     thinking_micros: Vec<AtomicU32>,
@@ -23,23 +25,44 @@ pub struct LiveGame {
     control: GameControl,
 }
 
-/// The newest snapshot of a game, and its outcome once there is one.
+/// The newest snapshot of a game, what has happened to the game, and its outcome once there is one.
 #[derive(Clone, Debug, Default)]
 pub struct SpectatorView {
     pub snapshot: Option<Arc<SharedSnapshot<'static>>>,
+    pub is_paused: bool,
+    /// Why the game does not count.
+    pub void: Option<&'static str>,
     pub end: Option<Arc<Outcome>>,
 }
 
 impl LiveGame {
-    pub(super) fn new(start: Start, control: GameControl) -> Arc<Self> {
+    pub(super) fn new(
+        start: Start,
+        humans: Vec<usize>,
+        is_solo: bool,
+        control: GameControl,
+    ) -> Arc<Self> {
         let thinking_micros = start.snakes.iter().map(|_| 0.into()).collect();
         let view = watch::Sender::default();
-        Arc::new(Self { start, tick: 0.into(), thinking_micros, view, control })
+        Arc::new(Self { start, humans, is_solo, tick: 0.into(), thinking_micros, view, control })
     }
 
     /// The `start` message for a spectator.
     pub fn start(&self) -> &Start {
         &self.start
+    }
+
+    /// The ids of the snakes that people steer.
+    pub fn humans(&self) -> &[usize] {
+        &self.humans
+    }
+
+    pub fn is_solo(&self) -> bool {
+        self.is_solo
+    }
+
+    pub fn is_paused(&self) -> bool {
+        self.view.borrow().is_paused
     }
 
     pub fn tick(&self) -> u32 {
@@ -87,6 +110,14 @@ impl LiveGame {
         if shown != Some(snapshot.pit().tick()) {
             self.show(snapshot);
         }
+    }
+
+    pub(super) fn set_paused(&self, paused: bool) {
+        self.view.send_modify(|view| view.is_paused = paused);
+    }
+
+    pub(super) fn void(&self, reason: &'static str) {
+        self.view.send_modify(|view| view.void = Some(reason));
     }
 
     pub(super) fn end(&self, outcome: &Outcome) {

@@ -4,7 +4,6 @@ mod clock;
 mod control;
 mod finished;
 mod inbox;
-mod key_queue;
 mod live;
 mod metrics;
 mod punctuality;

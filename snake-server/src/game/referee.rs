@@ -4,11 +4,12 @@ use std::time::{Duration, Instant};
 
 use snake_shared::{
     Direction, Game, Pit,
+    key_queue::KeyQueue,
     replay::Recorder,
     wire::{Pace, Steer},
 };
 
-use super::{AnswerLog, CoreWait, Input, Punctuality, SeatReport, Timing, key_queue::KeyQueue};
+use super::{AnswerLog, CoreWait, Input, Punctuality, SeatReport, Timing};
 
 /// A lockstep timeout that is noticed this long after its deadline means that the host stalled.
 const STALL: Duration = Duration::from_millis(10);
@@ -16,6 +17,8 @@ const STALL: Duration = Duration::from_millis(10);
 const EXTENSION: Duration = Duration::from_millis(25);
 /// How long lockstep waits for a dropped connection.
 const RESUME_WAIT: Duration = Duration::from_secs(10);
+/// A solo game ends if its player keeps it paused for this long.
+const MAX_SOLO_PAUSE: Duration = Duration::from_secs(600);
 
 /// Waiting for a core is measured once this fraction of the time to answer has gone, so that
 /// quick ticks pay nothing for it.
@@ -38,7 +41,7 @@ pub struct Referee {
     deadline: Option<Instant>,
     /// Whether this tick's deadline has been extended because of a stall.
     is_extended: bool,
-    is_paused: bool,
+    paused_since: Option<Instant>,
     /// When measuring the waits for a core began, on this tick.
     measuring_since: Option<Instant>,
 }
@@ -88,7 +91,7 @@ impl Referee {
             earliest: now,
             deadline: None,
             is_extended: false,
-            is_paused: false,
+            paused_since: None,
             measuring_since: None,
         };
         referee.start_timer(now, timing.countdown);
@@ -145,7 +148,7 @@ impl Referee {
     /// When the next tick comes unless an input arrives first. `None` is never.
     pub fn next_tick_at(&self) -> Option<Instant> {
         match self.timing.pace {
-            _ if self.is_paused => None,
+            _ if self.is_paused() => None,
             Pace::Fixed => self.deadline,
             Pace::Lockstep => self.undecided().try_fold(self.earliest, |latest, (_, player)| {
                 let deadline = self.deadline.map(|deadline| deadline + player.credit);
@@ -164,7 +167,7 @@ impl Referee {
 
     /// When to start measuring the players' waits for a core, if that is still to do on this tick.
     pub fn measure_at(&self) -> Option<Instant> {
-        let is_wanted = self.timing.pace == Pace::Lockstep && !self.is_paused;
+        let is_wanted = self.timing.pace == Pace::Lockstep && !self.is_paused();
         let limit = self.timing.limit().filter(|_| is_wanted && self.measuring_since.is_none())?;
         Some(self.deadline? - (limit - limit / UNMEASURED_FRACTION))
     }
@@ -178,7 +181,7 @@ impl Referee {
     /// When the first undecided player's time runs out, once waits for a core are being measured.
     pub fn next_timeout_at(&self) -> Option<Instant> {
         let deadline =
-            self.deadline.filter(|_| self.measuring_since.is_some() && !self.is_paused)?;
+            self.deadline.filter(|_| self.measuring_since.is_some() && !self.is_paused())?;
         self.undecided().map(|(_, player)| deadline + player.credit).min()
     }
 
@@ -194,7 +197,8 @@ impl Referee {
         else {
             return;
         };
-        let is_overdue = |player: &PlayerState| !self.is_paused && deadline + player.credit <= now;
+        let is_overdue =
+            |player: &PlayerState| !self.is_paused() && deadline + player.credit <= now;
         let overdue = self.undecided().filter(|(_, player)| is_overdue(player));
         for seat in overdue.map(|(seat, _)| seat).collect::<Vec<_>>() {
             let player = &mut self.players[seat];
@@ -213,7 +217,8 @@ impl Referee {
 
     /// If the host itself has stalled past a lockstep deadline, moves the deadline, once a tick.
     pub fn allow_for_stall(&mut self, now: Instant) {
-        let may_extend = self.timing.pace == Pace::Lockstep && !self.is_extended && !self.is_paused;
+        let may_extend =
+            self.timing.pace == Pace::Lockstep && !self.is_extended && !self.is_paused();
         let Some(deadline) = self.deadline.filter(|_| may_extend) else { return };
         let is_long_overdue = |(_, player): (usize, &PlayerState)| {
             let due = deadline + player.credit;
@@ -248,6 +253,7 @@ impl Referee {
             }
         }
         self.step();
+        self.timing.adjust_to(self.game.pit());
         match (self.timing.pace, self.deadline, self.timing.limit()) {
             (Pace::Fixed, Some(deadline), Some(period)) => {
                 // Deadlines stay a whole number of periods apart, so lateness never adds up. One
@@ -264,13 +270,25 @@ impl Referee {
         stats
     }
 
-    /// Stops the clock, or starts it again with a fresh countdown. Returns whether it started again.
+    pub fn is_paused(&self) -> bool {
+        self.paused_since.is_some()
+    }
+
+    /// Stops the clock, or starts it again with a fresh countdown. Returns whether that is a change.
     pub fn set_paused(&mut self, paused: bool, now: Instant) -> bool {
-        let resumes = std::mem::replace(&mut self.is_paused, paused) && !paused;
-        if resumes {
+        if paused == self.is_paused() {
+            return false;
+        }
+        self.paused_since = paused.then_some(now);
+        if !paused {
             self.start_timer(now, self.timing.countdown);
         }
-        resumes
+        true
+    }
+
+    /// When a paused solo game is to be cut short. The host's pause has no limit.
+    pub fn abandoned_at(&self) -> Option<Instant> {
+        self.paused_since.filter(|_| self.timing.is_solo).map(|since| since + MAX_SOLO_PAUSE)
     }
 
     /// Ends the game at once and by its own rules: every snake goes straight on to a wall.

@@ -11,7 +11,8 @@ use tracing::Instrument;
 
 use super::{
     Aborted, Clock, FinishedGame, GameControl, LiveGame, NamedSeat, Referee, Seat, SeatStart,
-    Silence, TickMetrics, Timing, now, tick_loop::TickLoop,
+    Silence, TickMetrics, Timing, now,
+    tick_loop::{PANIC_REASON, TickLoop},
 };
 
 /// With four faults this long and the longest names, a replay's header still fits in 1 KiB.
@@ -54,9 +55,11 @@ impl Runner {
         control: GameControl,
     ) -> Result<Self, RulesError> {
         let game = Game::new(rules, seats.len(), seed)?;
-        let (names, seats) = seats.into_iter().map(|named| (named.name, named.seat)).unzip();
+        let (names, seats): (_, Vec<Box<dyn Seat>>) =
+            seats.into_iter().map(|named| (named.name, named.seat)).unzip();
         let start = Start::new(id, timing.pace, timing.tick_ms, rules, &made_unique(names));
-        let live = LiveGame::new(start, control);
+        let humans = (1..).zip(&seats).filter(|(_, seat)| seat.is_human()).map(|(id, _)| id);
+        let live = LiveGame::new(start, humans.collect(), timing.is_solo, control);
         Ok(Self { game, seed, timing, seats, live, clock: Clock::Precise, metrics: None })
     }
 
@@ -117,6 +120,8 @@ impl Runner {
                 for placing in &mut outcome.results {
                     placing.fault = Some(format!("{reason}, and does not count"));
                 }
+                seats.iter_mut().for_each(|seat| seat.void(PANIC_REASON));
+                live.void(PANIC_REASON);
                 announce(&mut seats, &live, &pit, &outcome);
             }
             return Err(reason);

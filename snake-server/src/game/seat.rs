@@ -36,6 +36,12 @@ pub trait Seat: Send {
         CoreWait::Measured(Duration::ZERO)
     }
 
+    /// The game's clock has stopped, or is about to start again.
+    fn set_paused(&mut self, _paused: bool) {}
+
+    /// The game does not count, though it will still be shown to its end.
+    fn void(&mut self, _reason: &'static str) {}
+
     /// What went wrong with the player, if anything. It is asked once, after the last tick, and is
     /// told whether the referee had stopped getting the player's answers.
     fn fault(&mut self, silence: Option<Silence>) -> Option<Fault>;

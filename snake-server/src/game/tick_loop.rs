@@ -14,9 +14,11 @@ use super::{
 pub enum Aborted {
     #[error("the game was called off")]
     Cancelled,
-    #[error("the game hit a bug in the server")]
+    #[error("{PANIC_REASON}")]
     Panicked,
 }
+
+pub(super) const PANIC_REASON: &str = "the game hit a bug in the server";
 
 pub(super) struct TickLoop<'a> {
     pub referee: &'a mut Referee,
@@ -54,6 +56,8 @@ impl TickLoop<'_> {
                 if !self.inline {
                     tokio::task::coop::consume_budget().await;
                 }
+            } else if self.referee.abandoned_at().is_some_and(|at| at <= time) {
+                self.cut_short();
             } else if let Some(due) = self.next_wake_at() {
                 tokio::select! {
                     biased;
@@ -69,7 +73,12 @@ impl TickLoop<'_> {
 
     fn next_wake_at(&self) -> Option<Instant> {
         let referee = &self.referee;
-        let times = [referee.next_tick_at(), referee.measure_at(), referee.next_timeout_at()];
+        let times = [
+            referee.next_tick_at(),
+            referee.measure_at(),
+            referee.next_timeout_at(),
+            referee.abandoned_at(),
+        ];
         times.into_iter().flatten().min()
     }
 
@@ -129,15 +138,31 @@ impl TickLoop<'_> {
         if requests.new_spectator {
             self.live.show_unless_shown(&snapshot(self.live, self.referee, now()));
         }
-        let resumed = requests.paused.is_some_and(|paused| self.referee.set_paused(paused, now()));
-        if requests.cut_short {
-            self.referee.cut_short();
-        }
-        // After a pause, the same tick is shown again with its new deadline.
-        if requests.cut_short || resumed {
-            self.show(now());
+        if let Some(reason) = requests.void {
+            self.seats.iter_mut().for_each(|seat| seat.void(reason));
+            self.live.void(reason);
+            self.cut_short();
+        } else if let Some(paused) = requests.paused {
+            self.set_paused(paused);
         }
         Ok(())
+    }
+
+    fn set_paused(&mut self, paused: bool) {
+        if !self.referee.set_paused(paused, now()) {
+            return;
+        }
+        self.seats.iter_mut().for_each(|seat| seat.set_paused(paused));
+        self.live.set_paused(paused);
+        // After a pause, the same tick is shown again with its new deadline.
+        if !paused {
+            self.show(now());
+        }
+    }
+
+    fn cut_short(&mut self) {
+        self.referee.cut_short();
+        self.show(now());
     }
 
     /// Logs the next deadline, so that the load generator can measure latency from it.

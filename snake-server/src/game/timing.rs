@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use snake_shared::wire::Pace;
+use snake_shared::{Pit, solo, wire::Pace};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Timing {
@@ -13,6 +13,8 @@ pub struct Timing {
     pub min_tick_ms: u32,
     /// The wait between showing tick 0 and starting its clock.
     pub countdown: Duration,
+    /// A solo game's ticks shorten as the score rises, and its player may pause it.
+    pub is_solo: bool,
 }
 
 impl Timing {
@@ -21,7 +23,26 @@ impl Timing {
 
     /// As fast as the players answer, with `tick_ms` to do so.
     pub const fn headless(tick_ms: u32) -> Self {
-        Self { pace: Pace::Lockstep, tick_ms, min_tick_ms: 0, countdown: Duration::ZERO }
+        Self {
+            pace: Pace::Lockstep,
+            tick_ms,
+            min_tick_ms: 0,
+            countdown: Duration::ZERO,
+            is_solo: false,
+        }
+    }
+
+    pub fn solo(countdown: Duration) -> Self {
+        let tick_ms = solo::tick_ms(0);
+        Self { pace: Pace::Fixed, tick_ms, min_tick_ms: 0, countdown, is_solo: true }
+    }
+
+    /// Sets the length of the ticks that follow this position.
+    #[inline]
+    pub(super) fn adjust_to(&mut self, pit: &Pit) {
+        if self.is_solo {
+            self.tick_ms = solo::tick_ms(pit.snake(1).score());
+        }
     }
 
     /// The time to answer, or `None` for no limit.

@@ -176,12 +176,13 @@ impl Arena {
         self.store.close().await;
     }
 
-    /// Forgets expired sessions and old wrong guesses, at intervals.
+    /// Forgets expired sessions, old wrong guesses and unused friends' pits, at intervals.
     async fn sweep(self: Arc<Self>) {
         loop {
             tokio::time::sleep(SWEEP_EVERY).await;
             self.sessions.lock().sweep();
             self.throttle.lock().sweep();
+            self.casual_games.sweep();
         }
     }
 }

@@ -1,34 +1,41 @@
 //! Casual games: pits that anyone can queue for, with house bots in the empty seats.
 
-use std::{
-    collections::HashMap,
-    sync::{
-        Arc,
-        atomic::{AtomicU64, Ordering},
-    },
+use std::sync::{
+    Arc,
+    atomic::{AtomicU64, Ordering},
 };
 
 use parking_lot::Mutex;
 use snake_bot::Strategy;
-use snake_shared::names;
-use snake_shared::wire::{self, ErrorCode, Pace, ServerMessage, WireError};
+use snake_shared::{
+    Rules, names, solo,
+    wire::{self, DEFAULT_PIT, ErrorCode, Pace, Ready, ServerMessage, WireError},
+};
 use tokio::sync::{Notify, OwnedSemaphorePermit, Semaphore};
 
 use super::{
-    Settings, entrant_auth::ContestAuth, queues::Queues, task_group::TaskGroup, visible_form,
+    Settings,
+    entrant_auth::ContestAuth,
+    look_alike::require_visible,
+    task_group::TaskGroup,
+    visible_form,
+    waiting_room::{Choice, Group, WaitingRoom},
 };
 use crate::{
     bots::InProcessSeat,
-    game::{GameSetup, NamedSeat, Timing, now},
+    game::{GameSetup, NamedSeat, Timing},
     play::{GamePlan, PlayError, Player, ResultWriter, RunningGames, play_game},
     session::{Role, Session, SessionSeat},
     store::GameMeta,
+    text::count,
 };
 
 /// House bots play in this pit for as long as anyone watches it.
 pub const EXHIBITION: &str = "exhibition";
 /// The exhibition's tick on a lockstep server, whose own pace would be too fast to watch.
 const EXHIBITION_TICK_MS: u32 = 100;
+/// The pit under which solo games are listed and stored.
+const SOLO_PIT: &str = "solo";
 
 pub(super) struct CasualGames {
     settings: Settings,
@@ -36,7 +43,7 @@ pub(super) struct CasualGames {
     writer: ResultWriter,
     auth: ContestAuth,
     tasks: TaskGroup,
-    waiting: Mutex<Waiting>,
+    waiting: Mutex<WaitingRoom>,
     /// Notified when someone joins a queue, which may bring the next start forward.
     joined: Notify,
     game_permits: Arc<Semaphore>,
@@ -44,16 +51,10 @@ pub(super) struct CasualGames {
     games_started: AtomicU64,
 }
 
-struct Waiting {
-    queues: Queues<Arc<Session>>,
-    /// Each waiting session's pit, by the session's address in memory, which its queue keeps alive.
-    pit_of: HashMap<usize, String>,
-}
-
 struct CasualGame {
-    pit: String,
-    players: Vec<Arc<Session>>,
+    group: Group,
     house: Option<Strategy>,
+    rules: Rules,
     timing: Timing,
     permits: Vec<OwnedSemaphorePermit>,
 }
@@ -66,7 +67,7 @@ impl CasualGames {
         auth: ContestAuth,
         tasks: TaskGroup,
     ) -> Arc<Self> {
-        let queues = Queues::new(settings.players, settings.wait);
+        let waiting = Mutex::new(WaitingRoom::new(&settings));
         let max_games = settings.limits.games.min(Semaphore::MAX_PERMITS);
         let games = Arc::new(Self {
             settings,
@@ -74,7 +75,7 @@ impl CasualGames {
             writer,
             auth,
             tasks,
-            waiting: Mutex::new(Waiting { queues, pit_of: HashMap::new() }),
+            waiting,
             joined: Notify::new(),
             game_permits: Arc::new(Semaphore::new(max_games)),
             exhibition_permit: Arc::new(Semaphore::new(1)),
@@ -85,46 +86,69 @@ impl CasualGames {
     }
 
     pub fn queues(&self, limit: usize) -> Vec<wire::Lobby> {
-        let waiting = self.waiting.lock();
-        waiting.queues.names().take(limit).filter_map(|pit| self.describe(&waiting, pit)).collect()
+        self.waiting.lock().lobbies().take(limit).collect()
     }
 
-    /// Puts `session` in the queue for `pit` and in no other. With `None` it waits in none.
-    pub fn set_queue(&self, session: &Arc<Session>, pit: Option<&str>) {
+    /// Queues `session` for the game that it asks for, in place of any other.
+    pub fn join(self: &Arc<Self>, session: &Arc<Session>, ready: Ready) -> Result<(), WireError> {
+        if ready.solo {
+            self.start_solo(session);
+            return Ok(());
+        }
+        let pit = ready.pit.as_deref().unwrap_or(DEFAULT_PIT);
+        let pit = self.auth.casual_pit(require_visible(pit).map_err(WireError::bad_pit)?);
+        if ready.friends && [DEFAULT_PIT, EXHIBITION, SOLO_PIT].contains(&pit.as_str()) {
+            return Err(WireError::bad_pit(format!(
+                "{pit} is for everyone, so friends need another"
+            )));
+        }
         let waiting = &mut *self.waiting.lock();
-        let previous = waiting.pit_of.remove(&key(session));
-        let has_moved = previous.as_deref() != pit;
-        if let Some(previous) = previous.filter(|_| has_moved) {
-            waiting.queues.leave(&previous, |member| Arc::ptr_eq(member, session));
-            self.send_to_queue(waiting, &previous);
-        }
-        // It asked for one game, and may have been given one since it asked.
-        let Some(pit) = pit.filter(|_| session.is_free()) else { return };
-        waiting.pit_of.insert(key(session), pit.into());
-        if !has_moved {
-            if let Some(lobby) = self.describe(waiting, pit) {
-                session.send(&ServerMessage::Lobby(lobby));
-            }
-            return;
-        }
-        waiting.queues.join(pit, session.clone(), now());
-        self.send_to_queue(waiting, pit);
-        match waiting.queues.take_full(pit) {
-            Some(players) => self.start_pit(waiting, pit.into(), players),
+        match waiting.join(session, Choice { pit, level: ready.level, friends: ready.friends })? {
+            Some(group) => self.start_group(waiting, group),
             None => self.joined.notify_one(),
         }
+        Ok(())
+    }
+
+    pub fn leave_queue(&self, session: &Arc<Session>) {
+        self.waiting.lock().leave(session);
+    }
+
+    /// Starts the friends' pit in which `session` waits.
+    pub fn start_friends(self: &Arc<Self>, session: &Arc<Session>) -> Result<(), WireError> {
+        let waiting = &mut *self.waiting.lock();
+        let group = waiting.take_friends(session)?;
+        self.start_group(waiting, group);
+        Ok(())
+    }
+
+    /// Pauses or resumes the solo game that `session` is playing.
+    pub fn set_paused(&self, session: &Session, paused: bool) -> Result<(), WireError> {
+        let running = session.status().playing.and_then(|id| self.running_games.get(id));
+        let Some(running) = running.filter(|running| running.game.is_solo()) else {
+            return Err(WireError::new(
+                ErrorCode::BadMessage,
+                "a player can pause only a solo game",
+            ));
+        };
+        running.game.control().set_paused(paused);
+        Ok(())
+    }
+
+    pub fn sweep(&self) {
+        self.waiting.lock().sweep();
     }
 
     /// Starts an exhibition, unless one is running or there is no room.
-    pub fn start_exhibition(&self) {
+    pub fn start_exhibition(self: &Arc<Self>) {
         let Ok(exhibition) = self.exhibition_permit.clone().try_acquire_owned() else { return };
         let Ok(room) = self.game_permits.clone().try_acquire_owned() else { return };
-        let usual = self.settings.timing;
+        let Settings { rules, timing: usual, players: seats, house, .. } = self.settings;
         let tick_ms = if usual.pace == Pace::Fixed { usual.tick_ms } else { EXHIBITION_TICK_MS };
         self.spawn_game(CasualGame {
-            pit: EXHIBITION.into(),
-            players: Vec::new(),
-            house: Some(self.settings.house.unwrap_or(Strategy::Pathfinder)),
+            group: Group::new(EXHIBITION.into(), Vec::new(), seats),
+            house: house.bot(None).or(Some(Strategy::Pathfinder)),
+            rules,
             timing: Timing { pace: Pace::Fixed, tick_ms, min_tick_ms: 0, ..usual },
             permits: vec![exhibition, room],
         });
@@ -134,10 +158,10 @@ impl CasualGames {
         loop {
             let next_start = {
                 let mut waiting = self.waiting.lock();
-                while let Some((pit, players)) = waiting.queues.take_due(now()) {
-                    self.start_pit(&mut waiting, pit, players);
+                while let Some(group) = waiting.take_due() {
+                    self.start_group(&mut waiting, group);
                 }
-                waiting.queues.next_start()
+                waiting.next_start()
             };
             match next_start {
                 Some(at) => _ = tokio::time::timeout_at(at.into(), self.joined.notified()).await,
@@ -146,41 +170,38 @@ impl CasualGames {
         }
     }
 
-    fn describe(&self, waiting: &Waiting, pit: &str) -> Option<wire::Lobby> {
-        let queue = waiting.queues.get(pit)?;
-        let seats = self.settings.players;
-        let left = queue.starts_at.saturating_duration_since(now()).as_micros().div_ceil(1000);
-        let starts_in_ms = if queue.members.len() < seats { left as u64 } else { 0 };
-        let players = queue.members.iter().map(|member| member.name()).collect();
-        Some(wire::Lobby::new(pit.into(), players, seats, Some(starts_in_ms)))
-    }
-
-    /// Tells everyone in a pit's queue who is in it.
-    fn send_to_queue(&self, waiting: &Waiting, pit: &str) {
-        if let (Some(lobby), Some(queue)) = (self.describe(waiting, pit), waiting.queues.get(pit)) {
-            let message = ServerMessage::Lobby(lobby);
-            queue.members.iter().for_each(|member| member.send(&message));
+    fn start_solo(self: &Arc<Self>, session: &Arc<Session>) {
+        self.leave_queue(session);
+        let player = session.is_free().then(|| session.clone());
+        let mut group = Group::new(SOLO_PIT.into(), Vec::from_iter(player), 1);
+        if let Some(permits) = self.admit(&mut group.players) {
+            let timing = Timing::solo(self.settings.timing.countdown);
+            self.spawn_game(CasualGame { group, house: None, rules: solo::RULES, timing, permits });
         }
     }
 
-    fn start_pit(&self, waiting: &mut Waiting, pit: String, mut players: Vec<Arc<Session>>) {
-        for player in &players {
-            waiting.pit_of.remove(&key(player));
+    fn start_group(self: &Arc<Self>, waiting: &mut WaitingRoom, mut group: Group) {
+        let Settings { house, rules, timing, .. } = self.settings;
+        if let Some(permits) = self.admit(&mut group.players) {
+            let house = house.bot(group.level);
+            self.spawn_game(CasualGame { group, house, rules, timing, permits });
+        } else if group.is_friends {
+            waiting.friends_game_ended(&group.pit, None);
         }
-        // A contest may have seated an entrant while it waited here.
-        players.retain(|player| player.is_free());
+    }
+
+    /// Takes a permit for a game. Over the limit, guests are refused and entrants play without one.
+    /// Returns `None` if no player is left.
+    fn admit(&self, players: &mut Vec<Arc<Session>>) -> Option<Vec<OwnedSemaphorePermit>> {
         let permits = Vec::from_iter(self.game_permits.clone().try_acquire_owned());
         if permits.is_empty() {
-            let games = self.settings.limits.games;
+            let games = count(self.settings.limits.games, "game");
             let reason = format!(
-                "the server is running {games} games, which is the limit (--max-games): try again later"
+                "the server is running {games}, which is the limit (--max-games): try again later"
             );
             refuse(players.extract_if(.., |player| player.role() == Role::Guest), &reason);
         }
-        if !players.is_empty() {
-            let Settings { house, timing, .. } = self.settings;
-            self.spawn_game(CasualGame { pit, players, house, timing, permits });
-        }
+        (!players.is_empty()).then_some(permits)
     }
 
     /// Gives a suffix to each name that looks like an earlier seat's, and that is then no other
@@ -199,27 +220,40 @@ impl CasualGames {
 
     /// The seats and the seed are taken before spawning, so that both follow the order in which
     /// the pits filled.
-    fn spawn_game(&self, CasualGame { pit, players, house, timing, permits }: CasualGame) {
-        let mut seats: Vec<_> = players.iter().map(SessionSeat::named).collect();
-        if let Some(house) = house {
+    fn spawn_game(
+        self: &Arc<Self>,
+        CasualGame { group, house, rules, timing, permits }: CasualGame,
+    ) {
+        let mut seats: Vec<_> = group.players.iter().map(SessionSeat::named).collect();
+        if let Some(house) = house.filter(|_| seats.len() < group.seats) {
             let name = self.auth.guest_name(house.name());
             let house_bot = || NamedSeat::new(&name, InProcessSeat::new(house.player(), false));
-            seats.resize_with(self.settings.players, house_bot);
+            seats.resize_with(group.seats, house_bot);
         }
         self.tell_names_apart(&mut seats);
         let number = self.games_started.fetch_add(1, Ordering::Relaxed);
         let seed = self.settings.seed.derive("casual game", number);
-        let rules = self.settings.rules;
-        let writer = self.writer.clone();
-        let listing = Some((self.running_games.clone(), pit.clone()));
-        let meta = GameMeta::casual(&pit);
-        let playing = async move {
-            let setup = GameSetup { id: writer.store().next_game_id().await?, seed, rules, timing };
-            let plan = GamePlan::new(setup, seats.into_iter().map(Player::Seat).collect());
-            play_game(GamePlan { listing, storage: Some((writer, meta)), permits, ..plan }).await
-        };
+        let games = self.clone();
         self.tasks.spawn(async move {
-            match playing.await {
+            let Group { pit, players, is_friends, .. } = group;
+            let playing = async {
+                let id = games.writer.store().next_game_id().await?;
+                if is_friends {
+                    games.waiting.lock().friends_game_started(&pit, id);
+                }
+                let setup = GameSetup { id, seed, rules, timing };
+                let plan = GamePlan::new(setup, seats.into_iter().map(Player::Seat).collect());
+                let listing = Some((games.running_games.clone(), pit.clone()));
+                let storage = Some((games.writer.clone(), GameMeta::casual(&pit)));
+                play_game(GamePlan { listing, storage, permits, ..plan }).await
+            };
+            let result = playing.await;
+            if is_friends {
+                // A game that one player starts alone is a warm-up.
+                let counted = result.as_ref().ok().filter(|_| players.len() > 1);
+                games.waiting.lock().friends_game_ended(&pit, counted.map(|game| &game.outcome));
+            }
+            match result {
                 Ok(_) | Err(PlayError::Aborted(_)) => {}
                 Err(error) => {
                     tracing::error!("cannot start a game in pit {pit}: {error}");
@@ -228,10 +262,6 @@ impl CasualGames {
             }
         });
     }
-}
-
-fn key(session: &Arc<Session>) -> usize {
-    Arc::as_ptr(session).addr()
 }
 
 fn refuse(sessions: impl IntoIterator<Item = Arc<Session>>, reason: &str) {

@@ -3,7 +3,7 @@
 use std::{future::pending, net::IpAddr, sync::Arc, time::Duration};
 
 use futures_util::FutureExt;
-use snake_shared::wire::{DEFAULT_PIT, ErrorCode, Hello, WireError};
+use snake_shared::wire::{DEFAULT_PIT, ErrorCode, Hello, Ready, WireError};
 use tokio::io::{AsyncRead, AsyncWrite};
 use tracing::Instrument;
 
@@ -152,15 +152,17 @@ impl ConnectionHandler for ClientHandler {
                 session.rename(arena.auth.guest_name(require_visible(&name)?));
                 return Ok(None);
             }
-            Request::Ready(None) if session.role() != Role::Guest => {
-                arena.casual_games.set_queue(session, None);
+            Request::Ready(Ready { pit: None, solo: false, .. })
+                if session.role() != Role::Guest =>
+            {
+                arena.casual_games.leave_queue(session);
                 session.mark_ready();
                 return Ok(None);
             }
-            Request::Ready(pit) => {
-                let pit = require_visible(pit.as_deref().unwrap_or(DEFAULT_PIT))?;
-                arena.casual_games.set_queue(session, Some(&arena.auth.casual_pit(pit)));
-                return Ok(None);
+            Request::Ready(ready) => return arena.casual_games.join(session, ready).map(|()| None),
+            Request::Start => return arena.casual_games.start_friends(session).map(|()| None),
+            Request::Pause(paused) => {
+                return arena.casual_games.set_paused(session, paused).map(|()| None);
             }
             Request::WatchPit(pit) => {
                 let pit = pit.as_deref().unwrap_or(DEFAULT_PIT).into();
@@ -174,12 +176,12 @@ impl ConnectionHandler for ClientHandler {
                 async move { _ = spectator.watch_game(running.game).await }.boxed()
             }
         };
-        self.arena.casual_games.set_queue(session, None);
+        self.arena.casual_games.leave_queue(session);
         Ok(Some(watching))
     }
 
     fn connection_changed(&mut self, session: &Arc<Session>) {
-        self.arena.casual_games.set_queue(session, None);
+        self.arena.casual_games.leave_queue(session);
     }
 }
 

@@ -6,7 +6,6 @@ use std::{
 };
 
 pub(super) struct Queues<T> {
-    seats: usize,
     wait: Duration,
     pits: HashMap<String, Queue<T>>,
     starts: BTreeSet<(Instant, String)>,
@@ -14,12 +13,13 @@ pub(super) struct Queues<T> {
 
 pub(super) struct Queue<T> {
     pub members: Vec<T>,
-    pub starts_at: Instant,
+    /// `None` if it waits until a member starts it.
+    pub starts_at: Option<Instant>,
 }
 
 impl<T> Queues<T> {
-    pub fn new(seats: usize, wait: Duration) -> Self {
-        Self { seats, wait, pits: HashMap::new(), starts: BTreeSet::new() }
+    pub fn new(wait: Duration) -> Self {
+        Self { wait, pits: HashMap::new(), starts: BTreeSet::new() }
     }
 
     pub fn get(&self, pit: &str) -> Option<&Queue<T>> {
@@ -29,9 +29,16 @@ impl<T> Queues<T> {
     pub fn join(&mut self, pit: &str, member: T, now: Instant) {
         let queue = self.pits.entry(pit.into()).or_insert_with(|| {
             self.starts.insert((now + self.wait, pit.into()));
-            Queue { members: Vec::new(), starts_at: now + self.wait }
+            Queue { members: Vec::new(), starts_at: Some(now + self.wait) }
         });
         queue.members.push(member);
+    }
+
+    /// Keeps the queue for `pit` from becoming due.
+    pub fn hold(&mut self, pit: &str) {
+        if let Some(at) = self.pits.get_mut(pit).and_then(|queue| queue.starts_at.take()) {
+            self.starts.remove(&(at, pit.into()));
+        }
     }
 
     pub fn leave(&mut self, pit: &str, is_leaving: impl Fn(&T) -> bool) {
@@ -42,29 +49,27 @@ impl<T> Queues<T> {
         }
     }
 
-    /// The members of `pit`, if it is full.
-    pub fn take_full(&mut self, pit: &str) -> Option<Vec<T>> {
-        (self.get(pit)?.members.len() >= self.seats).then(|| self.take(pit))
+    pub fn members_mut(&mut self, pit: &str) -> &mut [T] {
+        self.pits.get_mut(pit).map_or(&mut [], |queue| &mut queue.members)
     }
 
-    /// A pit whose wait is over, with its members.
-    pub fn take_due(&mut self, now: Instant) -> Option<(String, Vec<T>)> {
-        let (_, pit) = self.starts.first().filter(|(at, _)| *at <= now)?.clone();
-        let members = self.take(&pit);
-        Some((pit, members))
+    /// A pit whose wait is over.
+    pub fn first_due(&self, now: Instant) -> Option<&str> {
+        self.starts.first().filter(|(at, _)| *at <= now).map(|(_, pit)| pit.as_str())
     }
 
     pub fn next_start(&self) -> Option<Instant> {
         self.starts.first().map(|(at, _)| *at)
     }
 
+    /// The pits that are not held, soonest first.
     pub fn names(&self) -> impl Iterator<Item = &str> {
         self.starts.iter().map(|(_, pit)| pit.as_str())
     }
 
-    fn take(&mut self, pit: &str) -> Vec<T> {
-        let Some((pit, queue)) = self.pits.remove_entry(pit) else { return Vec::new() };
-        self.starts.remove(&(queue.starts_at, pit));
-        queue.members
+    /// Empties the queue for `pit`.
+    pub fn take(&mut self, pit: &str) -> Vec<T> {
+        self.hold(pit);
+        self.pits.remove(pit).map_or_else(Vec::new, |queue| queue.members)
     }
 }

@@ -3,7 +3,10 @@
 use std::time::Duration;
 
 use snake_bot::Strategy;
-use snake_shared::{Rules, Seed, wire::Pace};
+use snake_shared::{
+    Rules, Seed,
+    wire::{Level, Pace},
+};
 
 use crate::game::{Clock, Timing};
 
@@ -16,12 +19,34 @@ pub struct Settings {
     pub players: usize,
     /// A pit that is not full starts this long after its first player joined.
     pub wait: Duration,
-    /// What fills the empty seats. `None` leaves them out.
-    pub house: Option<Strategy>,
+    pub house: House,
     /// Every casual game's seed is derived from this one.
     pub seed: Seed,
     pub limits: Limits,
     pub clock: Clock,
+}
+
+/// What fills the empty seats, as the host's `--house` gave it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum House {
+    /// The host did not say.
+    Default,
+    Bot(Strategy),
+    /// Empty seats are left out, whatever level the players choose.
+    None,
+}
+
+impl House {
+    /// The bot for a game whose players chose `level`.
+    pub fn bot(self, level: Option<Level>) -> Option<Strategy> {
+        match (self, level) {
+            (Self::None, _) => None,
+            (Self::Bot(bot), None) => Some(bot),
+            (_, Some(Level::Easy)) => Some(Strategy::Greedy),
+            (_, Some(Level::Normal)) => Some(Strategy::Cautious),
+            (_, Some(Level::Hard)) | (Self::Default, None) => Some(Strategy::Pathfinder),
+        }
+    }
 }
 
 /// The caps beyond which a newcomer is told `full`. Entrants are not counted.
@@ -51,10 +76,11 @@ impl Default for Settings {
                 tick_ms: 100,
                 min_tick_ms: 0,
                 countdown: Duration::from_secs(3),
+                is_solo: false,
             },
             players: 4,
             wait: Duration::from_secs(5),
-            house: Some(Strategy::Pathfinder),
+            house: House::Default,
             seed: Seed(rand::random()),
             limits: Limits::DEFAULT,
             clock: Clock::Precise,

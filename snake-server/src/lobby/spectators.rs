@@ -26,15 +26,29 @@ impl Spectator {
         let mut first_wanted = game.tick();
         let mut view = game.spectate();
         let start = ServerMessage::Start(game.start().clone());
+        let id = game.start().game;
         drop(game);
+        let mut last_sent = None;
+        let mut was_paused = false;
+        let mut was_void = false;
         let mut is_watching = self.session.unless_seated(|| self.outbox.send(&start));
         while is_watching {
-            let SpectatorView { snapshot, end } = view.borrow_and_update().clone();
+            let SpectatorView { snapshot, is_paused, void, end } = view.borrow_and_update().clone();
             is_watching = self.session.unless_seated(|| {
-                if let Some(snapshot) = snapshot.filter(|it| it.pit().tick() >= first_wanted) {
+                if std::mem::replace(&mut was_paused, is_paused) != is_paused {
+                    self.outbox.send(&ServerMessage::Pause { game: id, paused: is_paused });
+                }
+                if let Some(reason) = void.filter(|_| !was_void) {
+                    was_void = true;
+                    self.outbox.send(&ServerMessage::Void { game: id, reason: reason.into() });
+                }
+                if let Some(snapshot) = snapshot.filter(|it| it.pit().tick() >= first_wanted)
+                    && last_sent.as_ref().is_none_or(|sent| !Arc::ptr_eq(sent, &snapshot))
+                {
                     // A tick is shown again after a pause, but the last one never is.
                     first_wanted = snapshot.pit().tick() + u32::from(snapshot.is_last());
                     self.outbox.send_snapshot(&snapshot);
+                    last_sent = Some(snapshot);
                 }
                 if let Some(outcome) = &end {
                     self.outbox.send(&ServerMessage::End((**outcome).clone()));

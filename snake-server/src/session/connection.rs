@@ -4,7 +4,7 @@ use std::{future::pending, pin::pin, sync::Arc, time::Duration};
 
 use snake_shared::{
     names,
-    wire::{BadMessage, ClientMessage, ErrorCode, Hello, PROTOCOL, Reader, WireError},
+    wire::{BadMessage, ClientMessage, ErrorCode, Hello, PROTOCOL, Reader, Ready, WireError},
 };
 use tokio::{
     io::{AsyncRead, AsyncReadExt},
@@ -184,20 +184,20 @@ impl<H: ConnectionHandler> Connection<H> {
                 _ => bad_message(r#"the first message must be {"type":"hello","protocol":1}"#),
             };
         };
+        let mut pass_on = |request| self.handler.request(session, &self.outbox, request).map(drop);
         let (kind, request) = match message {
             ClientMessage::Turn { to, answering } => return session.turn(to, answering),
             ClientMessage::Hello(_) => return bad_message("hello comes only once"),
             ClientMessage::Name { name } => {
-                let rename = Request::Rename(checked_name(name)?);
-                return self.handler.request(session, &self.outbox, rename).map(drop);
+                return pass_on(Request::Rename(checked_name(name)?));
             }
-            ClientMessage::Ready { pit } => {
-                ("ready", Request::Ready(pit.map(checked_name).transpose()?))
+            ClientMessage::Start => return pass_on(Request::Start),
+            ClientMessage::Pause { paused } => return pass_on(Request::Pause(paused)),
+            ClientMessage::Ready(ready) => {
+                ("ready", Request::Ready(Ready { pit: checked_pit(ready.pit)?, ..ready }))
             }
             ClientMessage::Watch { game: Some(game), .. } => ("watch", Request::WatchGame(game)),
-            ClientMessage::Watch { pit, .. } => {
-                ("watch", Request::WatchPit(pit.map(checked_name).transpose()?))
-            }
+            ClientMessage::Watch { pit, .. } => ("watch", Request::WatchPit(checked_pit(pit)?)),
         };
         if session.update(|inner| inner.state.give_up_game(kind))? {
             self.watching = self.handler.request(session, &self.outbox, request)?;
@@ -246,6 +246,10 @@ impl<H: ConnectionHandler> Drop for Connection<H> {
         self.leave_session();
         self.outbox.release();
     }
+}
+
+fn checked_pit(pit: Option<String>) -> Result<Option<String>, WireError> {
+    pit.map(checked_name).transpose().map_err(WireError::bad_pit)
 }
 
 fn checked_name(name: String) -> Result<String, WireError> {

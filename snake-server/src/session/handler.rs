@@ -5,7 +5,7 @@ use std::{sync::Arc, time::Duration};
 use futures_util::future::BoxFuture;
 use snake_shared::{
     GameId,
-    wire::{Hello, WireError},
+    wire::{Hello, Ready, WireError},
 };
 
 use super::{Outbox, Session};
@@ -14,7 +14,9 @@ use super::{Outbox, Session};
 #[derive(Debug)]
 pub enum Request {
     Rename(String),
-    Ready(Option<String>),
+    Ready(Ready),
+    Start,
+    Pause(bool),
     WatchPit(Option<String>),
     WatchGame(GameId),
 }

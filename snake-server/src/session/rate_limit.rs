@@ -48,7 +48,7 @@ impl RateLimit {
             Some(&ClientMessage::Turn { answering: Some(answering), .. }) => {
                 self.last_answered.replace(answering) != Some(answering)
             }
-            Some(ClientMessage::Ready { .. }) => true,
+            Some(ClientMessage::Ready(_)) => true,
             _ => false,
         };
         if may_be_free && free.is_some_and(FreeMessages::spend) {

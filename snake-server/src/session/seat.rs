@@ -86,6 +86,27 @@ impl Seat for SessionSeat {
         None
     }
 
+    fn set_paused(&mut self, paused: bool) {
+        let inner = &mut *self.session.lock();
+        let Some(game) = self.game else { return };
+        let Some(seat) = inner.state.seat_in(game) else { return };
+        seat.is_paused = paused;
+        if let Some(outbox) = &inner.outbox {
+            outbox.send(&ServerMessage::Pause { game, paused });
+        }
+    }
+
+    fn void(&mut self, reason: &'static str) {
+        let inner = &mut *self.session.lock();
+        let Some(game) = self.game.filter(|&game| inner.state.seat_in(game).is_some()) else {
+            return;
+        };
+        let message = inner.state.void.insert(ServerMessage::Void { game, reason: reason.into() });
+        if let Some(outbox) = &inner.outbox {
+            outbox.send(message);
+        }
+    }
+
     fn fault(&mut self, silence: Option<Silence>) -> Option<Fault> {
         let state = &mut self.session.lock().state;
         let reason = match (self.absent_from, silence) {

@@ -28,6 +28,8 @@ pub(super) struct SessionState {
     pub reserved_seats: u32,
     /// Kept because the server cannot tell whether it arrived before a connection dropped.
     last_end: Option<(Outcome, Instant)>,
+    /// The `void` of the game that it is in, or else of the one in `last_end`.
+    pub void: Option<ServerMessage>,
     /// The newest game in which it has had a seat.
     newest_game: GameId,
     /// When it last had a connection or a seat.
@@ -44,6 +46,7 @@ pub(super) struct SeatState {
     pub shown_tick: u32,
     /// Whether its snake is alive in a game that is not over.
     pub is_playing: bool,
+    pub is_paused: bool,
     /// Its connection is new, and has had no snapshot yet.
     pub needs_snapshot: bool,
     /// Whether any of its messages was refused during this game.
@@ -62,6 +65,7 @@ impl SessionState {
             seat: None,
             reserved_seats: 0,
             last_end: None,
+            void: None,
             newest_game: GameId(0),
             last_seen: now,
             punctuality: Punctuality::default(),
@@ -115,9 +119,14 @@ impl SessionState {
         if let Some(seat) = &mut self.seat {
             seat.needs_snapshot = true;
             messages.push(ServerMessage::Start(seat.start.clone()));
+            if seat.is_paused {
+                messages.push(ServerMessage::Pause { game: seat.start.game, paused: true });
+            }
+            messages.extend(self.void.clone());
         } else if let Some((outcome, ended)) = &self.last_end
             && now - *ended <= RESUME_WINDOW
         {
+            messages.extend(self.void.clone());
             messages.push(ServerMessage::End(outcome.clone()));
         }
         Ok(messages)
@@ -173,6 +182,7 @@ impl SessionState {
         self.reserved_seats -= 1;
         self.newest_game = self.newest_game.max(start.game);
         self.last_end = None;
+        self.void = None;
         self.is_ready = false;
         self.punctuality = Punctuality::default();
         self.seat = Some(SeatState {
@@ -180,6 +190,7 @@ impl SessionState {
             start,
             shown_tick: 0,
             is_playing: true,
+            is_paused: false,
             needs_snapshot: false,
             was_refused: false,
         });

@@ -155,10 +155,10 @@ impl<'a> Client<'a> {
         } else if std::mem::take(&mut connection.wants_a_game) || self.rng.random_ratio(1, 3) {
             let pit = ["main", "annex"].choose(&mut self.rng).map(|&pit| pit.to_owned());
             let request = match self.rng.random_range(0..10) {
-                _ if self.token.is_some() => ClientMessage::Ready { pit: None },
+                _ if self.token.is_some() => ClientMessage::ready(None),
                 0 => ClientMessage::Watch { game: None, pit },
                 1 => ClientMessage::Watch { game: Some(self.any_tick().game), pit: None },
-                _ => ClientMessage::Ready { pit },
+                _ => ClientMessage::ready(pit),
             };
             connection.settle(&self.shared.arena).await;
             connection.send(&request).await;

@@ -10,7 +10,7 @@ use snake_server::{
     fest,
     game::{Clock, Timing},
     ladder,
-    lobby::{Arena, Settings},
+    lobby::{Arena, House, Settings},
     store::{Scope, Seq, Store},
 };
 use snake_shared::{Seed, replay::Replay, wire::Pace};
@@ -73,11 +73,15 @@ fn casual_settings(rng: &mut ChaCha8Rng) -> Settings {
         *[(Pace::Fixed, 0), (Pace::Lockstep, 0), (Pace::Lockstep, 30)].choose(rng).unwrap();
     let countdown = Duration::from_millis(rng.random_range(0..200));
     let mut settings = Settings {
-        timing: Timing { pace, tick_ms: 100, min_tick_ms, countdown },
+        timing: Timing { pace, tick_ms: 100, min_tick_ms, countdown, is_solo: false },
         players: rng.random_range(1..5),
         wait: Duration::from_millis(300),
         // House bots run on other threads, whose timing would change a lockstep game.
-        house: (pace == Pace::Fixed && rng.random_ratio(1, 8)).then_some(Strategy::Random),
+        house: if pace == Pace::Fixed && rng.random_ratio(1, 8) {
+            House::Bot(Strategy::Random)
+        } else {
+            House::None
+        },
         seed: Seed(rng.random()),
         clock: Clock::Runtime,
         ..Settings::default()

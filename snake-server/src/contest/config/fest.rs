@@ -92,7 +92,7 @@ impl DivisionSettings {
             Division::Automated => (Pace::Lockstep, self.min_tick_ms),
         };
         let countdown = Duration::from_secs(self.countdown.into());
-        Timing { pace, tick_ms: self.tick_ms, min_tick_ms, countdown }
+        Timing { pace, tick_ms: self.tick_ms, min_tick_ms, countdown, is_solo: false }
     }
 }
 

@@ -158,7 +158,7 @@ async fn void(fest: &mut Scheduler, key: HeatKey, game: Option<usize>) -> Reply<
     heat.grace = None;
     if let Some(game) = heat.game.as_mut().filter(|game| voids.contains(&game.id)) {
         game.void = true;
-        game.control.cut_short();
+        game.control.void("the host restarted this game");
     }
     Ok(())
 }

@@ -38,7 +38,9 @@ pub async fn pits(
     Query(PitsQuery { before, limit }): Query<PitsQuery>,
 ) -> HttpResult<Json<Value>> {
     let limit = page_size(limit)?;
-    let running = app.arena.running_games().newest(usize::MAX);
+    let mut running = app.arena.running_games().newest(usize::MAX);
+    // Its player may have walked away, and there is nothing to watch.
+    running.retain(|it| !(it.game.is_solo() && it.game.is_paused()));
     let id = |it: &RunningGame| it.game.start().game;
     let older = running.partition_point(|it| before.is_some_and(|before| id(it) >= before));
     let (page, rest) = running[older..].split_at(limit.min(running.len() - older));
@@ -49,6 +51,7 @@ pub async fn pits(
             "pit": **pit,
             "tick": game.tick(),
             "snakes": start.snakes,
+            "humans": game.humans(),
             "spectators": game.spectators(),
         })
     });

@@ -1,4 +1,4 @@
-//! The server's version, its contest, and the addresses at which players join.
+//! The server's version, its contest, its house bots, and the addresses at which players join.
 
 use std::{convert::Infallible, net::SocketAddr, sync::Arc};
 
@@ -11,9 +11,10 @@ use axum::{
 use qrcode::{QrCode, render::svg};
 use serde::Serialize;
 use serde_json::{Value, json};
-use snake_shared::wire::PROTOCOL;
+use snake_shared::wire::{Level, PROTOCOL};
 
 use crate::{
+    lobby::House,
     tcp,
     web::{AppState, HttpError, HttpResult, RunningContest, access::HostHeader},
 };
@@ -61,11 +62,18 @@ pub async fn server(State(app): State<Arc<AppState>>, join: JoinInfo) -> Json<Va
         RunningContest::Fest(fest) => json!({ "kind": "fest", "name": fest.view().name }),
         RunningContest::Ladder(ladder) => json!({ "kind": "ladder", "name": ladder.view().name }),
     });
+    let (house, levels) = match app.arena.settings().house {
+        House::Default => (None, &Level::ALL[..]),
+        House::Bot(bot) => (Some(bot.name()), &Level::ALL[..]),
+        House::None => (Some("none"), &[][..]),
+    };
     Json(json!({
         "version": env!("CARGO_PKG_VERSION"),
         "protocol": PROTOCOL,
         "contest": contest,
         "join": join,
+        "house": house,
+        "levels": levels,
     }))
 }
 

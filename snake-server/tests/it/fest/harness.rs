@@ -75,8 +75,11 @@ impl SavedFiles {
     pub async fn open(&self, mode: Mode) -> Result<TestFest, OpenError> {
         let config = FestConfig::load(&self.path(), mode).unwrap();
         let registry = EntrantRegistry::new(&config.file.name, self.key.clone());
-        let practice =
-            Settings { clock: Clock::Runtime, house: None, ..config.practice_settings() };
+        let practice = Settings {
+            clock: Clock::Runtime,
+            house: snake_server::lobby::House::None,
+            ..config.practice_settings()
+        };
         let (driver, fest) = Driver::open(config, self.store.clone(), registry.clone()).await?;
         let arena = Arena::open(practice, self.store.clone());
         arena.set_entrant_auth(registry.clone());

@@ -25,7 +25,14 @@ pub struct Server {
 /// Lockstep with no time limit, so that a busy machine changes nothing.
 pub fn untimed(players: usize) -> Settings {
     let (timing, wait) = (Timing::headless(0), Duration::from_secs(3600));
-    Settings { players, timing, wait, house: None, seed: Seed(1), ..Settings::default() }
+    Settings {
+        players,
+        timing,
+        wait,
+        house: snake_server::lobby::House::None,
+        seed: Seed(1),
+        ..Settings::default()
+    }
 }
 
 impl Server {

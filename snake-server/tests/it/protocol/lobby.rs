@@ -2,7 +2,7 @@ use std::time::Duration;
 
 use serde_json::json;
 use snake_bot::Strategy;
-use snake_server::lobby::Settings;
+use snake_server::lobby::{House, Settings};
 use snake_shared::{GameId, Rules, replay::Replay};
 use tokio::time::Instant;
 
@@ -10,7 +10,7 @@ use super::raw_client::{RawClient, open, settings};
 
 #[tokio::test(start_paused = true)]
 async fn a_session_runs_from_hello_to_a_stored_end() {
-    let house = Some(Strategy::Pathfinder);
+    let house = House::Default;
     let arena = open(Settings { house, timing: Settings::default().timing, ..settings(2) });
     let mut ada = RawClient::log_in(&arena, json!({"name": " Ada "})).await;
     assert_eq!((&ada.welcome["protocol"], &ada.welcome["name"]), (&json!(1), &json!("Ada")));
@@ -106,4 +106,47 @@ async fn a_seed_repeats_a_servers_games_and_each_game_has_its_own() {
         runs.push(seeds);
     }
     assert_eq!(runs[0], runs[1]);
+}
+
+#[tokio::test(start_paused = true)]
+async fn house_bots_play_at_the_easiest_level_that_a_waiting_player_chose() {
+    let champion = House::Bot(Strategy::Champion);
+    for (house, levels, shown, bot) in [
+        (House::Default, [None, None], None, Some("pathfinder")),
+        (House::Default, [Some("hard"), Some("easy")], Some("easy"), Some("greedy")),
+        (House::Default, [Some("normal"), None], Some("normal"), Some("cautious")),
+        (champion, [None, None], None, Some("champion")),
+        (champion, [None, Some("hard")], Some("hard"), Some("pathfinder")),
+        (House::None, [None, Some("easy")], None, None),
+    ] {
+        let arena = open(Settings { house, ..settings(3) });
+        let mut clients = Vec::new();
+        for level in levels {
+            let mut client = RawClient::log_in(&arena, json!({})).await;
+            client.send(json!({"type": "ready", "level": level})).await;
+            clients.push((client.expect("lobby").await, client));
+        }
+        let (lobby, last) = &mut clients[1];
+        assert_eq!(lobby["level"].as_str(), shown);
+        assert_eq!(last.until("start").await["snakes"][2]["name"].as_str(), bot);
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_bad_level_or_pit_is_named_as_the_cause() {
+    let mut client = RawClient::log_in(&open(settings(2)), json!({})).await;
+    client.send(json!({"type": "ready", "level": "brutal"})).await;
+    let reason = client.refused("bad_message").await;
+    assert_eq!(reason, r#"unknown level "brutal": use easy, normal or hard"#);
+    for request in [
+        json!({"type": "ready", "pit": "p".repeat(25)}),
+        json!({"type": "watch", "pit": "p".repeat(25)}),
+        json!({"type": "ready", "pit": "\u{200B}"}),
+        json!({"type": "ready", "friends": true}),
+    ] {
+        client.send(request).await;
+        let error = client.expect("error").await;
+        assert_eq!([&error["code"], &error["field"]], ["bad_name", "pit"]);
+        assert!(error["message"].as_str().unwrap().starts_with("the pit's name"), "{error}");
+    }
 }

@@ -5,7 +5,7 @@ use std::{net::IpAddr, sync::Arc, time::Duration};
 use serde_json::{Value, json};
 use snake_server::{
     game::{Clock, Timing},
-    lobby::{Arena, EntrantAuth, Settings},
+    lobby::{Arena, EntrantAuth, House, Settings},
     session::{Role, Session},
     store::Store,
 };
@@ -23,7 +23,14 @@ const TIMEOUT: Duration = Duration::from_secs(3600);
 pub fn settings(players: usize) -> Settings {
     let defaults = Settings::default();
     let timing = Timing { countdown: Duration::ZERO, ..defaults.timing };
-    Settings { players, timing, house: None, seed: Seed(1), clock: Clock::Runtime, ..defaults }
+    Settings {
+        players,
+        timing,
+        house: House::None,
+        seed: Seed(1),
+        clock: Clock::Runtime,
+        ..defaults
+    }
 }
 
 pub fn lockstep(players: usize, tick_ms: u32) -> Settings {

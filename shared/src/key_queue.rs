@@ -1,15 +1,17 @@
 //! A player's key presses that are waiting for their ticks.
+//!
+//! For the workspace alone: nothing here is promised.
 
 use std::collections::VecDeque;
 
-use snake_shared::{Direction, wire::Steer};
+use crate::{Direction, wire::Steer};
 
 /// Two presses make a U-turn. A longer queue would feel like lag.
 const MAX_PRESSES: usize = 2;
 
 /// It holds directions, not turns, so that each press keeps the meaning it had when it was made.
 #[derive(Debug, Default)]
-pub(super) struct KeyQueue(VecDeque<Direction>);
+pub struct KeyQueue(VecDeque<Direction>);
 
 impl KeyQueue {
     /// `current` is where the snake will be going before the queue is played. A press that would
