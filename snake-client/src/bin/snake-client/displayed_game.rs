@@ -16,6 +16,8 @@ pub struct DisplayedGame {
     /// The direction that you have chosen during a countdown.
     pub aim: Option<Direction>,
     pub outcome: Option<Outcome>,
+    /// Why the game does not count. It then stays as it was, and gets no outcome.
+    pub void: Option<String>,
     names: Vec<String>,
     /// For each dead snake, where it last lay. Empty if its death was not seen.
     dead_bodies: Vec<Vec<Coordinate>>,
@@ -24,7 +26,7 @@ pub struct DisplayedGame {
 impl DisplayedGame {
     pub fn new(id: GameId, pit: Pit, names: Vec<String>, you: Option<usize>) -> Self {
         let dead_bodies = vec![Vec::new(); pit.snakes().len()];
-        Self { id, pit, you, focus: None, aim: None, outcome: None, names, dead_bodies }
+        Self { id, pit, you, focus: None, aim: None, outcome: None, void: None, names, dead_bodies }
     }
 
     pub fn show(&mut self, pit: &Pit) {
@@ -67,11 +69,16 @@ impl DisplayedGame {
     }
 
     pub fn is_steering(&self) -> bool {
-        self.outcome.is_none() && self.own().is_some_and(Snake::is_alive)
+        !self.has_ended() && self.own().is_some_and(Snake::is_alive)
+    }
+
+    /// Whether there is a result to show, or word that there will be none.
+    pub fn has_ended(&self) -> bool {
+        self.outcome.is_some() || self.void.is_some()
     }
 
     pub fn is_over(&self) -> bool {
-        self.outcome.is_some() || self.pit.is_over()
+        self.has_ended() || self.pit.is_over()
     }
 
     /// Where the snakes that have just died lay, head first. While you steer there are none, since
@@ -148,9 +155,13 @@ impl DisplayedGame {
         Some(format!("You {how} at tick {}.", death.tick))
     }
 
-    /// Who won, and where you came, in a sentence or two.
+    /// Where you came, and who won, in a sentence or two.
     pub fn result_message(&self) -> String {
+        if let Some(reason) = &self.void {
+            return format!("No result: {reason}.");
+        }
         let ids = 1..=self.pit.snakes().len();
+        // A server that sends no `void` gives every snake the same fault.
         let fault = |id| self.placing(id)?.fault.as_deref();
         if let Some(reason) = fault(1).filter(|_| !self.pit.is_over())
             && ids.clone().all(|id| fault(id) == Some(reason))
@@ -170,7 +181,7 @@ impl DisplayedGame {
         };
         let Some(you) = self.you else { return winner };
         let place = ordinal(self.rank(you));
-        format!("{winner} You came {place} of {snakes}, with {}.", self.apples(you))
+        format!("You came {place} of {snakes}, with {}. {winner}", self.apples(you))
     }
 
     fn apples(&self, id: usize) -> String {

@@ -67,6 +67,9 @@ fn execute(command: Command, controls: &Controls) {
         Command::Steer(Press::Right) => controls.turn_right(),
         Command::Steer(Press::Face(direction)) => controls.face(direction),
         Command::PlayAgain => controls.start_game(),
+        Command::StartPit => controls.start_pit(),
+        // Only a solo game, which has no server, is paused by a key.
+        Command::TogglePause => {}
         Command::Quit => controls.quit(),
     }
 }
@@ -83,7 +86,7 @@ impl StateUpdater {
     fn follow(mut self, mut client: Client) -> Error {
         match self.role {
             Role::Spectator => client.watch(),
-            Role::Guest | Role::Entrant => client.start_game(),
+            _ => client.start_game(),
         }
         loop {
             match client.play(&mut self) {

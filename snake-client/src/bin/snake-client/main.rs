@@ -1,5 +1,6 @@
 //! The terminal game: play, watch or replay. It reaches a server through the public library alone.
 
+mod best_score;
 mod displayed_game;
 mod error;
 mod keys;
@@ -8,6 +9,8 @@ mod replay;
 mod replay_viewer;
 mod screen;
 mod seekable_replay;
+mod solo;
+mod solo_game;
 mod state;
 mod view;
 
@@ -22,7 +25,7 @@ use std::{
 };
 
 use clap::Parser;
-use snake_client::{Client, Options};
+use snake_client::{Client, Options, shared::wire::Level};
 
 use crate::{
     error::ExitError,
@@ -35,12 +38,15 @@ Keys:
   Left, Right   Turn to the snake's own left or right
   W, A, S, D    Head north, west, south or east
   Enter         Play again
+  P             Pause, with --solo
   Esc           Quit
 
 Examples:
   snake-client                               Play on this machine's server
   snake-client 192.168.1.20 --name Ada       Join a server in the room
-  snake-client --pit friends --compass       Play in a pit of your own, with compass arrows
+  snake-client --level easy --compass        Play easy bots, with compass arrows
+  snake-client --solo                        Play the classic game alone, with no server
+  snake-client --pit ours --friends          Wait for friends, and start with Enter
   snake-client 192.168.1.20 --token TOKEN    Play your heats in a fest
   snake-client --watch                       Watch the pit `main`
   snake-client --replay 7.replay             Play back a stored game
@@ -60,6 +66,16 @@ struct Program {
     /// The pit to join; those who name the same one play together [default: main]
     #[arg(long)]
     pit: Option<String>,
+    /// How well the house bots play: easy, normal or hard [default: the host's choice]
+    #[arg(long, conflicts_with = "watch")]
+    level: Option<Level>,
+    /// Make the pit wait until one of its players starts it, and keep a tally
+    #[arg(long, requires = "pit", conflicts_with = "watch")]
+    friends: bool,
+    /// Play the classic game alone, with no server
+    #[arg(long)]
+    #[arg(conflicts_with_all = ["host", "pit", "level", "friends", "token", "watch"])]
+    solo: bool,
     /// An entrant's token, for a fest or ladder; with --pit, to practise
     #[arg(long)]
     token: Option<String>,
@@ -71,7 +87,7 @@ struct Program {
     watch: bool,
     /// Play back a .replay file, with no server
     #[arg(long, value_name = "FILE")]
-    #[arg(conflicts_with_all = ["host", "name", "pit", "token", "compass", "watch"])]
+    #[arg(conflicts_with_all = ["host", "name", "pit", "level", "friends", "solo", "token", "compass", "watch"])]
     replay: Option<PathBuf>,
 }
 
@@ -91,13 +107,18 @@ impl Program {
         if let Some(path) = self.replay {
             return replay::run(&path);
         }
+        let arrows = if self.compass { Arrows::Compass } else { Arrows::Relative };
+        let name = self.name.unwrap_or_else(login_name);
+        if self.solo {
+            return solo::run(&name, arrows);
+        }
         let role = match (&self.token, &self.pit) {
             _ if self.watch => Role::Spectator,
             (Some(_), None) => Role::Entrant,
             _ => Role::Guest,
         };
         let pit = self.pit.as_deref().unwrap_or("main").trim().into();
-        let mut options = Options::new().human().name(self.name.unwrap_or_else(login_name));
+        let mut options = Options::new().human().name(name).level(self.level).friends(self.friends);
         if let Some(pit) = self.pit {
             options = options.pit(pit);
         }
@@ -105,7 +126,6 @@ impl Program {
             options = options.token(token);
         }
         let client = Client::connect(self.host, options)?;
-        let arrows = if self.compass { Arrows::Compass } else { Arrows::Relative };
         let state = ClientState::new(role, arrows, client.name().into(), pit);
         live::run(client, state)
     }

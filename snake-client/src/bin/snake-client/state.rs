@@ -1,5 +1,5 @@
-//! The client's state while it is connected: a state machine with no socket, terminal or clock in
-//! it.
+//! The client's state while it plays or watches: a state machine with no socket, terminal or clock
+//! in it.
 
 use std::time::{Duration, Instant};
 
@@ -14,8 +14,8 @@ use crate::{
 /// The limit on key presses sent, which is more than a person can type. Without it, a paste or a
 /// mouse wheel could pass the server's limit of 200, which closes the connection.
 const MAX_PRESSES_PER_SECOND: u32 = 60;
-/// The protocol has no message for a pause, so a tick this late is treated as one.
-const PAUSE_THRESHOLD: Duration = Duration::from_secs(1);
+/// A tick this late means that the network or the server has stalled.
+const STALL_THRESHOLD: Duration = Duration::from_secs(1);
 const WARNING_TIME: Duration = Duration::from_secs(3);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,13 +25,17 @@ pub enum Role {
     /// Is seated by the server for each heat.
     Entrant,
     Spectator,
+    /// Plays the classic game, with no server.
+    Solo,
 }
 
-/// What a key asks of the connection.
+/// What a key asks of the connection, or of the solo game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Command {
     Steer(Press),
     PlayAgain,
+    StartPit,
+    TogglePause,
     Quit,
 }
 
@@ -47,6 +51,13 @@ pub struct ClientState {
     pub last_result: Option<String>,
     /// When the next tick is due, if the game has a time limit.
     pub due: Option<Instant>,
+    /// The best score of any solo game, this one included.
+    pub best_score: u32,
+    /// Whether the solo game that has just ended set that score.
+    pub is_new_best: bool,
+    is_paused: bool,
+    /// Why the game does not count, from the server's saying so until the game ends.
+    void: Option<String>,
     starts: Option<Instant>,
     /// An aim that the server has not been sent.
     held_aim: Option<Direction>,
@@ -69,6 +80,10 @@ impl ClientState {
             lobby: None,
             last_result: None,
             due: None,
+            best_score: 0,
+            is_new_best: false,
+            is_paused: false,
+            void: None,
             starts: None,
             held_aim: None,
             reconnecting: false,
@@ -87,15 +102,18 @@ impl ClientState {
 
     /// `starts` is when the countdown ends. A game that the player has left is ignored.
     pub fn show(&mut self, pit: &Pit, starts: Option<Instant>) {
-        if let Some(game) = &mut self.game {
+        if let Some(game) = self.game.as_mut().filter(|_| self.void.is_none()) {
             game.show(pit);
             self.starts = starts;
         }
     }
 
     pub fn game_over(&mut self, outcome: &Outcome) {
+        self.is_paused = false;
+        let void = self.void.take();
         if let Some(game) = &mut self.game {
-            game.outcome = Some(outcome.clone());
+            game.outcome = void.is_none().then(|| outcome.clone());
+            game.void = void;
             self.last_result = Some(game.result_message());
             self.starts = None;
         }
@@ -106,8 +124,19 @@ impl ClientState {
             Notice::Reconnecting => self.reconnecting = true,
             Notice::Reconnected => {
                 self.reconnecting = false;
+                // The server says so again if the game is still paused.
+                self.is_paused = false;
                 self.last_notice = Some(("Reconnected.".into(), now));
             }
+            Notice::Paused => {
+                self.is_paused = true;
+                self.starts = None;
+            }
+            Notice::Resumed => {
+                self.is_paused = false;
+                self.due = None;
+            }
+            Notice::Void(reason) => self.void = Some(reason.clone()),
             Notice::Refused(reason) => self.last_notice = Some((format!("Refused: {reason}"), now)),
             other => self.last_notice = Some((other.to_string(), now)),
         }
@@ -120,6 +149,9 @@ impl ClientState {
             KeyCode::Esc => return Some(Command::Quit),
             KeyCode::Char('q') if confirming || !steering => return Some(Command::Quit),
             KeyCode::Char('q') => self.asked_to_quit = Some(now),
+            KeyCode::Char('p' | ' ') if steering && self.role == Role::Solo => {
+                return Some(Command::TogglePause);
+            }
             KeyCode::Up | KeyCode::Down if steering && self.arrows == Arrows::Relative => {
                 self.last_notice = Some(("Turn with ← and →, or steer with W A S D.".into(), now));
             }
@@ -127,7 +159,7 @@ impl ClientState {
                 let press = self
                     .arrows
                     .press(key)
-                    .filter(|_| !self.reconnecting && !self.seems_paused(now))?;
+                    .filter(|_| !self.reconnecting && !self.is_paused && !self.is_stalled(now))?;
                 if self.countdown(now).is_some() {
                     let game = self.game.as_mut()?;
                     game.take_aim(press);
@@ -136,8 +168,13 @@ impl ClientState {
                 }
                 return self.may_press(now).then_some(Command::Steer(press));
             }
-            KeyCode::Enter | KeyCode::Char(' ') if self.role == Role::Guest => {
-                return self.game.take().map(|_| Command::PlayAgain);
+            KeyCode::Enter | KeyCode::Char(' ')
+                if matches!(self.role, Role::Guest | Role::Solo) =>
+            {
+                if self.game.take().is_some() {
+                    return Some(Command::PlayAgain);
+                }
+                return self.may_start_pit().then_some(Command::StartPit);
             }
             KeyCode::Tab => self.game.as_mut()?.shift_focus(true),
             KeyCode::BackTab => self.game.as_mut()?.shift_focus(false),
@@ -146,10 +183,16 @@ impl ClientState {
         None
     }
 
+    /// Whether it waits in a friends' pit that has no game running.
+    pub fn may_start_pit(&self) -> bool {
+        let friends = self.lobby.as_ref().and_then(|(lobby, _)| lobby.friends.as_ref());
+        friends.is_some_and(|friends| friends.playing.is_none())
+    }
+
     /// Sends the aim once the countdown is over. Sent one by one, keys that were only being tried
     /// out would wait in the server's queue, unseen, and spoil the first moves.
     pub fn release_aim(&mut self, now: Instant) -> Option<Command> {
-        let started = self.countdown(now).is_none();
+        let started = self.countdown(now).is_none() && !self.is_paused;
         self.held_aim.take_if(|_| started).map(Press::Face).map(Command::Steer)
     }
 
@@ -164,16 +207,20 @@ impl ClientState {
             Some("Press Q again to leave this game.")
         } else if self.reconnecting {
             Some("The connection is lost. Reconnecting…")
-        } else if self.seems_paused(now) {
-            Some("The game is paused, or the network is slow.")
+        } else if self.is_paused && self.role == Role::Solo {
+            Some("Paused. Press P to go on.")
+        } else if self.is_paused {
+            Some("The game is paused. It goes on after a countdown.")
+        } else if self.is_stalled(now) {
+            Some("Waiting for the server: the network may be slow.")
         } else {
             self.last_notice.as_ref().filter(|(_, at)| is_recent(*at, now)).map(|(text, _)| &**text)
         }
     }
 
-    fn seems_paused(&self, now: Instant) -> bool {
+    fn is_stalled(&self, now: Instant) -> bool {
         let running = self.game.as_ref().is_some_and(|game| !game.is_over());
-        running && self.due.is_some_and(|due| now > due + PAUSE_THRESHOLD)
+        running && self.due.is_some_and(|due| now > due + STALL_THRESHOLD)
     }
 
     fn may_press(&mut self, now: Instant) -> bool {

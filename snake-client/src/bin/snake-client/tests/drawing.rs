@@ -125,7 +125,7 @@ fn the_cause_of_death_is_shown_during_the_game_and_in_the_results() {
     let why = "You ran into Bo at tick 1.";
     assert_shows(&screen(&state, DEFAULT_SIZE, Theme::Plain), &[why, "xx", "Enter play again"]);
     state.game_over(&outcome(&pit));
-    let result_message = "Bo won. You came 2nd of 2, with 0 apples.";
+    let result_message = "You came 2nd of 2, with 0 apples. Bo won.";
     assert_shows(&screen(&state, DEFAULT_SIZE, Theme::Plain), &["Results", why, result_message]);
     assert_shows(&screen(&state, (30, 16), Theme::Plain), &["Results", why, "Bo won."]);
 }

@@ -3,6 +3,7 @@
 mod drawing;
 mod playing;
 mod replaying;
+mod solo;
 
 use std::time::Instant;
 

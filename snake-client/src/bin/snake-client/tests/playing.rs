@@ -1,7 +1,10 @@
 use std::time::{Duration, Instant};
 
 use crossterm::event::{KeyCode, KeyEvent, KeyEventKind, KeyModifiers};
-use snake_client::{Direction, Notice};
+use snake_client::{
+    Direction, Lobby, Notice,
+    shared::wire::{Friends, TallyRow},
+};
 
 use super::*;
 use crate::{
@@ -93,16 +96,55 @@ fn a_lost_connection_is_shown_and_holds_back_keys() {
 }
 
 #[test]
-fn a_paused_game_shows_a_warning_and_queues_no_keys() {
+fn a_stalled_game_shows_a_warning_and_queues_no_keys() {
     let mut state = seated(&duel(), 1);
     let now = Instant::now();
     state.due = Some(now);
     assert_eq!(state.warning(now + Duration::from_millis(500)), None);
     let later = now + Duration::from_secs(2);
-    assert!(state.warning(later).unwrap().contains("paused"));
+    assert!(state.warning(later).unwrap().contains("Waiting for the server"));
     assert_eq!(state.key(KeyCode::Left, later), None);
     state.game_over(&outcome(&duel()));
     assert_eq!(state.warning(later), None);
+}
+
+#[test]
+fn a_pause_is_shown_at_once_and_queues_no_keys() {
+    let mut state = seated(&duel(), 1);
+    let now = Instant::now();
+    state.notice(&Notice::Paused, now);
+    assert!(state.warning(now).unwrap().contains("paused"));
+    assert_eq!(state.key(KeyCode::Left, now), None);
+    state.notice(&Notice::Resumed, now);
+    assert_eq!(state.warning(now), None);
+    assert!(state.key(KeyCode::Left, now).is_some());
+}
+
+#[test]
+fn a_void_game_shows_no_winner_and_no_death() {
+    let mut state = seated(&duel(), 1);
+    state.notice(&Notice::Void("the host restarted this game".into()), Instant::now());
+    let ended = outcome(&step(&mut state));
+    state.game_over(&ended);
+    let shown = text(&screen(&state, (80, 24), Theme::Colour));
+    assert!(shown.contains("No result: the host restarted this game."), "{shown}");
+    assert!(!shown.contains("won") && !shown.contains("ran into"), "{shown}");
+}
+
+#[test]
+fn enter_starts_a_friends_pit_unless_its_game_is_running() {
+    let mut state = waiting(Role::Guest);
+    let now = Instant::now();
+    let tally = vec![TallyRow { name: "Bo".into(), wins: 2, games: 3 }];
+    for (playing, phrase, command) in
+        [(Some(GameId(7)), "A game is on", None), (None, "Press Enter", Some(Command::StartPit))]
+    {
+        let mut lobby = Lobby::new("ours".into(), vec!["Ada".into()], 8, None);
+        lobby.friends = Some(Friends { playing, tally: tally.clone() });
+        state.lobby = Some((lobby, now));
+        assert_shows(&screen(&state, (80, 24), Theme::Colour), &[phrase, "Wins: Bo 2"]);
+        assert_eq!(state.key(KeyCode::Enter, now), command);
+    }
 }
 
 #[test]
@@ -112,5 +154,8 @@ fn the_last_result_is_shown_through_the_next_countdown() {
     state.game_over(&ended);
     state.game_started(DisplayedGame::new(GameId(8), duel(), names(&duel()), Some(2)));
     state.show(&duel(), Some(Instant::now() + Duration::from_secs(3600)));
-    assert_shows(&screen(&state, (80, 24), Theme::Colour), &["Starting in", "Last game: Bo won."]);
+    assert_shows(
+        &screen(&state, (80, 24), Theme::Colour),
+        &["Starting in", "Last game: You came 2nd of 2, with 0 apples. Bo won."],
+    );
 }

@@ -9,6 +9,8 @@ pub const QUIT: Hint = ("Esc", "quit");
 
 pub const FOLLOW: Hint = ("Tab", "follow a snake");
 
+pub const PLAY_AGAIN: Hint = ("Enter", "play again");
+
 pub fn steering_hints(arrows: Arrows) -> Vec<Hint> {
     match arrows {
         Arrows::Relative => vec![("←→", "turn left, right"), ("WASD", "steer by compass")],

@@ -22,7 +22,7 @@ use snake_client::Winner;
 
 pub use self::theme::Theme;
 use self::{
-    hints::{FOLLOW, QUIT, steering_hints},
+    hints::{FOLLOW, PLAY_AGAIN, QUIT, steering_hints},
     page::Page,
     text::seconds,
 };
@@ -94,19 +94,25 @@ fn game_page<'a>(
     countdown: Option<Duration>,
 ) -> Page<'a> {
     let mut hints = match state.role {
+        Role::Solo if game.is_steering() => {
+            steering_hints(state.arrows).into_iter().chain([("P", "pause")]).collect()
+        }
         _ if game.is_steering() => steering_hints(state.arrows),
-        Role::Guest => vec![("Enter", "play again"), FOLLOW],
-        Role::Entrant if game.outcome.is_some() => {
+        Role::Solo => vec![PLAY_AGAIN],
+        Role::Guest => vec![PLAY_AGAIN, FOLLOW],
+        Role::Entrant if game.has_ended() => {
             vec![("Stay here:", "your next game starts by itself")]
         }
         Role::Entrant | Role::Spectator => vec![FOLLOW],
     };
     hints.push(QUIT);
     let title = match state.role {
+        Role::Solo => "solo".into(),
         Role::Entrant => format!("game {}", game.id),
         _ => format!("pit {} · game {}", state.pit_name, game.id),
     };
     let clock = match &game.outcome {
+        _ if state.role == Role::Solo => format!("best score {}", state.best_score),
         Some(outcome) => format!("ended at tick {}", outcome.ticks),
         None => format!("tick {} of {}", game.pit.tick(), game.pit.ends_at()),
     };
@@ -121,12 +127,12 @@ fn status<'a>(
 ) -> Vec<Line<'a>> {
     let starting = countdown.map(|left| format!("Starting in {}…", seconds(left)));
     let death_message = game.death_message();
-    if game.outcome.is_some() {
-        return death_message
-            .map(Line::from)
-            .into_iter()
-            .chain([game.result_message().bold().into()])
-            .collect();
+    if game.has_ended() {
+        let mut result = game.result_message();
+        if state.is_new_best {
+            result += " That is your best yet!";
+        }
+        return death_message.map(Line::from).into_iter().chain([result.bold().into()]).collect();
     }
     // The last result is repeated during the countdown, because the next game may have replaced the
     // results screen at once.
@@ -150,7 +156,9 @@ fn status<'a>(
         }
         None => {
             let health = own.health().map(|health| format!(" · health {health}"));
-            format!(" · score {} · rank {rank}{}", own.score(), health.unwrap_or_default()).into()
+            let rank = (game.pit.snakes().len() > 1).then(|| format!(" · rank {rank}"));
+            let details = rank.into_iter().chain(health).collect::<String>();
+            format!(" · score {}{details}", own.score()).into()
         }
     };
     let you = Line::from(vec!["You are ".into(), theme.badge(own.id(), game.you), rest]);

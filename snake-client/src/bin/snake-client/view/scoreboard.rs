@@ -27,7 +27,7 @@ pub fn draw(buffer: &mut Buffer, area: Rect, game: &DisplayedGame, theme: Theme)
     let width = usize::from(area.width);
     let rows = usize::from(area.height) - 1;
     let standings = game.standings();
-    let title = if game.is_over() { "Results" } else { "Standings" };
+    let title = if game.is_over() && game.void.is_none() { "Results" } else { "Standings" };
     let gap = " ".repeat(width - title.len() - "apples  ".len());
     let mut lines = vec![Line::from(vec![" ".into(), title.bold(), gap.into(), "apples".dim()])];
 

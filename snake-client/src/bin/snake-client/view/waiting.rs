@@ -26,12 +26,15 @@ const NAMES_SHOWN: usize = 8;
 pub fn page(state: &ClientState) -> Page<'_> {
     let mut hints = match state.role {
         Role::Spectator => Vec::new(),
-        Role::Guest | Role::Entrant => steering_hints(state.arrows),
+        _ => steering_hints(state.arrows),
     };
+    if state.may_start_pit() {
+        hints.insert(0, ("Enter", "start"));
+    }
     hints.push(QUIT);
     let title = match state.role {
         Role::Entrant => state.name.clone(),
-        Role::Guest | Role::Spectator => format!("pit {}", state.pit_name),
+        _ => format!("pit {}", state.pit_name),
     };
     let last =
         state.last_result.as_ref().map(|result_message| format!("Last game: {result_message}"));
@@ -49,7 +52,7 @@ pub fn draw(buffer: &mut Buffer, area: Rect, state: &ClientState, theme: Theme, 
         (_, Some((lobby, arrived))) if !lobby.players.is_empty() => {
             queue(state, lobby, now.duration_since(*arrived))
         }
-        (Role::Guest, _) => vec!["Joining…".bold().into()],
+        (Role::Guest | Role::Solo, _) => vec!["Joining…".bold().into()],
         (Role::Spectator, _) => vec!["Waiting for a game to watch.".bold().into()],
     };
     let width = CARD_WIDTH.min(area.width);
@@ -69,9 +72,14 @@ fn queue<'a>(state: &ClientState, lobby: &'a Lobby, age: Duration) -> Vec<Line<'
     let title = match lobby.starts_in_ms.map(Duration::from_millis) {
         Some(wait) if wait > age => format!("Starting in {} s", seconds(wait - age)),
         Some(_) => "Starting…".into(),
+        None if state.may_start_pit() => "Press Enter when everyone is here".into(),
+        None if lobby.friends.is_some() => "A game is on. You are in the next one".into(),
         None => "Waiting for players".into(),
     };
-    let seats = format!("{} of {} seats taken", lobby.players.len(), lobby.seats);
+    let mut seats = format!("{} of {} seats taken", lobby.players.len(), lobby.seats);
+    if let Some(level) = lobby.level.filter(|_| lobby.friends.is_none()) {
+        seats += &format!(" · {} bots take the rest", level.name());
+    }
     let mut lines = vec![title.bold().into(), seats.dim().into(), Line::default()];
     // Guests may share a name, and then the lobby does not say which is you.
     let unique = lobby.players.iter().filter(|name| **name == state.name).count() == 1;
@@ -83,6 +91,11 @@ fn queue<'a>(state: &ClientState, lobby: &'a Lobby, age: Duration) -> Vec<Line<'
     }
     if let Some(more @ 1..) = lobby.players.len().checked_sub(NAMES_SHOWN) {
         lines.push(format!("and {more} more").dim().into());
+    }
+    let tally = lobby.friends.iter().flat_map(|friends| &friends.tally).take(NAMES_SHOWN);
+    let wins: Vec<_> = tally.map(|row| format!("{} {}", row.name, row.wins)).collect();
+    if !wins.is_empty() {
+        lines.extend([Line::default(), format!("Wins: {}", wins.join(" · ")).into()]);
     }
     lines
 }
