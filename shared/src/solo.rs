@@ -4,9 +4,9 @@
 
 use crate::Rules;
 
-/// One apple at a time, on a board that fits a phone and an 80×24 terminal.
+/// One apple at a time, on the tallest board that an 80×24 terminal draws with large cells.
 pub const RULES: Rules =
-    Rules { width: 20, height: 20, growth: 1, apples: 1, max_ticks: 100_000, ..Rules::SNAKES };
+    Rules { width: 20, height: 18, growth: 1, apples: 1, max_ticks: 100_000, ..Rules::SNAKES };
 
 const FIRST_TICK_MS: u32 = 180;
 const SHORTEST_TICK_MS: u32 = 70;
