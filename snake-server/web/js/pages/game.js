@@ -103,7 +103,9 @@ function showLive(main, game) {
   gameView.setTitle(h("span", "tag live", "Live"), ` Game ${game}`);
   const spectator = new Spectator((message) => {
     liveGame.receive(message);
-    if (message.type === "end") {
+    if (message.type === "void") {
+      gameView.setTitle(`Game ${game}`);
+    } else if (message.type === "end") {
       spectator.stop();
       gameView.setTitle(`Game ${game}`);
       const replayLink = h("a", { class: "button primary", href: `/games/${game}` }, "Replay");
