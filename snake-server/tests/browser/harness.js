@@ -1,7 +1,8 @@
 /**
- * Starts a real server and a real Chromium for the browser tests, and checks what pages show.
+ * Starts a real server and a real browser for the browser tests, and checks what pages show.
  *
- * SNAKE_SERVER names the binary, and CHROMIUM the browser if it is not on the PATH.
+ * SNAKE_SERVER names the binary, and SNAKE_BROWSER is "chromium" (the default) or "firefox".
+ * CHROMIUM and FIREFOX name a browser that is not on the PATH.
  *
  * @import {Browser, BrowserContextOptions, Page} from "playwright-core"
  * @typedef {{after: (cleanUp: () => unknown) => void}} TestContext
@@ -15,24 +16,44 @@ import { tmpdir } from "node:os";
 import { delimiter, join, resolve } from "node:path";
 import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 
 const SERVER = resolve(process.env.SNAKE_SERVER ?? "target/debug/snake-server");
 const TIMEOUT_MS = 30_000;
+/** Longer than the page's slowest retry, so that one which overwrites a notice is seen to. */
+const LASTING_MS = 3000;
+
+export const IS_FIREFOX = process.env.SNAKE_BROWSER === "firefox";
 
 export const MARKUP = "<img src=x onerror=a()>";
 export const PHONE = { viewport: { width: 390, height: 760 }, hasTouch: true, isMobile: true };
+export const SMALL_PHONE = { ...PHONE, viewport: { width: 320, height: 480 } };
 export const LAPTOP = { viewport: { width: 1280, height: 760 } };
+/** Without animations, which keep a processor busy when a test has several pages open. */
+export const STILL = { ...LAPTOP, reducedMotion: /** @type {const} */ ("reduce") };
 export const PROJECTOR = { viewport: { width: 1920, height: 1080 } };
 
 export function launchBrowser() {
-  const folders = (process.env.PATH ?? "").split(delimiter);
-  const paths = ["chromium", "chromium-browser", "google-chrome"].flatMap((name) =>
-    folders.map((folder) => join(folder, name)),
-  );
-  const executablePath = process.env.CHROMIUM ?? paths.find(existsSync);
-  assert(executablePath, "install Chromium, or name it in CHROMIUM");
+  if (IS_FIREFOX) {
+    // This channel drives an ordinary Firefox over WebDriver BiDi.
+    const executablePath = findBrowser("FIREFOX", ["firefox-esr", "firefox"]);
+    return firefox.launch({ channel: "moz-firefox", executablePath });
+  }
+  const names = ["chromium", "chromium-browser", "google-chrome"];
+  const executablePath = findBrowser("CHROMIUM", names);
   return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
+}
+
+/**
+ * @param {string} variable
+ * @param {string[]} names
+ */
+function findBrowser(variable, names) {
+  const folders = (process.env.PATH ?? "").split(delimiter);
+  const paths = names.flatMap((name) => folders.map((folder) => join(folder, name)));
+  const path = process.env[variable] ?? paths.find(existsSync);
+  assert(path, `install ${names[0]}, or name it in ${variable}`);
+  return path;
 }
 
 /**
@@ -73,7 +94,11 @@ export async function startServer(testContext, flags, files = {}) {
     return (await fetch(`${url}/api${path}`, { headers, ...post })).json();
   };
   if (!flags.startsWith("serve")) await waitUntil(async () => (await api("/server")).contest);
-  return { url, link, secret, api, output, cwd };
+  const stop = (/** @type {NodeJS.Signals} */ signal) => {
+    server.kill(signal);
+    return exited;
+  };
+  return { url, link, secret, api, output, cwd, stop };
 }
 
 /**
@@ -88,6 +113,7 @@ export async function openPage(testContext, browser, device = LAPTOP) {
   const context = await browser.newContext(device);
   context.setDefaultTimeout(TIMEOUT_MS);
   const page = await context.newPage();
+  if (IS_FIREFOX) await page.addInitScript(logMessages);
   /** @type {string[]} */
   const errors = [];
   page.on("pageerror", (error) => errors.push(error.stack ?? error.message));
@@ -111,7 +137,20 @@ export function recordMessages(page) {
   page.on("websocket", (socket) =>
     socket.on("framereceived", ({ payload }) => messages.push(JSON.parse(String(payload)))),
   );
+  page.on("console", (line) => {
+    if (line.type() === "debug") messages.push(JSON.parse(line.text()));
+  });
   return messages;
+}
+
+/** Runs in the page. WebDriver BiDi does not report WebSocket messages, but does report the console. */
+function logMessages() {
+  window.WebSocket = class extends WebSocket {
+    constructor(/** @type {string | URL} */ address) {
+      super(address);
+      this.addEventListener("message", ({ data }) => console.debug(data));
+    }
+  };
 }
 
 /**
@@ -155,4 +194,19 @@ export async function assertMarkupIsText(page) {
 export async function assertNoHorizontalScroll(page) {
   const width = await page.evaluate(() => document.documentElement.scrollWidth);
   assert.equal(width, page.viewportSize()?.width, `${page.url()} scrolls sideways`);
+}
+
+/**
+ * Waits for a page to show `text`, and checks that it does so all through the next few seconds.
+ * @param {Page} page
+ * @param {string | RegExp} text
+ * @returns {Promise<string>} All the text that the page then shows.
+ */
+export async function assertLasts(page, text) {
+  const shown = page.getByText(text).filter({ visible: true }).first();
+  await shown.waitFor();
+  for (const until = Date.now() + LASTING_MS; Date.now() < until; await sleep(250)) {
+    assert(await shown.isVisible(), `${text} did not last`);
+  }
+  return page.locator("body").innerText();
 }

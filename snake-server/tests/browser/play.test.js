@@ -3,6 +3,7 @@
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
 import {
+  IS_FIREFOX,
   MARKUP,
   PHONE,
   assertMarkupIsText,
@@ -47,7 +48,7 @@ test("a newcomer joins built-in bots in one click, steers, dies and plays again"
   const messages = recordMessages(page);
   await page.goto(url);
   await page.getByRole("button", { name: "Play" }).click();
-  await page.locator(".scores li", { hasText: "pathfinder 3" }).waitFor();
+  await page.locator(".scores li", { hasText: "greedy 3" }).waitFor();
 
   await turnRight(messages, arrowKeys(page));
   await turnRight(messages, () => page.keyboard.press("l"));
@@ -62,6 +63,8 @@ test("a newcomer joins built-in bots in one click, steers, dies and plays again"
   const { death } = await turnRight(messages, arrowKeys(page));
   assert.equal(death.cause, "self");
   await page.locator(".scores .you", { hasText: "4th · ran into itself" }).waitFor();
+  await page.getByRole("heading", { name: "You came 4th of 4" }).waitFor();
+  assert.match(await page.locator(".card").innerText(), /^You came 4th of 4\s+with 0 apples/);
   await page.keyboard.press("Enter");
   await page.getByText("Game 2").waitFor();
 });
@@ -96,7 +99,9 @@ test("a reload and a dropped connection both take the seat back", async (t) => {
   assert.equal((await api("/pits")).running, 1);
 });
 
-test("a phone steers by pad and by swipe, under a name made of markup", async (t) => {
+const needsTouch = { skip: IS_FIREFOX && "only Chromium can be sent touches" };
+
+test("a phone steers by pad and by swipe, under a name made of markup", needsTouch, async (t) => {
   const { url, link } = await startServer(t, `${LOCKSTEP_FLAGS} --players 1`);
   const phone = await openPage(t, browser, PHONE);
   const other = await openPage(t, browser, PHONE);

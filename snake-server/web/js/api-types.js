@@ -1,10 +1,10 @@
 /**
  * The types of the API's responses about the server and its games.
  *
- * @import {Outcome, SnakeName} from "./protocol.js"
+ * @import {Level, Outcome, SnakeName} from "./protocol.js"
  *
  * @typedef {{web: string, game: string, open: boolean}} JoinInfo
- * @typedef {{contest: {kind: "fest" | "ladder", name: string} | null, join: JoinInfo}} ServerInfo
+ * @typedef {{contest: {kind: "fest" | "ladder", name: string} | null, join: JoinInfo, levels: Level[], house: string | null}} ServerInfo
  * @typedef {{game: number, pit: string, tick: number, snakes: SnakeName[], humans: number[], spectators: number}} RunningGame
  * @typedef {{pit: string, players: string[], seats: number}} WaitingPit
  * @typedef {{games: RunningGame[], running: number, waiting: WaitingPit[]}} Pits

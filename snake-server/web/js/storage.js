@@ -29,6 +29,8 @@ function storageItem(key, storage) {
 }
 
 export const storedGuestName = storageItem("name", () => localStorage);
+export const storedLevel = storageItem("level", () => localStorage);
+export const storedBestScore = storageItem("best", () => localStorage);
 // Classroom computers are shared, so credentials are kept only until the tab is closed.
 export const storedSeat = storageItem("seat", () => sessionStorage);
 export const storedToken = storageItem("token", () => sessionStorage);

@@ -15,9 +15,10 @@ import { formatCount, formatList } from "../format.js";
 import { gameList, runningGameTile } from "../game-list.js";
 import { icon } from "../icons.js";
 import { joinInstructions } from "../join-instructions.js";
-import { pitName } from "../pit-names.js";
+import { pitName, playUrl } from "../pit-names.js";
 import { GamePreview } from "../pit/game-preview.js";
 import { nameField } from "../pit/guest-name.js";
+import { levelPicker } from "../play/level.js";
 
 const STARTER_LANGUAGES = ["Python", "Java", "JavaScript", "C", "Rust"];
 
@@ -25,7 +26,8 @@ const STARTER_LANGUAGES = ["Python", "Java", "JavaScript", "C", "Rust"];
  * @param {HTMLElement} main
  * @param {ServerInfo} server
  */
-export default function homePage(main, { contest, join }) {
+export default function homePage(main, server) {
+  const { contest, join } = server;
   const preview = new GamePreview();
   const banner = h("div", "contents");
   const lists = h("div", "contents");
@@ -33,11 +35,18 @@ export default function homePage(main, { contest, join }) {
     "form",
     "page-section",
     nameField(),
+    levelPicker(server),
     h(
       "p",
       "actions",
       h("button", "button primary large", icon("play"), "Play"),
       h("a", { class: "button large", href: "/watch" }, icon("eye"), "Watch bots play"),
+    ),
+    h(
+      "p",
+      "other-games",
+      gameChoice("/play?solo", "Play alone", "The classic game. It speeds up as you eat."),
+      gameChoice("/play?friends", "Play with friends", "Send a link, and start when all are in."),
     ),
   );
   onSubmit(form, () => location.assign("/play"));
@@ -98,11 +107,20 @@ export default function homePage(main, { contest, join }) {
   });
 }
 
+/**
+ * @param {string} href
+ * @param {string} title
+ * @param {string} text
+ */
+function gameChoice(href, title, text) {
+  return h("a", { class: "panel", href }, h("b", {}, title), h("small", "muted", text));
+}
+
 /** @param {WaitingPit} waiting */
 function waitingTile({ pit, players, seats }) {
   return h(
     "a",
-    { class: "panel", href: `/play?${new URLSearchParams({ pit })}` },
+    { class: "panel", href: playUrl(pit) },
     h("div", "title-row", h("h3", "name", pitName(pit)), h("span", "tag good", "Join")),
     h("p", {}, `${formatList(players.slice(0, 4))} waiting`),
     h("small", "muted", `${players.length} of ${seats} seats taken`),

@@ -4,7 +4,7 @@
  */
 
 import { h, setTitle } from "../dom.js";
-import { EXHIBITION, pitName } from "../pit-names.js";
+import { EXHIBITION, pitName, playUrl } from "../pit-names.js";
 import { GameView } from "../pit/game-view.js";
 import { LiveGame } from "../pit/live-game.js";
 import { resultCard } from "../pit/result-card.js";
@@ -23,8 +23,8 @@ export default function watchPage(main) {
     gameView.setOverlay(h("div", "card", h("p", {}, "Waiting for the next game…")));
   };
   showWaiting();
-  const playUrl = pit === EXHIBITION ? "/play" : `/play?${new URLSearchParams({ pit })}`;
-  gameView.belowScores.append(h("a", { class: "button primary", href: playUrl }, "Take them on"));
+  const href = pit === EXHIBITION ? "/play" : playUrl(pit);
+  gameView.belowScores.append(h("a", { class: "button primary", href }, "Take them on"));
 
   new Spectator((message) => {
     liveGame.receive(message);

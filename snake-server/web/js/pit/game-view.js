@@ -27,14 +27,19 @@ export class GameView {
   snapshot;
 
   #title = h("p", "overline");
-  #clock = h("p", "clock");
+  #clock = h("p", "figure clock");
+  /** A small screen has no room for the scoreboard. */
+  #ownScore = h("p", "figure own-apples");
   #scores = h("ol", { class: "scores", "aria-label": "Scores" });
   #stopIdleAnimation = () => {};
+
+  /** The page may add its own content to this. */
+  header = h("header", "game-header", this.#title, this.#ownScore, this.#clock);
 
   element = h(
     "section",
     "game-view",
-    h("header", "game-header", this.#title, this.#clock),
+    this.header,
     h("div", "board-area", this.board.element, this.overlay),
     h("div", "scoreboard", this.#scores),
     this.belowBoard,
@@ -69,6 +74,7 @@ export class GameView {
     this.element.style.removeProperty("--aspect");
     this.#stopIdleAnimation = startIdleAnimation(this.board);
     render(this.#clock);
+    render(this.#ownScore);
     render(this.#scores);
   }
 
@@ -93,6 +99,8 @@ export class GameView {
     this.snapshot = snapshot;
     this.board.show(snapshot, animationMs);
     renderScoreboard(this.#scores, this.start, snapshot);
+    const own = snapshot.snakes[(this.start.you ?? 0) - 1];
+    render(this.#ownScore, own && [h("small", {}, "Score"), " ", h("b", {}, own.score)]);
     const ticks = snapshot.ends_at - snapshot.tick;
     // A lockstep tick lasts as long as the bots think, so the time left is shown in ticks.
     const ms = this.start.pace === "fixed" ? ticks * this.start.tick_ms : null;

@@ -6,11 +6,15 @@ import { storedGuestName } from "../storage.js";
 const ADJECTIVES = ["Swift", "Sly", "Bold", "Lucky", "Hungry", "Sleek", "Jolly", "Mighty"];
 const SPECIES = ["Adder", "Boa", "Cobra", "Krait", "Mamba", "Racer", "Taipan", "Viper"];
 
-/** Returns the stored name. A new guest gets a random one, so that they can play without typing. */
-export function guestName() {
+export function randomName() {
   const pickRandom = (/** @type {string[]} */ words) =>
     words[Math.floor(Math.random() * words.length)];
-  const name = storedGuestName.get()?.trim() || `${pickRandom(ADJECTIVES)} ${pickRandom(SPECIES)}`;
+  return `${pickRandom(ADJECTIVES)} ${pickRandom(SPECIES)}`;
+}
+
+/** Returns the stored name. A new guest gets a random one, so that they can play without typing. */
+export function guestName() {
+  const name = storedGuestName.get()?.trim() || randomName();
   storedGuestName.set(name);
   return name;
 }

@@ -43,9 +43,9 @@ export class LiveGame {
   /** @param {Message} message */
   receive(message) {
     const gameView = this.#gameView;
-    if (message.type === "welcome" || message.type === "error") {
+    if (message.type === "welcome") {
       // If the game is still running, a new connection is sent its `start` again.
-      if (this.state === "running" || this.state === "paused") this.#setState("none");
+      this.forget();
     } else if (message.type === "start") {
       this.#setState("running");
       gameView.begin(message);
@@ -53,7 +53,7 @@ export class LiveGame {
       this.#show(message);
     } else if (message.type === "pause" && this.state === (message.paused ? "running" : "paused")) {
       this.#setState(message.paused ? "paused" : "running");
-      const card = h("div", "card paused", h("h2", {}, "Paused"), this.#describePause?.());
+      const card = h("div", "card compact", h("h2", {}, "Paused"), this.#describePause?.());
       gameView.setOverlay(message.paused && card);
     } else if (message.type === "void") {
       this.#setState("void");
@@ -65,6 +65,11 @@ export class LiveGame {
       gameView.finish(message);
       this.#lastResult = `Last game: ${describeResult(message.results)}`;
     }
+  }
+
+  /** Stops treating the game as live. */
+  forget() {
+    this.#setState("none");
   }
 
   /** @param {GameState} state */
@@ -80,7 +85,9 @@ export class LiveGame {
     if (!gameView.start || this.state === "void") return;
     const { pace, tick_ms } = gameView.start;
     this.#stopCountdown();
-    gameView.show(snapshot, pace === "fixed" ? tick_ms : this.#tickInterval.update(snapshot));
+    // The classic game's ticks become shorter than `tick_ms`.
+    const fixedMs = Math.min(tick_ms, snapshot.due_in_ms || tick_ms);
+    gameView.show(snapshot, pace === "fixed" ? fixedMs : this.#tickInterval.update(snapshot));
     const wait = (snapshot.due_in_ms ?? 0) - tick_ms;
     // The first tick has a countdown, and so has the one after a pause.
     if (wait > MIN_COUNTDOWN_MS && this.state === "running") {

@@ -32,7 +32,8 @@ export class PlayerSession {
   #wantsGame = true;
   /** Whether a game has started for the player, and has not ended. */
   #isInGame = false;
-  #resumeKey = takeStoredResumeKey();
+  /** @type {string | null} */
+  #resumeKey = null;
   /** @type {ReturnType<typeof setTimeout> | undefined} */
   #resumeTimer;
   #login;
@@ -46,6 +47,8 @@ export class PlayerSession {
   constructor(login, handler) {
     this.#login = login;
     this.#handler = handler;
+    const seat = takeStoredSeat();
+    if (seat) [this.#resumeKey, this.you] = [seat.key, seat.you];
     this.#connection = new Connection({
       hello: () => ({ human: true, ...this.#identity() }),
       receive: (message) => this.#receive(message),
@@ -57,7 +60,7 @@ export class PlayerSession {
     this.#wantsGame = true;
     if (!this.#connection.isOpen()) return this.#connection.open();
     if ("token" in this.#login) return this.send({ type: "ready" });
-    this.#storeResumeKey();
+    this.#storeSeat();
     this.send({ type: "name", name: guestName() });
     this.send({ type: "ready", ...this.#login.ready() });
   }
@@ -81,8 +84,9 @@ export class PlayerSession {
     return this.#resumeKey === null ? { name: guestName() } : { resume: this.#resumeKey };
   }
 
-  #storeResumeKey() {
-    if (this.#resumeKey !== null) storedSeat.set(`${this.#resumeKey} ${location.href}`);
+  #storeSeat() {
+    if (this.#resumeKey === null) return;
+    storedSeat.set(`${this.#resumeKey} ${this.you ?? 0} ${location.href}`);
   }
 
   /** @param {Message} message */
@@ -100,7 +104,7 @@ export class PlayerSession {
       this.you = message.you;
       this.#wantsGame = false;
       this.#isInGame = this.alive = true;
-      this.#storeResumeKey();
+      this.#storeSeat();
     } else if (message.type === "snapshot") {
       if (this.alive && !message.snakes[(this.you ?? 0) - 1]?.alive) this.#stopSteering();
     } else if (message.type === "end" || message.type === "void") {
@@ -144,16 +148,17 @@ export class PlayerSession {
 }
 
 /**
- * Returns the key to the seat that this page had before a reload. A player who comes by a link has
+ * Returns the seat that this page had before a reload. A player who comes by a link has
  * left that game, and wants a new one.
  */
-function takeStoredResumeKey() {
-  const [key = null, address] = storedSeat.get()?.split(" ") ?? [];
+function takeStoredSeat() {
+  const [key, you, address] = storedSeat.get()?.split(" ") ?? [];
   const [navigation] = /** @type {PerformanceNavigationTiming[]} */ (
     performance.getEntriesByType("navigation")
   );
   // eslint-disable-next-line browser-support/scripts -- On iOS 15.0 the address alone decides.
-  if (navigation?.type !== "navigate" && address === location.href) return key;
+  const cameByLink = navigation?.type === "navigate";
+  if (key && address === location.href && !cameByLink) return { key, you: Number(you) || null };
   storedSeat.set(null);
   return null;
 }

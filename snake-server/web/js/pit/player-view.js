@@ -12,6 +12,7 @@
  * @property {(end?: End) => Child} afterGame Returns what a card offers once a game has ended.
  * @property {() => Child} [afterDeath] The same, for a death in a game that goes on.
  * @property {() => Child} [describePause]
+ * @property {[key: string, action: string][]} [otherKeys] More rows for the key legend.
  * @property {(message: Message) => void} [receive] Called after the view has shown the message.
  */
 
@@ -44,7 +45,7 @@ export class PlayerView {
     gameView.mount(main);
     gameView.element.classList.add("has-player");
     gameView.belowScores.append(
-      steeringControls(gameView.board.element, (to) => this.session.turn(to)),
+      steeringControls(gameView.board.element, (to) => this.session.turn(to), mode.otherKeys),
     );
     this.showIdle();
     onSubmit(gameView.overlay, () => this.session.play());
@@ -55,6 +56,7 @@ export class PlayerView {
    * @param {...Child} card What to show in its place, if anything.
    */
   showIdle(...card) {
+    this.liveGame.forget();
     this.gameView.showIdle();
     this.gameView.setTitle(this.#mode.title);
     if (card.length > 0) this.#show(h("div", "card", ...card));
@@ -96,7 +98,6 @@ export class PlayerView {
 
   /** @param {ErrorMessage} error */
   #showRefusal(error) {
-    this.liveGame.receive(error);
     this.showIdle(h("p", {}, formatSentence(error.message)), remedyFor(error));
   }
 
@@ -120,6 +121,11 @@ export class PlayerView {
 export function playForm(label, fields, otherButtons) {
   const button = h("button", "button primary", label);
   return h("form", {}, fields, h("p", "actions", button, otherButtons));
+}
+
+/** @param {End} [end] */
+export function replayLink(end) {
+  return end && h("a", { class: "button", href: `/games/${end.game}` }, "Replay");
 }
 
 /** @param {ErrorMessage} error */

@@ -36,9 +36,10 @@ const SWIPE_PIXELS = 22;
 /**
  * @param {HTMLElement} surface The element that listens for swipes.
  * @param {(to: string) => boolean} turn Returns whether there was a snake to steer.
+ * @param {[key: string, action: string][]} otherKeys More rows for the key legend.
  * @returns {HTMLElement} The direction pad and the key legend. The style sheet shows one of them.
  */
-export function steeringControls(surface, turn) {
+export function steeringControls(surface, turn, otherKeys = []) {
   addEventListener("keydown", (event) => {
     const to = KEYS[event.code];
     const modified = event.ctrlKey || event.metaKey || event.altKey;
@@ -64,6 +65,7 @@ export function steeringControls(surface, turn) {
       [h("dt", {}, keys("←↑↓→")), h("dd", {}, "steer")],
       [h("dt", {}, keys("WASD")), h("dd", {}, "steer")],
       [h("dt", {}, keys("JL")), h("dd", {}, "turn left, right")],
+      otherKeys.map(([key, action]) => [h("dt", {}, h("kbd", {}, key)), h("dd", {}, action)]),
     ),
   );
 }
