@@ -107,7 +107,7 @@ export class PlayerSession {
       this.#storeSeat();
     } else if (message.type === "snapshot") {
       if (this.alive && !message.snakes[(this.you ?? 0) - 1]?.alive) this.#stopSteering();
-    } else if (message.type === "end" || message.type === "void") {
+    } else if (message.type === "end") {
       this.#stopSteering();
       this.#wantsGame = this.#isInGame = false;
       if (isEntrant) this.play();

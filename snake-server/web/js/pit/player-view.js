@@ -9,7 +9,7 @@
  * @typedef {object} PlayMode
  * @property {string} title
  * @property {Login} login
- * @property {(end?: End) => Child} afterGame Returns what a card offers once a game has ended.
+ * @property {(end: End) => Child} afterGame Returns what a card offers once a game has ended.
  * @property {() => Child} [afterDeath] The same, for a death in a game that goes on.
  * @property {() => Child} [describePause]
  * @property {[key: string, action: string][]} [otherKeys] More rows for the key legend.
@@ -22,7 +22,7 @@ import { GameView } from "./game-view.js";
 import { nameField } from "./guest-name.js";
 import { LiveGame } from "./live-game.js";
 import { PlayerSession } from "./player-session.js";
-import { resultCard, voidCard } from "./result-card.js";
+import { resultCard } from "./result-card.js";
 import { steeringControls } from "./steering-controls.js";
 
 export class PlayerView {
@@ -71,8 +71,6 @@ export class PlayerView {
       this.gameView.setTitle(`${mode.title} · Game ${message.game}`);
     } else if (message.type === "snapshot") {
       this.#showOwnDeath(message);
-    } else if (message.type === "void") {
-      this.#show(voidCard(message.reason, mode.afterGame()));
     } else if (message.type === "end") {
       this.#show(resultCard(message, this.session.you, mode.afterGame(message)));
     }
@@ -123,9 +121,9 @@ export function playForm(label, fields, otherButtons) {
   return h("form", {}, fields, h("p", "actions", button, otherButtons));
 }
 
-/** @param {End} [end] */
+/** @param {End} end */
 export function replayLink(end) {
-  return end && h("a", { class: "button", href: `/games/${end.game}` }, "Replay");
+  return h("a", { class: "button", href: `/games/${end.game}` }, "Replay");
 }
 
 /** @param {ErrorMessage} error */

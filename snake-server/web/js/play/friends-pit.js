@@ -72,7 +72,7 @@ export class FriendsPit {
       this.#watch(null);
       this.#startButton.disabled = true;
       render(this.#details);
-    } else if (message.type === "end" || message.type === "void") {
+    } else if (message.type === "end") {
       // Otherwise the quickest friend would start the next game without those who are reading.
       this.#view.session.play();
     }
