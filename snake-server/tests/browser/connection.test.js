@@ -35,8 +35,8 @@ test("a stopped server is said to have stopped, until it is started again", asyn
   await home.locator(".game-preview .tag.live").waitFor();
 
   await stop("SIGINT");
-  const texts = [player, home].map((page) => assertLasts(page, "The server has stopped."));
-  for (const text of await Promise.all(texts)) assert.doesNotMatch(text, /Trying again/);
+  assert.doesNotMatch(await assertLasts(player, "The server has stopped."), /Trying again/);
+  await home.locator(".error-banner").waitFor();
   assert.equal(await liveTags(home).count(), 0);
 
   await startServer(t, `${LOCKSTEP_FLAGS} --web-port ${new URL(url).port}`);

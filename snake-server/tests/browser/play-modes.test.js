@@ -151,7 +151,8 @@ test("the classic game keeps the best score", async (t) => {
   const { score } = (await api("/games")).games[0].results[0];
   await page.getByRole("heading", { name: `You ate ${score} apple` }).waitFor();
   await page.reload();
-  await page.getByText(`Best ${score}`).waitFor();
+  // The game that the reload starts may already have done better.
+  assert(Number(await page.locator(".best-score b").innerText()) >= score);
 });
 
 test("friends share a link, start together, keep a tally and are joined by a latecomer", async (t) => {

@@ -7,6 +7,7 @@
  */
 
 import { api, poll } from "./api.js";
+import { ConnectionState } from "./connection-state.js";
 import { h, render } from "./dom.js";
 import { showCalls } from "./entrant/call-banner.js";
 import { storedHostSecret, storedToken } from "./storage.js";
@@ -51,7 +52,10 @@ function navLinks({ contest }) {
 
 // A path such as /games/7 is the route /games/ID, with the id 7.
 const [, section, id] = /^(\/games|\/ladder)\/(.+)$/.exec(location.pathname) ?? [];
-const pageModule = PAGES[section ? `${section}/ID` : location.pathname]?.();
+const pageModule = PAGES[section ? `${section}/ID` : location.pathname]?.().catch((error) => {
+  new ConnectionState("http").refused("this page could not be loaded: try reloading it");
+  throw error;
+});
 const main = document.querySelector("main");
 const nav = document.querySelector("nav");
 
