@@ -127,7 +127,7 @@ test("an entrant is told of a pause, a void game and a new token", async (t) => 
 
   await command({ command: "reissue", name: "Ada" });
   await ada.locator(".card").getByRole("link", { name: "Sign in" }).waitFor();
-  assert.doesNotMatch(await assertLasts(ada, "a new token"), /Trying again|the slip/);
+  assert.doesNotMatch(await assertLasts(ada, "that token no longer works"), /Trying again|the slip/);
   assert.equal(newSockets, 0);
 });
 
