@@ -42,7 +42,8 @@ test("a stopped server is said to have stopped, until it is started again", asyn
   await startServer(t, `${LOCKSTEP_FLAGS} --web-port ${new URL(url).port}`);
   await player.getByRole("button", { name: "Play again" }).click();
   await player.locator(".scores .you").waitFor();
-  for (const page of [player, home]) await page.locator(".error-banner").waitFor({ state: "hidden" });
+  for (const page of [player, home])
+    await page.locator(".error-banner").waitFor({ state: "hidden" });
 });
 
 test("no board is marked Live once the server is killed", async (t) => {
@@ -80,7 +81,8 @@ test("the reason for a refusal stays, and names what is at fault", async (t) => 
   await first.goto(`${url}/watch?pit=${pit}`);
   await second.goto(`${url}/play?pit=${pit}`);
   const texts = [first, second].map((page) => assertLasts(page, "The pit's name"));
-  for (const text of await Promise.all(texts)) assert.doesNotMatch(text, /Your name|Trying|Waiting/);
+  for (const text of await Promise.all(texts))
+    assert.doesNotMatch(text, /Your name|Trying|Waiting/);
 });
 
 test("a player who leaves a game by a link gets the lobby that they asked for", async (t) => {
@@ -127,7 +129,10 @@ test("an entrant is told of a pause, a void game and a new token", async (t) => 
 
   await command({ command: "reissue", name: "Ada" });
   await ada.locator(".card").getByRole("link", { name: "Sign in" }).waitFor();
-  assert.doesNotMatch(await assertLasts(ada, "that token no longer works"), /Trying again|the slip/);
+  assert.doesNotMatch(
+    await assertLasts(ada, "that token no longer works"),
+    /Trying again|the slip/,
+  );
   assert.equal(newSockets, 0);
 });
 
@@ -143,7 +148,9 @@ test("a request is repeated only if its error can pass", async (t) => {
   let requests = 0;
   await page.route(/\/api\/games(\?|\/1\/snapshots)/, (route) => {
     requests += 1;
-    return status ? route.fulfill({ status, json: { error: `error ${status}` } }) : route.fallback();
+    return status
+      ? route.fulfill({ status, json: { error: `error ${status}` } })
+      : route.fallback();
   });
   status = 429;
   await page.goto(`${url}/games/1`);

@@ -38,7 +38,10 @@ export function playSolo(main) {
   });
   const { gameView, liveGame, session } = view;
   gameView.element.classList.add("solo");
-  gameView.header.append(h("p", "figure best-score", h("small", {}, "Best"), " ", best), pauseButton);
+  gameView.header.append(
+    h("p", "figure best-score", h("small", {}, "Best"), " ", best),
+    pauseButton,
+  );
 
   /** @param {boolean} paused */
   function setPaused(paused) {
