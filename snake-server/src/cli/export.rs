@@ -1,14 +1,14 @@
 use std::{
     cell::RefCell,
     collections::HashSet,
-    io::{self, BufWriter},
+    io::{self, BufWriter, Write},
     path::PathBuf,
     process::ExitCode,
 };
 
 use snake_shared::names::printable;
 
-use super::{CliError, output};
+use super::{CliError, output, output_file::OutputFile};
 use crate::{
     contest::TokenKey,
     export::{ExportError, ExportRequest, Format, RowWriter, Subject, export},
@@ -19,13 +19,13 @@ use crate::{
 #[derive(Debug, clap::Args)]
 #[command(after_help = "\
 Examples:
-  snake-server export standings > standings.csv
+  snake-server export standings --output standings.csv
   snake-server export games --contest \"Winter Snake Fest\" --format json
-  snake-server export ratings --season 1 > ratings.csv
+  snake-server export ratings --season 1 --output ratings.csv
 
 It only reads, and works beside a running server.")]
 pub struct Flags {
-    /// What to write to standard output
+    /// What to write
     what: Subject,
     /// The database of games
     #[arg(long, value_name = "FILE", default_value = DEFAULT_FILE)]
@@ -42,17 +42,26 @@ pub struct Flags {
     /// Rate a ladder's games again from the first, and not from a checkpoint
     #[arg(long)]
     recompute: bool,
+    /// Write to this file, and not to standard output
+    #[arg(long, value_name = "FILE")]
+    output: Option<PathBuf>,
 }
 
 pub fn run(flags: Flags) -> Result<ExitCode, CliError> {
-    let Flags { what: subject, db, contest, format, season, recompute } = flags;
+    let Flags { what: subject, db, contest, format, season, recompute, output: path } = flags;
     if subject == Subject::Games && (season.is_some() || recompute) {
         return Err(CliError::usage(
             "--season and --recompute are for ratings: each game has its season in `detail`",
         ));
     }
     let store = ReadOnlyStore::open(&db)?;
-    let mut writer = RowWriter::new(BufWriter::new(io::stdout().lock()), format);
+    let is_secret = subject == Subject::Tokens;
+    let mut file = path.map(|path| OutputFile::new(path, &db, &[], is_secret)).transpose()?;
+    let out: Box<dyn Write> = match &mut file {
+        Some(file) => Box::new(file),
+        None => Box::new(io::stdout().lock()),
+    };
+    let mut writer = RowWriter::new(BufWriter::new(out), format);
     let key = (subject == Subject::Tokens)
         .then(|| TokenKey::read(&db))
         .transpose()
@@ -64,7 +73,12 @@ pub fn run(flags: Flags) -> Result<ExitCode, CliError> {
     let (mut skipped, mut named) = (skipped.take(), HashSet::new());
     skipped.retain(|row| named.insert(row.name.clone()));
     skipped.iter().for_each(|row| output::warn(Some(printable(&row.to_string()))));
-    match exported.and_then(|()| Ok(writer.finish()?)) {
+    let exported = match (exported.and_then(|()| Ok(writer.finish()?)), file) {
+        (Ok(rows), Some(file)) => Ok(file.finish().map(|()| rows)?),
+        (Err(ExportError::Output(error)), Some(file)) => return Err(file.error(error)),
+        (exported, _) => exported,
+    };
+    match exported {
         Ok(_) if !skipped.is_empty() => {
             let rows = count(skipped.len(), "row");
             return Err(CliError::failed(format!(

@@ -87,3 +87,27 @@ fn a_field_that_is_refitted_in_the_background_ends_as_a_recount_does() {
     }
     assert!(rows(&folder, "standings").iter().all(|row| row["provisional"] == "true"));
 }
+
+#[test]
+fn output_gets_the_same_bytes_and_never_replaces_the_database_or_a_file_with_a_failed_export() {
+    let folder = played(1);
+    assert_eq!(folder.text("export standings --output sheet.csv"), "");
+    let sheet = folder.text("export standings");
+    assert_eq!(folder.read("sheet.csv"), sheet);
+    folder.failure("export standings --contest Other --output sheet.csv", 2);
+    assert_eq!(folder.read("sheet.csv"), sheet);
+    for own in ["./snakefest.db", "snakefest.db.key"] {
+        assert!(
+            folder.failure(&format!("export games --output {own}"), 2).contains("would replace")
+        );
+    }
+    assert!(
+        folder.failure("export games --output no/sheet.csv", 1).contains("folder does not exist")
+    );
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::PermissionsExt;
+        folder.text("export tokens --output sheet.csv");
+        assert_eq!(folder.join("sheet.csv").metadata().unwrap().permissions().mode() & 0o077, 0);
+    }
+}
