@@ -1,10 +1,9 @@
 //! `snake-server grade`.
 
-use std::{fs, io::Write, path::PathBuf, process::ExitCode};
+use std::{io::Write, path::PathBuf, process::ExitCode};
 
-use super::{CliError, output};
+use super::{CliError, output, output_file::OutputFile};
 use crate::{
-    contest::LadderFile,
     export::{Format, RowWriter, grades},
     store::{DEFAULT_FILE, ReadOnlyStore},
 };
@@ -30,26 +29,16 @@ pub struct Flags {
 }
 
 pub fn run(flags: Flags) -> Result<ExitCode, CliError> {
-    let file = LadderFile::load(&flags.file)?;
+    let file = super::contest_file::load_ladder(&flags.file, &flags.db)?;
     if file.submissions.is_none() {
         return Err(CliError::usage(format!(
             "{} has no [submissions] table, so nothing was handed in",
             flags.file.display()
         )));
     }
-    let is_output = |path: &PathBuf| {
-        flags.output.as_ref().is_some_and(|it| {
-            fs::canonicalize(it).is_ok_and(|it| fs::canonicalize(path).is_ok_and(|path| it == path))
-        })
-    };
-    if let Some(input) =
-        [&flags.file, &flags.db].into_iter().chain(&file.roster).find(|path| is_output(path))
-    {
-        return Err(CliError::usage(format!(
-            "--output would replace {}: choose another name",
-            input.display()
-        )));
-    }
+    let inputs: Vec<_> = [&flags.file].into_iter().chain(&file.roster).collect();
+    let output_file =
+        flags.output.map(|path| OutputFile::new(path, &flags.db, &inputs, false)).transpose()?;
     let store = ReadOnlyStore::open(&flags.db)?;
     if !store.reader().has_course(&file.name)? {
         let (db, name) = (flags.db.display(), &file.name);
@@ -62,10 +51,11 @@ pub fn run(flags: Flags) -> Result<ExitCode, CliError> {
     let warnings = grades(store.reader(), &file, &mut writer).map_err(CliError::failed)?;
     writer.finish().map_err(CliError::failed)?;
     warnings.into_iter().for_each(|warning| output::warn(Some(warning)));
-    match &flags.output {
-        Some(path) => fs::write(path, sheet).map_err(|error| {
-            CliError::failed(format!("cannot write {}: {error}", path.display()))
-        })?,
+    match output_file {
+        Some(mut file) => {
+            file.write_all(&sheet).map_err(|error| file.error(error))?;
+            file.finish()?;
+        }
         None => output::check_write(std::io::stdout().write_all(&sheet))?,
     }
     Ok(ExitCode::SUCCESS)

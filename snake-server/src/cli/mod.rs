@@ -2,6 +2,7 @@
 
 mod backup;
 mod check;
+mod contest_file;
 mod course;
 mod database;
 mod descriptors;
@@ -14,6 +15,7 @@ mod ladder;
 mod matches;
 mod new;
 mod output;
+mod output_file;
 mod replay;
 mod rules;
 mod sandbox;

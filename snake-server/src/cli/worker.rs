@@ -10,9 +10,9 @@ pub use self::without_nats::{connect_ladder, run};
 #[derive(Debug, clap::Args)]
 #[command(after_help = "\
 Examples:
-  nats-server -js                                                   the broker
-  snake-server ladder ladder.toml --nats nats://127.0.0.1:4222      the ladder
-  snake-server worker ladder.toml --nats nats://127.0.0.1:4222      on each machine
+  nats-server -js -p 4223                                           the broker
+  snake-server ladder ladder.toml --nats nats://127.0.0.1:4223      the ladder
+  snake-server worker ladder.toml --nats nats://127.0.0.1:4223      on each machine
 
 It needs a build with the nats feature. Credentials come from NATS_USER and NATS_PASSWORD,
 NATS_TOKEN or NATS_CREDS; certificates from NATS_CA, NATS_CERT and NATS_KEY.")]
@@ -61,7 +61,8 @@ mod with_nats {
     }
 
     pub async fn run(flags: Flags) -> Result<ExitCode, CliError> {
-        let watcher = FileWatcher::open_without_tests(&flags.file)?;
+        let watcher = FileWatcher::without_tests(&flags.file, LadderFile::load(&flags.file)?);
+        crate::cli::contest_file::report_roster(&watcher.file().roster_reading);
         if let Some(config) = &watcher.file().submissions {
             let builder =
                 crate::bots::Builder::new(config.sandbox.clone(), config.languages.clone());

@@ -1,14 +1,15 @@
 //! Entrants, and how the rows of a file and a roster become them.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::fmt;
 use std::path::Path;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use snake_shared::names;
 
 use super::file_error::{FileError, Location};
-use super::names::{is_printable, name_key, suggest};
+use super::names::{is_printable, name_key, quoted, suggest};
 use crate::bots::{BotError, BotSpec, SourceBot, Upload};
 
 const MAX_MEMBER_CHARS: usize = 100;
@@ -69,13 +70,16 @@ pub struct Entrant {
     pub location: Location,
 }
 
-/// One row of the roster, or one `[[entrant]]`.
+/// A person in the roster, or one `[[entrant]]`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Student {
     pub name: String,
     /// The roster's other columns, such as a student id, each with its heading.
-    pub columns: Vec<(String, String)>,
+    pub columns: OtherColumns,
 }
+
+/// Shared, so that neither a long heading nor a row of many members is copied for each student.
+pub type OtherColumns = Arc<[(Arc<str>, String)]>;
 
 /// A `bot` as the host wrote it, or an entrant's hand-in.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -130,13 +134,29 @@ impl ConfiguredBot {
 pub(super) struct EntrantRow {
     pub name: String,
     pub team: String,
-    pub columns: Vec<(String, String)>,
+    /// The team's members, where the row lists several.
+    pub members: Vec<String>,
+    /// What the board shows, if the entrant's name is too long for it.
+    pub short_name: Option<String>,
+    pub columns: OtherColumns,
     /// Empty where the row names none.
     pub divisions: &'static [Division],
-    pub bot: Option<ConfiguredBot>,
+    pub bot: Option<Box<ConfiguredBot>>,
     pub version: Option<String>,
     pub retired: bool,
     pub location: Location,
+}
+
+impl EntrantRow {
+    /// The whole name of the entrant that this row is part of.
+    pub fn entrant_name(&self) -> &str {
+        if self.team.is_empty() { &self.name } else { &self.team }
+    }
+
+    /// The people that the row names.
+    fn people(&self) -> impl Iterator<Item = &String> {
+        [&self.name].into_iter().filter(|name| !name.is_empty()).chain(&self.members)
+    }
 }
 
 /// Joins each team's rows, and checks that names are unique within a division.
@@ -156,17 +176,19 @@ pub(super) fn from_rows(rows: &[EntrantRow], errors: &mut FileError) -> Vec<Entr
 
     let mut taken: HashMap<(Division, String), Location> = HashMap::new();
     let mut entrants = Vec::new();
-    for entrant in groups.iter().flat_map(|group| from_group(group, errors)).collect::<Vec<_>>() {
-        let key = (entrant.division, name_key(&entrant.name));
-        if let Some(first) = taken.get(&key) {
-            let Entrant { name, division, .. } = &entrant;
-            errors.add(
+    for group in groups {
+        for entrant in from_group(&group, errors) {
+            let key = (entrant.division, name_key(&entrant.name));
+            if let Some(first) = taken.get(&key) {
+                let Entrant { name, division, .. } = &entrant;
+                errors.add(
                 &entrant.location,
-                format!("duplicate name {name:?}: {first} has it in the {division} division too. Rename one, such as \"{name} 2\""),
+                format_args!("duplicate name {name:?}: {first} has it in the {division} division too. Rename one, such as \"{name} 2\""),
             );
-        } else {
-            taken.insert(key, entrant.location.clone());
-            entrants.push(entrant);
+            } else {
+                taken.insert(key, entrant.location.clone());
+                entrants.push(entrant);
+            }
         }
     }
     entrants
@@ -176,7 +198,7 @@ pub(super) fn from_rows(rows: &[EntrantRow], errors: &mut FileError) -> Vec<Entr
 fn from_group(rows: &[&EntrantRow], errors: &mut FileError) -> Vec<Entrant> {
     let first = rows[0];
     let is_team = !first.team.is_empty();
-    let name = if is_team { &first.team } else { &first.name };
+    let name = first.short_name.as_deref().unwrap_or(first.entrant_name());
     if let Err(error) = names::check(name) {
         errors.add(&first.location, format!("{name:?} cannot be an entrant's name: {error}"));
         return Vec::new();
@@ -195,18 +217,15 @@ fn from_group(rows: &[&EntrantRow], errors: &mut FileError) -> Vec<Entrant> {
             format!("{name:?} is in the human division but has a bot: take the bot out, or make the division \"both\""),
         );
     }
-    let student = |row: &&EntrantRow| Student {
-        name: if row.name.is_empty() { name } else { &row.name }.clone(),
-        columns: row.columns.clone(),
-    };
+    let students = students_of(rows);
     let members = if is_team { members_of(rows, errors) } else { Vec::new() };
     divisions
         .into_iter()
         .map(|division| Entrant {
-            name: name.clone(),
+            name: name.into(),
             division,
             members: members.clone(),
-            students: rows.iter().map(student).collect(),
+            students: students.clone(),
             bot: bot.clone().filter(|_| division == Division::Automated),
             version: first.version.clone(),
             retired: first.retired,
@@ -216,34 +235,53 @@ fn from_group(rows: &[&EntrantRow], errors: &mut FileError) -> Vec<Entrant> {
 }
 
 fn bot_of(name: &str, rows: &[&EntrantRow], errors: &mut FileError) -> Option<ConfiguredBot> {
-    let mut bots = rows.iter().filter_map(|row| row.bot.clone());
+    let mut bots = rows.iter().filter_map(|row| row.bot.as_deref());
     let bot = bots.next()?;
     if let Err(error) = bot.spec() {
         errors.extend(error);
     }
+    let shown = quoted(&bot.redacted());
     for other in bots.filter(|other| other.text != bot.text) {
         errors.add(
             &other.location,
-            format!(
-                "team {name:?} already has the bot {:?}, at {}: give a team one bot",
-                bot.redacted(),
+            format_args!(
+                "team {name:?} already has the bot {shown}, at {}: give a team one bot",
                 bot.location
             ),
         );
     }
-    Some(bot)
+    Some(bot.clone())
+}
+
+fn students_of(rows: &[&EntrantRow]) -> Vec<Student> {
+    let mut students = Vec::new();
+    let mut listed = HashSet::new();
+    for row in rows {
+        let student = |name: &str| Student { name: name.into(), columns: row.columns.clone() };
+        if row.members.is_empty() {
+            students.push(student(if row.name.is_empty() { &row.team } else { &row.name }));
+        } else {
+            // A form may be sent twice, and its sender may be among the members that it lists.
+            let new = row.people().filter(|name| listed.insert(name_key(name)));
+            students.extend(new.map(|name| student(name)));
+        }
+    }
+    students
 }
 
 fn members_of(rows: &[&EntrantRow], errors: &mut FileError) -> Vec<String> {
     let mut members = Vec::new();
-    for row in rows.iter().filter(|row| !row.name.is_empty()) {
-        if !is_printable(&row.name, MAX_MEMBER_CHARS) {
-            errors.add(
-                &row.location,
-                format!("{:?} cannot be a team member's name: use up to {MAX_MEMBER_CHARS} printable characters", row.name),
-            );
-        } else if !members.contains(&row.name) {
-            members.push(row.name.clone());
+    let mut listed = HashSet::new();
+    for row in rows {
+        for name in row.people() {
+            if !is_printable(name, MAX_MEMBER_CHARS) {
+                errors.add(
+                    &row.location,
+                    format_args!("{name:?} cannot be a team member's name: use up to {MAX_MEMBER_CHARS} printable characters"),
+                );
+            } else if listed.insert(name) {
+                members.push(name.clone());
+            }
         }
     }
     members

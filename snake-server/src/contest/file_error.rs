@@ -6,6 +6,8 @@ use std::sync::Arc;
 
 /// Errors past this many are counted and not shown: they usually share a cause.
 const MAX_SHOWN: usize = 20;
+/// Errors past this many are not even kept, so that a large wrong file is refused in little memory.
+const MAX_KEPT: usize = 1000;
 
 /// A file, and a line of it if the error is on one line.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -23,6 +25,10 @@ impl Location {
         Self { path: self.path.clone(), line: Some(line) }
     }
 
+    pub fn line(&self) -> Option<usize> {
+        self.line
+    }
+
     /// The folder that paths written in this file are relative to.
     pub fn folder(&self) -> &Path {
         match self.path.parent() {
@@ -32,7 +38,7 @@ impl Location {
     }
 
     pub fn error(&self, message: impl fmt::Display) -> FileError {
-        FileError(vec![(self.clone(), message.to_string())])
+        FileError { errors: vec![(self.clone(), message.to_string())], ..FileError::default() }
     }
 }
 
@@ -46,39 +52,59 @@ impl fmt::Display for Location {
 /// Everything that is wrong with a file and its roster, a line for each, so that a host can fix
 /// it all at once.
 #[derive(Debug, Default, thiserror::Error)]
-pub struct FileError(Vec<(Location, String)>);
+pub struct FileError {
+    errors: Vec<(Location, String)>,
+    /// How many errors were not kept.
+    dropped: usize,
+    /// How the roster was read, which may explain the errors.
+    roster_report: String,
+}
 
 impl fmt::Display for FileError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for (index, (location, message)) in self.0.iter().take(MAX_SHOWN).enumerate() {
+        for (index, (location, message)) in self.errors.iter().take(MAX_SHOWN).enumerate() {
             let separator = if index == 0 { "" } else { "\n" };
             write!(f, "{separator}{location}: {message}")?;
         }
-        match self.0.len().saturating_sub(MAX_SHOWN) {
-            0 => Ok(()),
-            more => write!(f, "\nand {more} more"),
+        if let more @ 1.. = self.errors.len().saturating_sub(MAX_SHOWN) + self.dropped {
+            write!(f, "\nand {more} more")?;
+        }
+        if self.roster_report.is_empty() {
+            Ok(())
+        } else {
+            write!(f, "\nnote: {}", self.roster_report)
         }
     }
 }
 
 impl FileError {
     pub(super) fn add(&mut self, location: &Location, message: impl fmt::Display) {
-        self.0.push((location.clone(), message.to_string()));
+        if self.errors.len() < MAX_KEPT {
+            self.errors.push((location.clone(), message.to_string()));
+        } else {
+            self.dropped += 1;
+        }
+    }
+
+    /// It is shown below the errors, if there turn out to be any.
+    pub(super) fn set_roster_report(&mut self, report: &str) {
+        self.roster_report = report.into();
     }
 
     pub(super) fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.errors.is_empty()
     }
 
     pub(super) fn extend(&mut self, error: FileError) {
-        self.0.extend(error.0);
+        error.errors.iter().for_each(|(location, message)| self.add(location, message));
+        self.dropped += error.dropped;
     }
 
     /// Succeeds if no error was added.
     pub(super) fn into_result(mut self) -> Result<(), FileError> {
         // Divisions inherit keys, so one mistake can be found twice.
-        self.0.sort();
-        self.0.dedup();
+        self.errors.sort();
+        self.errors.dedup();
         if self.is_empty() { Ok(()) } else { Err(self) }
     }
 }

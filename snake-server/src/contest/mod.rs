@@ -16,7 +16,7 @@ mod views;
 
 pub use config::{
     DEFAULT_SEATS, DivisionSettings, FEST_SUFFIX, FestFile, Format, LadderFile, MAX_ENTRANTS,
-    SubmissionsConfig,
+    RosterReading, SubmissionsConfig,
 };
 pub use entrant::{ConfiguredBot, Division, Entrant};
 pub use file_error::{FileError, Location};

@@ -10,6 +10,7 @@ pub(super) use crate::text::normalize_spaces;
 
 /// The Jaro-Winkler similarity below which a choice is not suggested.
 const MIN_SIMILARITY: f64 = 0.82;
+const MAX_QUOTED_CHARS: usize = 60;
 
 /// Names that a reader would take for the same name have the same look-alike key.
 pub fn look_alike_key(name: &str) -> String {
@@ -40,6 +41,14 @@ pub fn look_alike_warning<'a>(names: impl IntoIterator<Item = &'a str>) -> Optio
 /// Whether `text` is as safe to show as a snake's name, though it may be longer.
 pub(super) fn is_printable(text: &str, max_chars: usize) -> bool {
     text.chars().count() <= max_chars && printable(text) == text
+}
+
+/// The start of a text, in quotes and safe to print.
+pub(super) fn quoted(cell: &str) -> String {
+    let mut characters = cell.chars();
+    let start: String = characters.by_ref().take(MAX_QUOTED_CHARS).collect();
+    let more = if characters.next().is_some() { "…" } else { "" };
+    format!("\"{}{more}\"", printable(&start.replace('\n', " ")))
 }
 
 /// Finds the entrant that `typed` names. The error is the name to suggest instead, if one is close.

@@ -117,7 +117,6 @@ fn a_mistake_in_the_roster_gets_its_line_and_a_way_out() {
         ("name,bot\nA,random\nB,pathfnder", 3, "pathfinder"),
         ("name\nO'Neil\nO’Neil", 3, "duplicate name"),
         ("name,division,bot\nA,human,random", 2, "\"both\""),
-        ("name\nWolfeschlegelsteinhausenberger", 2, "24"),
         ("name,team\nA\u{1b}[2J,T", 2, "printable"),
         ("name,division\nA,human\nB,\nC,", 2, "alone in the human division"),
     ] {
@@ -160,6 +159,10 @@ fn a_mistake_in_the_file_gets_its_line_and_a_way_out() {
         ("format = \"swis\"", 2, "did you mean \"swiss\"?"),
         ("format = “swiss”", 2, "straight quotes"),
         ("roster = \"C:\\Users\\class.csv\"", 2, "single quotes"),
+        ("roster = \"lists\\new.csv\"", 2, "\\n is a control character"),
+        ("[[entrant]]\nname = \"C\"\nbot = \"cmd:py team\\bot.py\"", 4, "\\b is a control"),
+        ("[[entrant]]\nname = \"C\"\nbot = \"cmd:py team\\test.py\"", 4, "\\t is a control"),
+        ("roster_encoding = \"utf-8\"", 2, "add roster"),
         ("roster = \"gone.csv\"", 2, "gone.csv cannot be read"),
         ("rounds = 3", 2, "a knockout has as many rounds as it needs"),
         ("games_per_hour = 1", 2, "a key of a ladder"),
@@ -175,6 +178,13 @@ fn a_mistake_in_the_file_gets_its_line_and_a_way_out() {
         ("[[entrant]]\nname = \"a\"", 5, "duplicate name"),
     ] {
         assert_error_at(fest(toml), &format!("fest.toml:{line}"), words);
+    }
+}
+
+#[test]
+fn a_backslash_that_is_meant_is_kept() {
+    for bot in [r#"'cmd:py team\bot.py'"#, r#""cmd:py team\\bot.py""#, r#""cmd:sh -c 'a\nb'""#] {
+        fest(&format!("[[entrant]]\nname = 'C'\nbot = {bot}")).unwrap();
     }
 }
 

@@ -39,12 +39,9 @@ pub fn grades(
     let results = CourseResults::read(db, &file.name)?;
     let rivals = file.submissions.iter().flat_map(|config| &config.rivals).map(|(name, _)| name);
     let students = file.entrants.iter().flat_map(|entrant| &entrant.students);
-    let mut headings: Vec<&str> = Vec::new();
-    for (heading, _) in students.flat_map(|student| &student.columns) {
-        if !headings.contains(&heading.as_str()) {
-            headings.push(heading);
-        }
-    }
+    let mut seen = HashSet::new();
+    let headings = students.flat_map(|student| student.columns.iter()).map(|(it, _)| &**it);
+    let headings: Vec<&str> = headings.filter(|&heading| seen.insert(heading)).collect();
     let (mut unjudged, mut warnings) = (0, Vec::new());
     for entrant in file.entrants.iter().filter(|entrant| entrant.bot.is_none()) {
         let (name, all) = (&entrant.name, records.of(&entrant.name));
@@ -81,8 +78,8 @@ pub fn grades(
         for student in &entrant.students {
             let own = headings.iter().map(|&heading| {
                 let cell =
-                    student.columns.iter().find(|(it, _)| it == heading).map(|(_, cell)| cell);
-                let is_taken = cells.iter().any(|(name, _)| name == heading);
+                    student.columns.iter().find(|(it, _)| **it == *heading).map(|(_, cell)| cell);
+                let is_taken = heading == "name" || cells.iter().any(|(name, _)| name == heading);
                 (if is_taken { format!("roster_{heading}") } else { heading.into() }, json!(cell))
             });
             let name = ("name".into(), json!(student.name));

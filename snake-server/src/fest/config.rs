@@ -34,7 +34,11 @@ pub struct FestConfig {
 
 impl FestConfig {
     pub fn load(path: &Path, mode: Mode) -> Result<Self, FileError> {
-        let file = FestFile::load(path)?;
+        Self::new(path, FestFile::load(path)?, mode)
+    }
+
+    /// `file` was loaded from `path`.
+    pub fn new(path: &Path, file: FestFile, mode: Mode) -> Result<Self, FileError> {
         let bots = file.settings(Division::Automated);
         let load_suite = |tests| CheckSuite::new(bots.rules, bots.seats, bots.tick_ms, Some(tests));
         let check_suite = file.tests.as_deref().map(load_suite).transpose()?;

@@ -46,18 +46,22 @@ pub struct FileWatcher {
 
 impl FileWatcher {
     pub fn open(path: &Path) -> Result<Self, FileError> {
-        let mut watcher = Self::open_without_tests(path)?;
+        Self::new(path, LadderFile::load(path)?)
+    }
+
+    /// `file` was loaded from `path`.
+    pub fn new(path: &Path, file: LadderFile) -> Result<Self, FileError> {
+        let mut watcher = Self::without_tests(path, file);
         watcher.reads_tests = true;
         watcher.suite = watcher.read_tests(&watcher.file)?;
         Ok(watcher)
     }
 
     /// For a worker, which tests nobody and so need not have the secret positions.
-    pub fn open_without_tests(path: &Path) -> Result<Self, FileError> {
-        let file = LadderFile::load(path)?;
+    pub fn without_tests(path: &Path, file: LadderFile) -> Self {
         // Stamps taken now could be those of a later edit, so the first check reads the file again.
         let seen = Stamps::default();
-        Ok(Self {
+        Self {
             path: path.into(),
             file,
             suite: None,
@@ -68,7 +72,7 @@ impl FileWatcher {
             seen,
             seen_at: now(),
             error: None,
-        })
+        }
     }
 
     /// `None` unless the file has `[submissions]`.
@@ -131,7 +135,7 @@ impl FileWatcher {
         self.accepted = None;
         self.seen = self.stamps();
         self.seen_at = now();
-        let mut file = LadderFile::load(&self.path)?;
+        let mut file = LadderFile::load_stored(&self.path, |_| self.file.roster_reading.is_plain)?;
         if file.name != self.file.name {
             return Err(Location::file(&self.path).error(format!(
                 "the name is how a ladder's games are found: change it back to {:?}, or stop the server to begin a new ladder",

@@ -6,6 +6,10 @@ ALTER TABLE contests ADD COLUMN paused INTEGER NOT NULL DEFAULT 0;
 -- A hash of the token key that each contest last ran with. The key cannot be worked out from it.
 CREATE TABLE token_keys (contest_name TEXT PRIMARY KEY, fingerprint TEXT NOT NULL) STRICT;
 
+-- The contests of format 1. Their rosters are read as they were then, so that they keep their entrants.
+CREATE TABLE plain_rosters (contest_name TEXT PRIMARY KEY) STRICT;
+INSERT INTO plain_rosters SELECT name FROM contests;
+
 -- Hand-ins belong to a course, which is the name in the host's file. Its ladder and fest share them.
 CREATE TABLE submissions (
     id INTEGER PRIMARY KEY,

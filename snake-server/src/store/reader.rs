@@ -61,6 +61,15 @@ impl<'a> Reader<'a> {
         Ok(self.connection.query_row(query, [contest.0], |row| row.get(0))?)
     }
 
+    /// Whether release 0.1.0 stored a contest of this name. This also reads a file of format 1.
+    pub fn has_plain_roster(self, name: &str) -> Result<bool> {
+        if !self.connection.table_exists(None, "plain_rosters")? {
+            return Ok(self.contest(name)?.is_some());
+        }
+        let query = "SELECT EXISTS (SELECT 1 FROM plain_rosters WHERE contest_name = ?)";
+        Ok(self.connection.query_row(query, [name], |row| row.get(0))?)
+    }
+
     pub fn submissions<'b>(self, course: &'b str) -> SubmissionReader<'b>
     where
         'a: 'b,

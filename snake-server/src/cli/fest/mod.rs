@@ -78,7 +78,8 @@ pub async fn run(flags: Flags) -> Result<ExitCode, CliError> {
         Flags { auto: true, .. } => Mode::Auto,
         _ => Mode::Hosted,
     };
-    let config = FestConfig::load(&flags.file, mode)?;
+    let file = super::contest_file::load_fest(&flags.file, &flags.server.db)?;
+    let config = FestConfig::new(&flags.file, file, mode)?;
     warn(config.warning());
     warn(config.names_warning());
     if (flags.plan || flags.rehearse) && config.file.submissions.is_some() {
@@ -114,8 +115,11 @@ async fn host(
         ContestResources::open(flags, &config.file.name, &config.file.entrants).await?;
     let mut hand_ins = None;
     // Hand-ins are judged as on the ladder, whatever rules the fest's division has.
-    let as_ladder =
-        config.file.submissions.as_ref().map(|_| crate::ladder::FileWatcher::open(path));
+    let as_ladder = config.file.submissions.as_ref().map(|_| {
+        let file =
+            crate::contest::LadderFile::load_stored(path, |_| config.file.roster_reading.is_plain)?;
+        crate::ladder::FileWatcher::new(path, file)
+    });
     if let Some(course) = as_ladder.transpose()?.and_then(|watcher| watcher.course()) {
         let name = &config.file.name;
         let secrets = [path, &flags.db].into_iter().chain(config.file.tests.as_deref()).collect();

@@ -62,7 +62,8 @@ pub struct Flags {
 }
 
 pub async fn run(flags: Flags) -> Result<ExitCode, CliError> {
-    let mut watcher = FileWatcher::open(&flags.file)?;
+    let file = super::contest_file::load_ladder(&flags.file, &flags.server.db)?;
+    let mut watcher = FileWatcher::new(&flags.file, file)?;
     let LadderFile { name, rules, seats, entrants, .. } = watcher.file().clone();
     let bots: Vec<_> =
         entrants.iter().filter_map(|entrant| entrant.bot.as_ref()?.spec().ok()).collect();

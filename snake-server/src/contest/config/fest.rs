@@ -8,6 +8,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 use snake_shared::{Rules, Seed, wire::Pace};
 
+use super::roster::RosterReading;
 use super::shared_keys::{self, DEFAULT_ANSWER_MS, DEFAULT_SEATS, FEST, SEATS, TICK_MS};
 use super::submissions::{self, SubmissionsConfig};
 use super::table_reader::TableReader;
@@ -107,14 +108,23 @@ pub struct FestFile {
     pub seed_from_ladder: bool,
     pub submissions: Option<SubmissionsConfig>,
     pub entrants: Vec<Entrant>,
+    pub roster_reading: RosterReading,
     human: DivisionSettings,
     automated: DivisionSettings,
 }
 
 impl FestFile {
     pub fn load(path: &Path) -> Result<Self, FileError> {
+        Self::load_stored(path, |_| false)
+    }
+
+    /// `is_plain` is given the contest's name, and decides [`RosterReading::is_plain`].
+    pub fn load_stored(
+        path: &Path,
+        is_plain: impl FnOnce(&str) -> bool,
+    ) -> Result<Self, FileError> {
         shared_keys::load(path, FEST, |root| {
-            let mut entrants = shared_keys::entrants(root, FEST);
+            let (mut entrants, roster_reading) = shared_keys::entrants(root, FEST, is_plain);
             entrants.retain(|entrant| !entrant.retired);
             let is_entered = |division| entrants.iter().any(|it| it.division == division);
             let [human, automated] = Division::ALL.map(|it| settings(root, it, is_entered(it)));
@@ -134,6 +144,7 @@ impl FestFile {
                 seed_from_ladder: seeding(root),
                 submissions: submissions::read(root, |key| FEST.explain_top_level_key(key)),
                 entrants,
+                roster_reading,
                 human,
                 automated,
             }

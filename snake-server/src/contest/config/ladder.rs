@@ -1,9 +1,11 @@
 //! A ladder's file.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use snake_shared::{Rules, Seed};
 
+use super::roster::RosterReading;
 use super::shared_keys::{self, DEFAULT_ANSWER_MS, DEFAULT_SEATS, LADDER, SEATS, TICK_MS};
 use super::submissions::{self, SubmissionsConfig};
 use crate::contest::entrant::{Division, Entrant};
@@ -29,6 +31,7 @@ pub struct LadderFile {
     pub entrants: Vec<Entrant>,
     /// The roster's path, which is watched for edits too.
     pub roster: Option<PathBuf>,
+    pub roster_reading: RosterReading,
     /// The host's secret positions, which turn qualification on.
     pub tests: Option<PathBuf>,
     pub submissions: Option<SubmissionsConfig>,
@@ -36,18 +39,27 @@ pub struct LadderFile {
 
 impl LadderFile {
     pub fn load(path: &Path) -> Result<Self, FileError> {
+        Self::load_stored(path, |_| false)
+    }
+
+    /// `is_plain` is given the contest's name, and decides [`RosterReading::is_plain`].
+    pub fn load_stored(
+        path: &Path,
+        is_plain: impl FnOnce(&str) -> bool,
+    ) -> Result<Self, FileError> {
         shared_keys::load(path, LADDER, |root| {
             let seats = root.number("seats", SEATS).unwrap_or(DEFAULT_SEATS);
             let rules = shared_keys::rules(&[root], LADDER);
             if let Err(error) = rules.check(seats) {
                 root.report(if root.has("seats") { "seats" } else { "rules" }, error);
             }
-            let (entrants, people): (Vec<_>, Vec<_>) = shared_keys::entrants(root, LADDER)
-                .into_iter()
-                .partition(|entrant| entrant.division == Division::Automated);
+            let (all, roster_reading) = shared_keys::entrants(root, LADDER, is_plain);
+            let (entrants, people): (Vec<_>, Vec<_>) =
+                all.into_iter().partition(|entrant| entrant.division == Division::Automated);
             // A roster shared with a fest may say `both`, which enters only the bot here.
+            let bots: HashSet<_> = entrants.iter().map(|bot| name_key(&bot.name)).collect();
             for person in people.into_iter().filter(|_| !root.has("submissions")) {
-                if !entrants.iter().any(|bot| name_key(&bot.name) == name_key(&person.name)) {
+                if !bots.contains(&name_key(&person.name)) {
                     let message = format!(
                         "{:?} is in the human division, but a ladder is for bots: take it out, or make it \"automated\"",
                         person.name
@@ -66,6 +78,7 @@ impl LadderFile {
                 keep_replays: root.number("keep_replays", 0..=1_000_000_000_000),
                 rules,
                 entrants,
+                roster_reading,
                 roster: root.path("roster"),
                 tests: root.path("tests"),
                 submissions: submissions::read(root, |key| LADDER.explain_top_level_key(key)),

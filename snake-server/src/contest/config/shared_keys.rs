@@ -5,11 +5,12 @@ use std::path::Path;
 
 use snake_shared::{Rules, Seed, names};
 
+use super::roster::{self, RosterReading};
 use super::table_reader::{TableReader, TomlSource};
 use crate::contest::entrant::{self, Division, Entrant, EntrantRow};
 use crate::contest::file_error::{FileError, Location};
 use crate::contest::names::{is_printable, normalize_spaces, suggest};
-use crate::contest::{roster, text_file};
+use crate::contest::text_file;
 
 pub const DEFAULT_SEATS: usize = 4;
 pub(super) const SEATS: RangeInclusive<usize> = 2..=64;
@@ -18,8 +19,19 @@ pub(super) const TICK_MS: RangeInclusive<u32> = 1..=60_000;
 pub(super) const DEFAULT_ANSWER_MS: u32 = 500;
 const MAX_NAME_CHARS: usize = 80;
 
-const SHARED_KEYS: &[&str] =
-    &["name", "seats", "seed", "roster", "tests", "tick_ms", "rules", "entrant", "submissions"];
+const SHARED_KEYS: &[&str] = &[
+    "name",
+    "seats",
+    "seed",
+    "roster",
+    "roster_columns",
+    "roster_encoding",
+    "tests",
+    "tick_ms",
+    "rules",
+    "entrant",
+    "submissions",
+];
 const ENTRANT_KEYS: &[&str] = &["name", "division", "bot", "folder"];
 
 /// A kind of contest file, and the keys that only that kind has.
@@ -140,20 +152,21 @@ pub(super) fn rules(layers: &[&TableReader<'_>], kind: &FileKind) -> Rules {
     rules
 }
 
-/// The file's own entrants, then the roster's.
-pub(super) fn entrants(root: &TableReader<'_>, kind: &FileKind) -> Vec<Entrant> {
+/// The file's own entrants, then the roster's. `is_plain` is given the contest's name.
+pub(super) fn entrants(
+    root: &TableReader<'_>,
+    kind: &FileKind,
+    is_plain: impl FnOnce(&str) -> bool,
+) -> (Vec<Entrant>, RosterReading) {
     let kind = if root.has("submissions") { LADDER } else { kind };
-    let mut rows: Vec<EntrantRow> =
-        root.tables("entrant").iter().filter_map(|table| row(table, kind)).collect();
-    if let Some(path) = root.path("roster") {
-        match text_file::read(&path) {
-            Ok(text) => {
-                rows.extend(roster::parse(&text, &Location::file(&path), &mut root.errors()))
-            }
-            Err(why) => root.report("roster", format!("the roster {} {why}", path.display())),
-        }
-    }
-    entrant::from_rows(&rows, &mut root.errors())
+    let is_plain = is_plain(&name(root));
+    let mut roster = roster::read(root, is_plain);
+    let own = root.tables("entrant");
+    roster.rows.splice(..0, own.iter().filter_map(|table| row(table, kind)));
+    let entrants = entrant::from_rows(&roster.rows, &mut root.errors());
+    let report = roster.report.join("\n  ");
+    root.errors().set_roster_report(&report);
+    (entrants, RosterReading { is_plain, report })
 }
 
 fn row(table: &TableReader<'_>, kind: &FileKind) -> Option<EntrantRow> {
@@ -166,11 +179,11 @@ fn row(table: &TableReader<'_>, kind: &FileKind) -> Option<EntrantRow> {
     }
     let divisions = table.text("division").map_or(Ok(&[][..]), Division::parse_list);
     let divisions = divisions.map_err(|message| table.report("division", message));
-    let bot = table.text("bot");
+    let bot = table.text_with_paths("bot");
     let folder = table.path("folder");
     if let Some(folder) = folder.as_ref().filter(|folder| !folder.is_dir()) {
         table.report("folder", format!("there is no folder {}", folder.display()));
-    } else if folder.is_some() && bot.is_none() {
+    } else if folder.is_some() && !table.has("bot") {
         table.report("folder", "folder is where a bot runs: add the bot, or take folder out");
     }
     let version = table.text_or_number("version");
@@ -181,10 +194,12 @@ fn row(table: &TableReader<'_>, kind: &FileKind) -> Option<EntrantRow> {
     Some(EntrantRow {
         name: normalize_spaces(table.text("name")?),
         team: String::new(),
-        columns: Vec::new(),
+        members: Vec::new(),
+        short_name: None,
+        columns: Default::default(),
         divisions: divisions.ok()?,
         bot: bot.map(|text| {
-            entrant::ConfiguredBot::new(text, table.location_of("bot"), folder.as_deref())
+            Box::new(entrant::ConfiguredBot::new(text, table.location_of("bot"), folder.as_deref()))
         }),
         version,
         retired: retired.unwrap_or(false),

@@ -131,9 +131,34 @@ impl<'a> TableReader<'a> {
         })
     }
 
+    /// Text that may hold a Windows path. In double quotes, TOML reads the `\b` of `team\bot.py`
+    /// as a backspace, and the `\t` of `team\test.py` as a tab.
+    pub fn text_with_paths(&self, key: &str) -> Option<&'a str> {
+        let text = self.text(key)?;
+        let written = &self.source.text[self.table.get(key)?.span()];
+        // A command may pass a script of several lines in quotes of its own.
+        let may_be_meant = |letter| "tnr".contains(letter) && text.contains(['"', '\'']);
+        let mut characters = written.chars().peekable();
+        while let Some(character) = characters.next().filter(|_| written.starts_with('"')) {
+            if character == '\\'
+                && let Some(letter) = characters.next().filter(|&it| "bfetnr".contains(it))
+                && characters.peek().is_some_and(|next| !next.is_whitespace())
+                && !may_be_meant(letter)
+            {
+                let advice = "write the path with /, or put it in single quotes ('team\\bot.py')";
+                self.report(
+                    key,
+                    format!("in double quotes, \\{letter} is a control character: {advice}"),
+                );
+                return None;
+            }
+        }
+        Some(text)
+    }
+
     /// A path, taken from the file's own folder.
     pub fn path(&self, key: &str) -> Option<PathBuf> {
-        let path = self.text(key)?;
+        let path = self.text_with_paths(key)?;
         // Forward slashes work everywhere, so a file from Windows works here too.
         let path = if path.starts_with(r"\\") { path.into() } else { path.replace('\\', "/") };
         Some(self.location.folder().join(path))
@@ -157,6 +182,10 @@ impl<'a> TableReader<'a> {
 
     pub fn boolean(&self, key: &str) -> Option<bool> {
         self.get(key, "true or false, without quotes", DeValue::as_bool)
+    }
+
+    pub fn is_false(&self, key: &str) -> bool {
+        self.table.get(key).and_then(|value| value.get_ref().as_bool()) == Some(false)
     }
 
     pub fn number<T>(&self, key: &str, range: RangeInclusive<T>) -> Option<T>

@@ -149,7 +149,9 @@ fn how_it_plays(fest: &Scheduler, division: Division, id: EntrantId) -> String {
 
 /// The file as it is saved now, which is the only place that a new bot's command can come from.
 fn reread_file(fest: &Scheduler) -> Reply<FestFile> {
-    let mut file = FestFile::load(&fest.config.path).map_err(|error| error.to_string())?;
+    let is_plain = |_: &str| fest.config.file.roster_reading.is_plain;
+    let mut file =
+        FestFile::load_stored(&fest.config.path, is_plain).map_err(|error| error.to_string())?;
     fest.config.hand_ins.apply(&mut file.entrants);
     Ok(file)
 }

@@ -150,6 +150,10 @@ impl LadderState {
         if self.watcher.error().is_some() || file != *self.watcher.file() {
             self.tell_host(reply);
         }
+        let report = &file.roster_reading.report;
+        if !report.is_empty() && *report != self.watcher.file().roster_reading.report {
+            self.tell_host(report);
+        }
         self.watcher.accept(file);
         self.entrants.set_suite(self.watcher.suite());
         Ok(reply.into())

@@ -155,3 +155,21 @@ fn a_contest_warns_that_its_tokens_have_changed_only_if_its_key_is_lost() {
         }
     }
 }
+
+#[test]
+fn a_stored_ladder_keeps_its_entrants_though_its_roster_would_now_make_teams() {
+    for folder in copies("ladder") {
+        folder.write("bots.csv", "name,bot,group_name\nCy,greedy,Asps\n");
+        // The first run migrates the database, and the second reads the migrated one.
+        for _ in 0..2 {
+            let run = folder.run("ladder ladder.toml --port 0 --games 0");
+            run.assert_output(0, &["Cy"]);
+            assert!(
+                !run.out.contains("Asps") && run.err.contains("an earlier version"),
+                "{}",
+                run.err
+            );
+        }
+        folder.run("ladder ladder.toml --port 0 --games 0 --db new.db").assert_output(0, &["Asps"]);
+    }
+}
