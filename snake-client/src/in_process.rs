@@ -31,6 +31,14 @@ impl<P: Player> InProcessPlayer<P> {
         Self::new(player, Start { you: Some(id), bot_seed, ..start })
     }
 
+    /// Tells the player that its game has started. Otherwise its first answer does.
+    pub fn begin(&mut self, pit: &Pit) {
+        if !std::mem::replace(&mut self.started, true) {
+            let view = View { pit, start: Some(&self.start), due: None, live: true };
+            self.player.game_started(&mut Seat { view, answer: Steer::STRAIGHT });
+        }
+    }
+
     /// Shows the player `pit` and returns its answer.
     #[inline]
     pub fn answer(&mut self, pit: &Pit, due: Option<Instant>) -> Steer {

@@ -21,8 +21,8 @@ pub(super) struct Game {
     pub id: String,
     #[serde(default)]
     pub ruleset: Ruleset,
-    #[serde(skip_deserializing)]
-    pub map: &'static str,
+    #[serde(default)]
+    pub map: Option<String>,
     pub timeout: u32,
     #[serde(skip_deserializing)]
     pub source: &'static str,
@@ -46,8 +46,9 @@ pub(super) struct Settings {
     pub other_modes: OtherModes,
 }
 
-/// Settings that a standard game carries and does not use.
-#[derive(Debug, Default, Serialize)]
+/// Settings that a standard game carries and does not use. They have the official engine's
+/// defaults, because some bots divide by them.
+#[derive(Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct OtherModes {
     hazard_damage_per_turn: u32,
@@ -57,7 +58,19 @@ pub(super) struct OtherModes {
     squad: Squad,
 }
 
-#[derive(Debug, Default, Serialize)]
+impl Default for OtherModes {
+    fn default() -> Self {
+        Self {
+            hazard_damage_per_turn: 14,
+            hazard_map: "",
+            hazard_map_author: "",
+            royale: Royale { shrink_every_n_turns: 25 },
+            squad: Squad::default(),
+        }
+    }
+}
+
+#[derive(Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
 struct Royale {
     shrink_every_n_turns: u32,

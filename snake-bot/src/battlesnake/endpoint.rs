@@ -10,9 +10,9 @@ use std::{
 use rustls::CertificateError;
 use snake_client::shared::names;
 use ureq::{
-    Agent, Body, RequestBuilder,
+    Agent, RequestBuilder,
     config::Config,
-    http::{Response, StatusCode, Uri},
+    http::{Uri, header::LOCATION},
     tls::{PemItem, RootCerts, TlsConfig, parse_pem},
     unversioned::{
         resolver::{DefaultResolver, ResolvedSocketAddrs, Resolver},
@@ -20,7 +20,7 @@ use ureq::{
     },
 };
 
-use super::{Url, api};
+use super::{Url, api, quote::quote};
 
 /// The most bytes in a reply's body, and in its headers.
 const MAX_REPLY: usize = 64 << 10;
@@ -29,8 +29,8 @@ const PROBE_TIMEOUT: Duration = Duration::from_secs(10);
 const ADDRESS_TTL: Duration = Duration::from_secs(60);
 /// Connections kept alive: one for each game that the bot plays at once.
 const MAX_IDLE_CONNECTIONS: usize = 64;
-/// The characters of a wrong reply that are quoted.
-const MAX_QUOTED_CHARS: usize = 80;
+/// The redirects that one request may follow, as in the official engine.
+const MAX_REDIRECTS: usize = 9;
 
 /// Mozilla's roots, or those in `SSL_CERT_FILE` for a host with an authority of its own.
 static ROOTS: LazyLock<RootCerts> = LazyLock::new(|| {
@@ -93,8 +93,7 @@ impl Endpoint {
 
     /// Checks with `GET /` that a Battlesnake is there, or says why not. It blocks for up to 10 s.
     pub fn probe(&self) -> Result<(), String> {
-        let request = self.prepare(self.agent.get(self.url.root()), PROBE_TIMEOUT);
-        match read(request.call()) {
+        match self.request(self.url.root(), None, PROBE_TIMEOUT) {
             Ok(body) => check_details(&body),
             Err(RequestError::Timeout) => Err(format!("no reply in {} s", PROBE_TIMEOUT.as_secs())),
             Err(RequestError::Other(reason)) => Err(reason),
@@ -116,8 +115,48 @@ impl Endpoint {
     ) -> Result<Vec<u8>, RequestError> {
         let json =
             serde_json::to_vec(request).map_err(|error| RequestError::Other(error.to_string()))?;
-        let post = self.prepare(self.agent.post(self.url.of(action)), wait);
-        read(post.content_type("application/json").send(json))
+        self.request(self.url.of(action), Some(&json), wait)
+    }
+
+    /// A `POST` of `json`, or else a `GET`. Redirects are followed within `wait`, and only within
+    /// the origin, so that a bot cannot point the host's requests, or its password, elsewhere.
+    fn request(
+        &self,
+        mut address: String,
+        mut json: Option<&[u8]>,
+        wait: Duration,
+    ) -> Result<Vec<u8>, RequestError> {
+        let began = Instant::now();
+        for _ in 0..=MAX_REDIRECTS {
+            let left = wait.saturating_sub(began.elapsed());
+            let response = match json {
+                Some(json) => self
+                    .prepare(self.agent.post(&address), left)
+                    .content_type("application/json")
+                    .send(json),
+                None => self.prepare(self.agent.get(&address), left).call(),
+            };
+            let (head, body) = response.map_err(describe)?.into_parts();
+            let body = body.into_with_config().limit(MAX_REPLY as u64).read_to_vec();
+            let status = head.status;
+            let location = head.headers.get(LOCATION).and_then(|it| it.to_str().ok());
+            let location = match (status.as_u16(), location) {
+                (200, _) => return body.map_err(describe),
+                (307 | 308, Some(location)) => location,
+                // The official engine's client, like a browser, follows these with a `GET`.
+                (301..=303, Some(location)) => {
+                    json = None;
+                    location
+                }
+                _ => return Err(RequestError::Other(format!("it answered {status}"))),
+            };
+            address = self.url.redirected(&address, location).ok_or_else(|| {
+                RequestError::Other(format!(
+                    "it answered {status}, to another scheme, host or port: give that URL instead"
+                ))
+            })?;
+        }
+        Err(RequestError::Other(format!("it redirected more than {MAX_REDIRECTS} times")))
     }
 
     fn prepare<B>(&self, request: RequestBuilder<B>, wait: Duration) -> RequestBuilder<B> {
@@ -126,18 +165,6 @@ impl Endpoint {
             Some(value) => request.header("authorization", value),
             None => request,
         }
-    }
-}
-
-fn read(response: Result<Response<Body>, ureq::Error>) -> Result<Vec<u8>, RequestError> {
-    let (head, body) = response.map_err(describe)?.into_parts();
-    let body = body.into_with_config().limit(MAX_REPLY as u64).read_to_vec();
-    match head.status {
-        StatusCode::OK => body.map_err(describe),
-        status if status.is_redirection() => Err(RequestError::Other(format!(
-            "it answered {status}, and redirects are not followed"
-        ))),
-        status => Err(RequestError::Other(format!("it answered {status}"))),
     }
 }
 
@@ -175,14 +202,6 @@ fn check_details(body: &[u8]) -> Result<(), String> {
         None | Some(api::VERSION) => Ok(()),
         Some(other) => Err(format!("it speaks API version {}, not 1", quote(other.as_bytes()))),
     }
-}
-
-/// The start of a bot's text, safe to print.
-pub(super) fn quote(text: &[u8]) -> String {
-    let text = String::from_utf8_lossy(text);
-    let mut characters = text.trim().chars();
-    let start: String = characters.by_ref().take(MAX_QUOTED_CHARS).collect();
-    format!("`{}{}`", names::printable(&start), if characters.next().is_some() { "…" } else { "" })
 }
 
 /// Caches the endpoint's addresses. By default ureq starts a thread to look them up for every

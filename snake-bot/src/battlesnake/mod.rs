@@ -2,23 +2,34 @@
 //! to play a built-in bot under a Battlesnake engine.
 //!
 //! For the workspace alone: nothing here is promised.
+// Each side uses only its own half of the translation.
+#![cfg_attr(
+    not(all(feature = "battlesnake-client", feature = "battlesnake-server")),
+    allow(dead_code)
+)]
 
 mod api;
+#[cfg(feature = "battlesnake-client")]
 mod endpoint;
+mod quote;
+#[cfg(feature = "battlesnake-client")]
 mod remote;
+#[cfg(feature = "battlesnake-server")]
 mod server;
+#[cfg(feature = "battlesnake-server")]
 mod sessions;
 mod translation;
+#[cfg(feature = "battlesnake-client")]
 mod url;
 
 use snake_client::Rules;
 
-#[doc(hidden)]
-pub use self::endpoint::http_config;
+#[cfg(feature = "battlesnake-server")]
+pub use self::server::{address, run};
+#[cfg(feature = "battlesnake-client")]
 pub use self::{
-    endpoint::Endpoint,
+    endpoint::{Endpoint, http_config},
     remote::{Remote, Report},
-    server::{address, run},
     url::{Url, UrlError},
 };
 

@@ -8,11 +8,7 @@ use std::{
 
 use snake_client::{GameId, Outcome, Player, SnakeInterface};
 
-use super::{
-    Endpoint, api,
-    endpoint::{RequestError, quote},
-    translation,
-};
+use super::{Endpoint, api, endpoint::RequestError, quote::quote, translation};
 
 const DEFAULT_WAIT: Duration = Duration::from_millis(api::DEFAULT_TIMEOUT_MS as u64);
 /// The wait in a game with no time limit, which is for a bot in a debugger.
@@ -113,8 +109,8 @@ impl<R: FnMut(GameId, u32, Report)> Player for Remote<R> {
         self.latency = Duration::ZERO;
         self.asked = None;
         self.timeouts = 0;
-        // The first move has the same deadline, so `/start` may use only half of the time left.
-        self.notify("start", snake, snake.time_left().map_or(DEBUGGER_WAIT, |left| left / 2));
+        let wait = snake.tick_time().map_or(DEBUGGER_WAIT, |time| time.max(DEFAULT_WAIT));
+        self.notify("start", snake, wait);
     }
 
     fn update_state(&mut self, snake: &mut dyn SnakeInterface) {

@@ -20,7 +20,7 @@ use snake_client::shared::names;
 
 use super::{
     api,
-    endpoint::quote,
+    quote::quote,
     sessions::Sessions,
     translation::{SOLO, STANDARD},
 };
@@ -87,6 +87,12 @@ async fn start(body: Bytes) -> Result<(), HttpError> {
     let name = game.ruleset.name;
     if !["", STANDARD, SOLO].contains(&name.as_str()) {
         log(&format!("warning: playing a {} game as a standard one", quote(name.as_bytes())));
+    } else if let Some(map) = game.map.filter(|map| !["", STANDARD].contains(&map.as_str())) {
+        // The royale map has no hazards until its board first shrinks.
+        let map = quote(map.as_bytes());
+        log(&format!(
+            "warning: playing the {map} map as the standard one: the bot sees no hazards"
+        ));
     } else if !board.hazards.is_empty() {
         log("warning: this game has hazards, which the bot does not see");
     }

@@ -41,7 +41,7 @@ pub(super) fn to_game(id: String, pit: &Pit, timeout: u32) -> api::Game {
     };
     let name = if pit.snakes().len() == 1 { SOLO } else { STANDARD }.into();
     let ruleset = api::Ruleset { name, version: "snake-fest", settings: Some(settings) };
-    api::Game { id, ruleset, map: STANDARD, timeout, source: "custom" }
+    api::Game { id, ruleset, map: Some(STANDARD.into()), timeout, source: "custom" }
 }
 
 pub(super) fn to_board<'a>(pit: &Pit, name_of: impl Fn(usize) -> Option<&'a str>) -> api::Board {

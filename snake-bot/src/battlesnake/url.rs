@@ -49,6 +49,29 @@ impl Url {
         format!("{}{}/{action}{}", self.origin, self.path.trim_end_matches('/'), self.query)
     }
 
+    /// The address that `location` names in a reply to `from`, unless it is in another origin.
+    pub(super) fn redirected(&self, from: &str, location: &str) -> Option<String> {
+        let location = location.split('#').next()?;
+        let from = from.strip_prefix(&self.origin)?.split('?').next()?;
+        let has_scheme = location.split(['/', '?']).next()?.contains(':');
+        let target = if has_scheme || location.starts_with("//") {
+            let own: Uri = self.origin.parse().ok()?;
+            let scheme = if has_scheme { String::new() } else { format!("{}:", own.scheme()?) };
+            let target: Uri = format!("{scheme}{location}").parse().ok()?;
+            let query = target.query().map(|query| format!("?{query}")).unwrap_or_default();
+            (origin_of(&target)? == origin_of(&own)?)
+                .then(|| format!("{}{query}", target.path()))?
+        } else if location.starts_with('/') {
+            location.into()
+        } else if location.is_empty() || location.starts_with('?') {
+            format!("{from}{location}")
+        } else {
+            format!("{}/{location}", from.rsplit_once('/')?.0)
+        };
+        let (path, query) = target.split_at(target.find('?').unwrap_or(target.len()));
+        Some(format!("{}{}{query}", self.origin, without_dot_segments(path)))
+    }
+
     /// The value for the header of that name.
     pub(super) fn authorization(&self) -> Option<&str> {
         self.authorization.as_deref()
@@ -83,6 +106,24 @@ impl FromStr for Url {
     }
 }
 
+fn origin_of(uri: &Uri) -> Option<(String, String, u16)> {
+    let scheme = uri.scheme_str()?.to_ascii_lowercase();
+    let port = uri.port_u16().unwrap_or(if scheme == "https" { 443 } else { 80 });
+    Some((scheme, uri.host()?.to_ascii_lowercase(), port))
+}
+
+fn without_dot_segments(path: &str) -> String {
+    let mut segments = Vec::new();
+    for segment in path.split('/').skip(1) {
+        match segment {
+            "." => {}
+            ".." => _ = segments.pop(),
+            _ => segments.push(segment),
+        }
+    }
+    format!("/{}", segments.join("/"))
+}
+
 fn basic_authorization(credentials: &str) -> String {
     let (user, password) = credentials.split_once(':').unwrap_or((credentials, ""));
     let pair: Vec<u8> = percent_decode_str(&format!("{user}:{password}")).collect();
@@ -114,6 +155,26 @@ mod tests {
         assert_eq!(url("http://localhost:8000").of("move"), "http://localhost:8000/move");
         assert_eq!(url("HTTPS://a.example/b/?c=d#e").of("end"), "https://a.example/b/end?c=d");
         assert_eq!(url("http://[::1]:80/b/?c=d").root(), "http://[::1]:80/b/?c=d");
+    }
+
+    #[test]
+    fn a_redirect_is_resolved_only_within_the_origin() {
+        let url = url("http://a.example/b/viper?key=1");
+        let redirected = |location| url.redirected(&url.of("move"), location);
+        for (location, path) in [
+            ("HTTP://A.example:80/b/viper/move/?key=1#top", "/b/viper/move/?key=1"),
+            ("//a.example", "/"),
+            ("/c?to=http://d", "/c?to=http://d"),
+            ("move/", "/b/viper/move/"),
+            ("../v2/./move", "/b/v2/move"),
+            ("?key=2", "/b/viper/move?key=2"),
+        ] {
+            assert_eq!(redirected(location), Some(format!("http://a.example{path}")));
+        }
+        let others = ["https://a.example/", "http://a.example:81/", "//b.example/", "mailto:a"];
+        for location in others.into_iter().chain(["http://a.example@b.example/"]) {
+            assert_eq!(redirected(location), None, "{location}");
+        }
     }
 
     #[test]

@@ -94,6 +94,15 @@ impl Launcher for BattlesnakeLauncher {
 }
 
 impl Seat for BattlesnakeSeat {
+    /// As in the official engine, `/start` takes nothing from the first move's time.
+    fn needs_greeting(&self) -> bool {
+        true
+    }
+
+    fn greet(&mut self, start: SeatStart, pit: &Pit) -> BoxFuture<'static, ()> {
+        self.seat.greet(start, pit)
+    }
+
     fn start(&mut self, start: SeatStart) {
         self.seat.start(start);
     }

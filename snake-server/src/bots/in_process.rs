@@ -6,10 +6,12 @@ use std::{
     time::{Duration, Instant},
 };
 
+use futures_util::future::BoxFuture;
 use parking_lot::{Mutex, MutexGuard};
 use snake_bot::Strategy;
 use snake_client::{Player, in_process::InProcessPlayer};
 use snake_shared::{Outcome, Pit, wire::Steer};
+use tokio::sync::oneshot;
 
 use super::launcher::Launcher;
 use crate::game::{
@@ -53,6 +55,8 @@ struct PlayerRunner {
 struct WorkSlot {
     /// `None` while a thread is using it.
     runner: Option<PlayerRunner>,
+    /// The first position. The sender is dropped once the player has been shown it.
+    greeting: Option<(Pit, oneshot::Sender<()>)>,
     snapshot: Option<Arc<SharedSnapshot<'static>>>,
     end: Option<(Pit, Outcome)>,
 }
@@ -69,6 +73,15 @@ impl Seat for InProcessSeat {
         self.can_think_inline
     }
 
+    fn greet(&mut self, start: SeatStart, pit: &Pit) -> BoxFuture<'static, ()> {
+        self.start(start);
+        let (sender, greeted) = oneshot::channel();
+        if let Mode::Threaded(slot) = &self.mode {
+            submit(slot, |slot| slot.greeting = Some((pit.clone(), sender)));
+        }
+        Box::pin(async { _ = greeted.await })
+    }
+
     fn start(&mut self, SeatStart { index, message, inbox, inline }: SeatStart) {
         let Mode::NotStarted(player) = &mut self.mode else { return };
         let limit = (message.tick_ms > 0).then(|| Duration::from_millis(message.tick_ms.into()));
@@ -79,7 +92,7 @@ impl Seat for InProcessSeat {
         self.mode = if inline {
             Mode::Inline { runner: Box::new(runner), limit }
         } else {
-            let slot = WorkSlot { runner: Some(runner), snapshot: None, end: None };
+            let slot = WorkSlot { runner: Some(runner), greeting: None, snapshot: None, end: None };
             Mode::Threaded(Arc::new(Mutex::new(slot)))
         };
     }
@@ -133,6 +146,9 @@ fn submit(shared: &Arc<Mutex<WorkSlot>>, add_work: impl FnOnce(&mut WorkSlot)) {
     let shared = shared.clone();
     tokio::task::spawn_blocking(move || {
         let mut slot = shared.lock();
+        if let Some((pit, _sender)) = slot.greeting.take() {
+            MutexGuard::unlocked(&mut slot, || runner.greet(&pit));
+        }
         while let Some(snapshot) = slot.snapshot.take() {
             let (pit, due) = (snapshot.pit(), snapshot.due());
             let answer = MutexGuard::unlocked(&mut slot, || runner.think(pit, due));
@@ -152,10 +168,23 @@ fn submit(shared: &Arc<Mutex<WorkSlot>>, add_work: impl FnOnce(&mut WorkSlot)) {
 }
 
 impl PlayerRunner {
+    fn greet(&mut self, pit: &Pit) {
+        self.call(pit, |player| player.begin(pit));
+    }
+
     #[inline]
     fn think(&mut self, pit: &Pit, due: Option<Instant>) -> Option<Steer> {
+        self.call(pit, |player| player.answer(pit, due))
+    }
+
+    #[inline]
+    fn call<T>(
+        &mut self,
+        pit: &Pit,
+        call: impl FnOnce(&mut InProcessPlayer<BoxedPlayer>) -> T,
+    ) -> Option<T> {
         let player = self.player.as_mut()?;
-        let answer = catch_unwind(AssertUnwindSafe(|| player.answer(pit, due))).ok();
+        let answer = catch_unwind(AssertUnwindSafe(|| call(player))).ok();
         if answer.is_none() {
             self.player = None;
             self.panicked_at = Some(pit.tick());

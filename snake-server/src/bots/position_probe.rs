@@ -26,9 +26,19 @@ pub struct PositionProbe {
 
 impl PositionProbe {
     /// Seats the bot as snake `id` of the game that `start` describes to a spectator.
-    pub fn start(mut seat: Box<dyn Seat>, start: Start, id: usize, seed: Seed) -> Self {
+    /// `first` is the first position that it will be shown.
+    pub async fn start(
+        mut seat: Box<dyn Seat>,
+        start: Start,
+        id: usize,
+        seed: Seed,
+        first: &Pit,
+    ) -> Self {
         let index = id - 1;
         let inbox = Arc::<Inbox>::default();
+        if seat.needs_greeting() {
+            seat.greet(SeatStart::new(index, &start, seed, inbox.clone()), first).await;
+        }
         seat.start(SeatStart::new(index, &start, seed, inbox.clone()));
         Self { seat, index, inbox, start, seed, answers: AnswerLog::default(), has_left: false }
     }

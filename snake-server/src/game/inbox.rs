@@ -104,6 +104,17 @@ impl Inbox {
         self.wake.notify_one();
     }
 
+    /// Resolves once the game has been cancelled or made void. It takes nothing out.
+    pub(super) async fn stop_requested(&self) {
+        loop {
+            let Requests { cancel, void, .. } = self.state.lock().pending.requests;
+            if cancel || void.is_some() {
+                return;
+            }
+            self.wake.notified().await;
+        }
+    }
+
     /// Swaps what has arrived with `empty`, so both buffers are reused. Returns false if nothing has.
     #[inline]
     pub fn take(&self, empty: &mut Pending) -> bool {

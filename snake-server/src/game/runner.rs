@@ -2,7 +2,7 @@
 
 use std::{panic::AssertUnwindSafe, sync::Arc};
 
-use futures_util::FutureExt;
+use futures_util::{FutureExt, future::join_all};
 use snake_shared::{
     Game, GameId, Outcome, Pit, Rules, RulesError, Seed, names,
     wire::{Pace, Start},
@@ -79,6 +79,9 @@ impl Runner {
 
     /// Plays the game to its end. A panic ends this game only, and its players are told.
     pub async fn play(mut self) -> Result<UnannouncedGame, Aborted> {
+        if self.seats.iter().any(|seat| seat.needs_greeting()) {
+            self.greet().await;
+        }
         if self.timing.pace != Pace::Fixed {
             self.clock = Clock::Runtime;
             return self.play_on_this_thread().await;
@@ -86,6 +89,19 @@ impl Runner {
         let clock = self.clock;
         let playing = AssertUnwindSafe(self.play_on_this_thread().in_current_span()).catch_unwind();
         Box::pin(clock.run(playing)).await.unwrap_or(Err(Aborted::Panicked))
+    }
+
+    async fn greet(&mut self) {
+        let inbox = &self.live.control().inbox;
+        let seats = self.seats.iter_mut().enumerate().filter(|(_, seat)| seat.needs_greeting());
+        let greetings = join_all(seats.map(|(index, seat)| {
+            let start = SeatStart::new(index, self.live.start(), self.seed, inbox.clone());
+            seat.greet(start, self.game.pit())
+        }));
+        tokio::select! {
+            _ = greetings => {}
+            () = inbox.stop_requested() => {}
+        }
     }
 
     async fn play_on_this_thread(self) -> Result<UnannouncedGame, Aborted> {

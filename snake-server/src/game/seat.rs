@@ -2,6 +2,7 @@
 
 use std::{sync::Arc, time::Duration};
 
+use futures_util::future::BoxFuture;
 use snake_shared::{
     Outcome, Pit, Seed,
     wire::{Start, Steer},
@@ -18,6 +19,17 @@ pub trait Seat: Send {
     /// Whether its player only computes, and so can think inside [`show`](Self::show).
     fn can_think_inline(&self) -> bool {
         false
+    }
+
+    /// Whether [`greet`](Self::greet) must be called, and awaited, before any clock runs.
+    fn needs_greeting(&self) -> bool {
+        false
+    }
+
+    /// Shows the first position to a player that gets time of its own for that. The future ends
+    /// within that time. [`start`](Self::start) is still called afterwards.
+    fn greet(&mut self, _start: SeatStart, _pit: &Pit) -> BoxFuture<'static, ()> {
+        Box::pin(async {})
     }
 
     fn start(&mut self, start: SeatStart);

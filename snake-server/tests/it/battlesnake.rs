@@ -1,6 +1,6 @@
 //! A Battlesnake's URL as a bot. The requests themselves are tested in snake-bot.
 
-use std::{path::Path, sync::Arc};
+use std::{path::Path, sync::Arc, time::Duration};
 
 use axum::{
     Json, Router,
@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 use snake_server::{
     bots::{Bot, BotLog, BotSpec},
     contest::qualification::CheckSuite,
-    game::{FinishedGame, GameSetup, Timing},
+    game::{FinishedGame, GameControl, GameSetup, Timing},
     play::{GamePlan, Player, play_game},
 };
 use snake_shared::{GameId, Rules, Seed};
@@ -30,10 +30,17 @@ fn bot(url: &str) -> Bot {
 
 /// Serves a Battlesnake. The receiver gets the body of each `/end`.
 async fn serve(on_move: MethodRouter) -> (Bot, mpsc::Receiver<Value>) {
+    serve_with_start(post(async |_: Json<Value>| ()), on_move).await
+}
+
+async fn serve_with_start(
+    on_start: MethodRouter,
+    on_move: MethodRouter,
+) -> (Bot, mpsc::Receiver<Value>) {
     let (ended, ends) = mpsc::channel(8);
     let routes = Router::new()
         .route("/viper", get(async || Json(json!({"apiversion": "1"}))))
-        .route("/viper/start", post(async |_: Json<Value>| ()))
+        .route("/viper/start", on_start)
         .route("/viper/move", on_move)
         .route("/viper/end", post(async move |Json(body)| _ = ended.try_send(body)));
     let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
@@ -75,6 +82,39 @@ async fn the_requests_of_a_tick_go_out_together_and_each_bot_hears_the_end() {
         assert_eq!((placing.late, &placing.fault, placing.death), (0, &None, None));
         assert_eq!(ends.recv().await.unwrap()["turn"], 8);
     }
+}
+
+#[tokio::test]
+async fn a_slow_start_takes_nothing_from_the_first_moves_time() {
+    let (told, mut timeouts) = mpsc::channel(8);
+    // A move is told of less time only once over a tenth of it has gone.
+    let slow = Duration::from_millis(LONG_TICK_MS.into()) / 9;
+    let on_start = post(async move |_: Json<Value>| tokio::time::sleep(slow).await);
+    let on_move = post(async move |Json(request): Json<Value>| {
+        _ = told.try_send(request["game"]["timeout"].clone());
+        circle(&request)
+    });
+    let (mut bot, _) = serve_with_start(on_start, on_move).await;
+    play(&mut [&mut bot], LONG_TICK_MS).await;
+    assert_eq!(timeouts.recv().await.unwrap(), LONG_TICK_MS);
+}
+
+#[tokio::test]
+async fn a_game_can_be_called_off_while_it_waits_for_start() {
+    let control = GameControl::default();
+    let (cancelling, released) = (control.clone(), Arc::new(Barrier::new(2)));
+    let release = released.clone();
+    let on_start = post(async move |_: Json<Value>| {
+        cancelling.cancel();
+        released.wait().await;
+    });
+    let (mut bot, _) = serve_with_start(on_start, post(async || ())).await;
+    bot.prepare().await.unwrap();
+    let timing = Timing::headless(0);
+    let setup = GameSetup { id: GameId(1), seed: Seed(1), rules: Rules::BATTLESNAKE, timing };
+    let plan = GamePlan { control, ..GamePlan::new(setup, vec![Player::Seat(bot.seat())]) };
+    assert_eq!(play_game(plan).await.unwrap_err().to_string(), "the game was called off");
+    release.wait().await;
 }
 
 #[tokio::test]

@@ -33,7 +33,11 @@ pub struct Mock {
 
 pub fn response(status: &str, body: &str) -> String {
     let length = body.len();
-    format!("HTTP/1.1 {status}\r\nlocation: /elsewhere\r\ncontent-length: {length}\r\n\r\n{body}")
+    format!("HTTP/1.1 {status}\r\ncontent-length: {length}\r\n\r\n{body}")
+}
+
+pub fn redirect(status: u16, location: &str) -> Action {
+    Action::Send(response(&format!("{status} Moved\r\nlocation: {location}"), ""))
 }
 
 pub fn ok(body: &str) -> Action {

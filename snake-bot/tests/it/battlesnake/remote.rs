@@ -14,7 +14,7 @@ use snake_client::{
     shared::wire::{Pace, Start},
 };
 
-use super::mock::{Action, Mock, ok, response};
+use super::mock::{Action, Mock, ok, redirect, response};
 
 const UP: &str = r#"{"move": "up"}"#;
 
@@ -62,8 +62,8 @@ fn a_request_holds_every_documented_field_with_y_growing_upwards() {
     let bo = snake("snake-2", "Bo", 100, &[(1, 2), (2, 2), (2, 2), (2, 2)]);
     let sent = &mock.seen()[1];
     let settings = json!({
-        "foodSpawnChance": 15, "minimumFood": 1, "hazardDamagePerTurn": 0,
-        "hazardMap": "", "hazardMapAuthor": "", "royale": {"shrinkEveryNTurns": 0},
+        "foodSpawnChance": 15, "minimumFood": 1, "hazardDamagePerTurn": 14,
+        "hazardMap": "", "hazardMapAuthor": "", "royale": {"shrinkEveryNTurns": 25},
         "squad": {
             "allowBodyCollisions": false, "sharedElimination": false,
             "sharedHealth": false, "sharedLength": false,
@@ -116,7 +116,7 @@ fn a_wrong_or_dropped_reply_means_straight_on_and_says_why() {
         (|| ok("<html>"), "`<html>` is not a move"),
         (|| ok(""), "`` is not a move"),
         (|| Action::Send(response("500 Oops", UP)), "answered 500"),
-        (|| Action::Send(response("307 Moved", UP)), "redirects are not followed"),
+        (|| redirect(307, "https://127.0.0.1/move"), "to another scheme, host or port"),
         (|| ok(&(" ".repeat(70_000) + UP)), "over the limit of 64 KiB"),
         (|| Action::Send("garbage\r\n\r\n".into()), "protocol"),
         (|| Action::HangUp, "dropped the connection"),
@@ -130,6 +130,33 @@ fn a_wrong_or_dropped_reply_means_straight_on_and_says_why() {
         assert!(fault.contains(reason), "{fault}");
         assert_eq!(mock.seen().len(), 2, "{reason}");
     }
+}
+
+#[test]
+fn a_redirect_within_the_origin_is_followed_with_the_body_and_the_password() {
+    let mock = Mock::start(|seen| match seen.line.split_once(' ').unwrap().1 {
+        path if path.ends_with('/') => ok(r#"{"move": "down"}"#),
+        path => redirect(308, &format!("{path}/")),
+    });
+    let url = format!("http://ada:pass@{}/viper", mock.address);
+    assert_eq!(endpoint(&url).probe(), Ok(()));
+    assert_eq!(seat(&url).0.direction(&pit(), None), Direction::South);
+    let last = mock.seen().pop().unwrap();
+    assert_eq!((last.line.as_str(), &last.body["turn"]), ("POST /viper/move/", &json!(0)));
+    assert!(last.headers.contains("authorization: Basic YWRhOnBhc3M="));
+}
+
+#[test]
+fn a_redirect_to_another_port_or_in_a_loop_is_given_up() {
+    let other = Mock::start(|_| ok("{}"));
+    let elsewhere = format!("http://{}/", other.address);
+    let mock = Mock::start(move |seen| {
+        redirect(302, if seen.line == "GET /" { &elsewhere } else { "/loop" })
+    });
+    let error = |path| endpoint(&format!("http://{}{path}", mock.address)).probe().unwrap_err();
+    assert!(error("/").contains("another scheme, host or port"));
+    assert!(other.seen().is_empty());
+    assert_eq!(error("/loop"), "it redirected more than 9 times");
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use std::{
     io::{BufRead, BufReader},
     net::TcpListener,
-    process::{Child, Command, Stdio},
+    process::{Child, ChildStderr, Command, Stdio},
 };
 
 use serde_json::{Value, json};
@@ -13,6 +13,7 @@ use snake_client::{Game, Rules, Seed, in_process::InProcessPlayer};
 struct Served {
     process: Child,
     url: String,
+    stderr: BufReader<ChildStderr>,
 }
 
 fn program(address: &str) -> Command {
@@ -26,8 +27,9 @@ impl Served {
         let mut process =
             program("0").stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
         let mut line = String::new();
-        BufReader::new(process.stderr.take().unwrap()).read_line(&mut line).unwrap();
-        Self { process, url: line.split_whitespace().last().unwrap_or_default().into() }
+        let mut stderr = BufReader::new(process.stderr.take().unwrap());
+        stderr.read_line(&mut line).unwrap();
+        Self { process, stderr, url: line.split_whitespace().last().unwrap_or_default().into() }
     }
 
     fn ask(&self, request: &Value) -> (u16, String) {
@@ -81,6 +83,21 @@ fn a_board_that_cannot_be_played_is_refused_and_the_next_is_answered() {
         assert!(status == 400 && body.contains(reason), "{place}: {status} {body}");
         assert_eq!(served.ask(&request((5, 6))).0, 200);
     }
+}
+
+#[test]
+fn the_royale_map_gets_a_warning_before_it_has_any_hazard() {
+    let mut served = Served::start();
+    for map in ["standard", "royale"] {
+        let mut start = request((5, 6));
+        start["game"]["map"] = json!(map);
+        let post = ureq::post(format!("{}/start", served.url)).config().proxy(None).build();
+        post.send(start.to_string()).unwrap();
+    }
+    served.process.kill().unwrap();
+    let lines = (&mut served.stderr).lines().map(Result::unwrap);
+    let warnings: Vec<_> = lines.filter(|line| line.starts_with("warning")).collect();
+    assert!(matches!(&warnings[..], [only] if only.contains("`royale` map")), "{warnings:?}");
 }
 
 #[test]

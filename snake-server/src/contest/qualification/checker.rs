@@ -222,7 +222,7 @@ impl<'a> Checker<'a> {
         let id = self.seats / 2 + 1;
         let mut game = KeepAliveGame::new(self.rules, self.seats, id, seed)
             .map_err(|error| error.to_string())?;
-        let mut probe = self.probe(game.pit(), id);
+        let mut probe = self.probe(game.pit(), id).await;
         let began = now();
         let is_long_enough = |tick| {
             tick >= WHOLE_GAME_TICKS
@@ -261,7 +261,7 @@ impl<'a> Checker<'a> {
     /// Sends what a bot finds when it, or its network, has stalled: many snapshots at once, with
     /// some left out.
     async fn stall(&mut self, mut pit: Pit) -> Result<String, CaseFailure> {
-        let mut probe = self.probe(&pit, 1);
+        let mut probe = self.probe(&pit, 1).await;
         while pit.tick() < STALL_TICKS {
             if pit.tick() != STALL_TICKS / 2 {
                 probe.show(&pit);
@@ -309,7 +309,7 @@ impl<'a> Checker<'a> {
         id: usize,
     ) -> Result<String, CaseFailure> {
         let mut pit = position.pit.clone();
-        let mut probe = self.probe(&pit, id);
+        let mut probe = self.probe(&pit, id).await;
         let (limit, mut moves) = (self.limit() * POSITION_TICKS, Vec::new());
         let mut progress = Progress::Open;
         while progress == Progress::Open {
@@ -336,7 +336,7 @@ impl<'a> Checker<'a> {
     }
 
     /// Starts a game with the snakes and rules of `pit`, in which the bot is snake `id`.
-    fn probe(&mut self, pit: &Pit, id: usize) -> PositionProbe {
+    async fn probe(&mut self, pit: &Pit, id: usize) -> PositionProbe {
         let NamedSeat { name, seat } = self.bot.seat();
         let mut names = vec![name];
         while names.len() < pit.snakes().len() {
@@ -345,7 +345,7 @@ impl<'a> Checker<'a> {
         names.swap(0, id - 1);
         let start =
             Start::new(game_ids::next(), Pace::Lockstep, self.tick_ms, *pit.rules(), &names);
-        PositionProbe::start(seat, start, id, SEED)
+        PositionProbe::start(seat, start, id, SEED, pit).await
     }
 }
 

@@ -66,8 +66,9 @@ impl Question<'_> {
         let &Self { replay, tick, snake: id, tick_ms } = self;
         let (start, outcome) = (Start { tick_ms, ..replay.start() }, replay.outcome());
         let limit = Timing::headless(tick_ms).limit().map(|limit| limit + EXTRA_WAIT);
-        let mut probe = PositionProbe::start(bot.seat().seat, start, id, outcome.seed);
         let (mut playback, mut differences, mut unanswered) = (replay.play(), None, 0);
+        let mut probe =
+            PositionProbe::start(bot.seat().seat, start, id, outcome.seed, playback.pit()).await;
         let direction = |pit: &Pit| pit.snake(id).heading();
         for earlier in 0..tick {
             let before = direction(playback.pit());
