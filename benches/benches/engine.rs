@@ -1,5 +1,7 @@
 //! One step of the rules, beside the crate battlesnake-game-types.
 
+mod short_criterion;
+
 use std::{
     hint::black_box,
     time::{Duration, Instant},
@@ -108,7 +110,7 @@ fn step(criterion: &mut Criterion) {
 
 criterion_group! {
     name = benches;
-    config = snake_benches::short_criterion();
+    config = short_criterion::short_criterion();
     targets = step
 }
 criterion_main!(benches);

@@ -1,5 +1,7 @@
 //! A whole tick with no sockets, and the snapshot's two encodings.
 
+mod short_criterion;
+
 use std::{
     hint::black_box,
     io,
@@ -114,7 +116,7 @@ fn snapshots(criterion: &mut Criterion) {
 
 criterion_group! {
     name = benches;
-    config = snake_benches::short_criterion();
+    config = short_criterion::short_criterion();
     targets = whole_tick, snapshots
 }
 criterion_main!(benches);

@@ -5,6 +5,9 @@
 //!     snake_client::run(snake_bot::Strategy::Greedy.player())
 //! }
 //! ```
+//!
+//! The default feature is only for the `snake-bot` program. With `default-features = false`, no HTTP
+//! server is built.
 #![warn(missing_docs)]
 
 mod cautious;
@@ -15,6 +18,7 @@ mod random;
 mod rng;
 mod strategy;
 
+#[cfg(any(feature = "battlesnake-client", feature = "battlesnake-server"))]
 #[doc(hidden)]
 pub mod battlesnake;
 
