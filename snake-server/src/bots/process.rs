@@ -143,6 +143,10 @@ impl ProcessLauncher {
             return StartError::Failed(format!("cannot start: {error}"));
         };
         let program = &words[0];
+        let may_be_script = matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::Other);
+        if may_be_script && let Some(reason) = command_line::explain_script(program, folder) {
+            return StartError::Failed(format!("cannot start: {reason}"));
+        }
         let reason = match error.kind() {
             io::ErrorKind::NotFound => format!("there is no program {program:?}"),
             _ => error.to_string(),

@@ -15,11 +15,17 @@ use std::{
     },
     task::{Poll, Waker},
     thread,
-    time::{Instant, UNIX_EPOCH},
+    time::{Duration, Instant, UNIX_EPOCH},
 };
 
 use async_task::Runnable;
 use parking_lot::{Condvar, Mutex, MutexGuard};
+
+/// How late a timed wait on a condition variable may end. Windows rounds it to its 15.6 ms tick,
+/// whereas `thread::sleep` uses a high-resolution timer.
+const WAIT_ERROR: Duration = Duration::from_millis(if cfg!(windows) { 17 } else { 0 });
+/// Nothing can interrupt a sleep, so each is kept this short.
+const MAX_SLEEP: Duration = Duration::from_millis(1);
 
 /// The time, as tokio tells it, so that a test can pause and skip it.
 #[inline]
@@ -144,10 +150,30 @@ impl ClockThread {
             } else if let Some(game) = queue.woken.pop_front() {
                 MutexGuard::unlocked(&mut queue, || game.run());
             } else if let Some((&(deadline, _), _)) = queue.timers.first_key_value() {
-                self.changed.wait_until(&mut queue, deadline);
+                match Wait::before(deadline, Instant::now(), WAIT_ERROR) {
+                    Wait::Until(time) => _ = self.changed.wait_until(&mut queue, time),
+                    Wait::Sleep(time) => MutexGuard::unlocked(&mut queue, || thread::sleep(time)),
+                }
             } else {
                 self.changed.wait(&mut queue);
             }
+        }
+    }
+}
+
+/// The next step towards a deadline.
+#[derive(Debug, PartialEq, Eq)]
+enum Wait {
+    /// On the condition variable, which new work interrupts.
+    Until(Instant),
+    Sleep(Duration),
+}
+
+impl Wait {
+    fn before(deadline: Instant, now: Instant, wait_error: Duration) -> Self {
+        match deadline.saturating_duration_since(now) {
+            left if left > wait_error => Self::Until(deadline - wait_error),
+            left => Self::Sleep(left.min(MAX_SLEEP)),
         }
     }
 }

@@ -1,5 +1,3 @@
-use std::time::Duration;
-
 use super::*;
 
 const HOUR: Duration = Duration::from_secs(3600);
@@ -31,4 +29,14 @@ async fn a_game_that_is_dropped_lets_go_of_what_it_held() {
         _ = start => {}
     }
     assert!(released.await.is_err());
+}
+
+#[test]
+fn an_inexact_wait_ends_early_and_short_sleeps_cover_the_rest() {
+    let (now, millis) = (Instant::now(), Duration::from_millis);
+    let wait = |left, error| Wait::before(now + left, now, millis(error));
+    assert_eq!(wait(millis(100), 0), Wait::Until(now + millis(100)));
+    assert_eq!(wait(millis(100), 17), Wait::Until(now + millis(83)));
+    assert_eq!(wait(millis(17), 17), Wait::Sleep(MAX_SLEEP));
+    assert_eq!(wait(MAX_SLEEP / 4, 17), Wait::Sleep(MAX_SLEEP / 4));
 }
