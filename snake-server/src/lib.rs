@@ -6,6 +6,7 @@
 // `eprint!` panics on a closed pipe or a full disk, and `cli::output::print_stderr` does not.
 #![warn(clippy::print_stderr)]
 
+mod addresses;
 pub mod bots;
 pub mod cli;
 pub mod contest;

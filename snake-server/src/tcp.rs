@@ -2,7 +2,7 @@
 
 use std::{
     io::{self, Read, Write},
-    net::{IpAddr, Ipv4Addr, SocketAddr},
+    net::SocketAddr,
     sync::Arc,
     time::Duration,
 };
@@ -26,20 +26,6 @@ pub fn bind(address: SocketAddr) -> io::Result<TcpListener> {
     socket.set_reuseaddr(cfg!(unix))?;
     socket.bind(address)?;
     socket.listen(BACKLOG)
-}
-
-/// The address that others should use for a port that is `bound` to this one.
-pub fn reachable(bound: IpAddr) -> IpAddr {
-    if !bound.is_unspecified() {
-        return bound;
-    }
-    let interfaces = if_addrs::get_if_addrs().unwrap_or_default();
-    let usable = interfaces
-        .iter()
-        .filter(|interface| !interface.is_loopback() && !interface.is_link_local())
-        .filter(|interface| bound.is_ipv6() || interface.ip().is_ipv4());
-    let best = usable.min_by_key(|interface| (interface.ip().is_ipv6(), !interface.is_oper_up()));
-    best.map_or(Ipv4Addr::LOCALHOST.into(), |interface| interface.ip())
 }
 
 /// Hands every connection to the arena. It never returns.

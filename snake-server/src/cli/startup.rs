@@ -12,6 +12,7 @@ use tokio::net::TcpListener;
 
 use super::{CliError, database, descriptors, output::print_stderr};
 use crate::{
+    addresses,
     contest::{Entrant, EntrantRegistry},
     lobby::{Arena, EntrantAuth, Limits, Settings},
     store::{DEFAULT_FILE, Store},
@@ -130,7 +131,7 @@ impl BoundPorts {
 impl RunningServer {
     /// The address that players should use: on the network if the server is open to it.
     pub fn host(&self) -> IpAddr {
-        tcp::reachable(self.game.ip())
+        addresses::reachable(self.game.ip())
     }
 
     /// The web arena's address for players, with no path.
@@ -167,6 +168,17 @@ impl RunningServer {
             lines.push(format!(
                 "  From this checkout: cargo run --release -p snake-client -- {join}"
             ));
+        }
+        let others = addresses::others(self.game.ip());
+        if !others.is_empty() {
+            lines.push("If the room cannot reach that address, open the arena at another. Its QR code then has that one:".into());
+            lines.extend(others.iter().map(|other| {
+                format!(
+                    "  http://{} ({})",
+                    SocketAddr::new(other.ip, self.web.port()),
+                    other.interface
+                )
+            }));
         }
         if self.game.ip().is_loopback() {
             lines

@@ -14,8 +14,8 @@ use serde_json::{Value, json};
 use snake_shared::wire::{Level, PROTOCOL};
 
 use crate::{
+    addresses,
     lobby::House,
-    tcp,
     web::{AppState, HttpError, HttpResult, RunningContest, access::HostHeader},
 };
 
@@ -41,7 +41,7 @@ impl FromRequestParts<Arc<AppState>> for JoinInfo {
             parts.extensions.get().expect("every request has been checked");
         let (web, game_port) = (app.options.web, app.options.game_port);
         if host_header.is_loopback() {
-            let host = tcp::reachable(web.ip());
+            let host = addresses::reachable(web.ip());
             return Ok(Self {
                 web: format!("http://{}", SocketAddr::new(host, web.port())),
                 game: SocketAddr::new(host, game_port).to_string(),
