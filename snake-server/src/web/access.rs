@@ -24,6 +24,8 @@ const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; f
     img-src 'self' data:; connect-src 'self'; base-uri 'none'; form-action 'none'; \
     frame-ancestors 'none'";
 const PROXY_HEADERS: [&str; 3] = ["forwarded", "x-forwarded-for", "x-real-ip"];
+const HTTP_PORT: u16 = 80;
+const HTTPS_PORT: u16 = 443;
 
 /// The two ends of a request's connection.
 #[derive(Clone, Copy, Debug)]
@@ -68,7 +70,7 @@ pub async fn check_request(
 ) -> HttpResult<Response> {
     let host_header = check_host(request.headers(), caller, &app.options.names)?;
     if !request.method().is_safe() || request.headers().contains_key(header::UPGRADE) {
-        check_origin(request.headers(), &host_header)?;
+        check_origin(request.headers(), &host_header, app.options.web.port())?;
     }
     request.extensions_mut().insert(host_header);
     let limit = if request.uri().path() == "/api/me/submissions" {
@@ -136,12 +138,34 @@ fn check_host(headers: &HeaderMap, caller: Caller, names: &[String]) -> HttpResu
 }
 
 /// Browsers always send `Origin` with a change or a WebSocket. Other programs need not.
-fn check_origin(headers: &HeaderMap, HostHeader(host): &HostHeader) -> HttpResult<()> {
+fn check_origin(headers: &HeaderMap, host: &HostHeader, own_port: u16) -> HttpResult<()> {
     let Some(origin) = headers.get(ORIGIN) else { return Ok(()) };
-    match origin.to_str().unwrap_or_default().split_once("://") {
-        Some(("http" | "https", origin)) if *host == *origin => Ok(()),
-        _ => Err(HttpError::new(StatusCode::FORBIDDEN, "another site's page cannot do this")),
-    }
+    let (default_port, origin) = match origin.to_str().unwrap_or_default().split_once("://") {
+        Some(("http", origin)) => (HTTP_PORT, origin.parse::<Authority>().ok()),
+        Some(("https", origin)) => (HTTPS_PORT, origin.parse().ok()),
+        _ => (0, None),
+    };
+    let origin = origin.filter(|it| !it.as_str().contains('@'));
+    let is_own_page = origin.is_some_and(|origin| {
+        let origin_port = origin.port_u16().unwrap_or(default_port);
+        let is_same_port = match host.0.port_u16() {
+            Some(port) => port == origin_port,
+            None if origin_port == default_port => true,
+            // A browser leaves out only the default port, so a proxy has dropped this one, as nginx's
+            // `$host` does. Only the browser can then tell a page on another port from ours.
+            None => {
+                let is_proxied = own_port != HTTP_PORT || has_proxy_header(headers);
+                is_proxied && headers.get("sec-fetch-site").is_none_or(|it| it == "same-origin")
+            }
+        };
+        is_same_port && origin.host().eq_ignore_ascii_case(host.0.host())
+    });
+    let refusal = || HttpError::new(StatusCode::FORBIDDEN, "another site's page cannot do this");
+    is_own_page.then_some(()).ok_or_else(refusal)
+}
+
+fn has_proxy_header(headers: &HeaderMap) -> bool {
+    PROXY_HEADERS.iter().any(|&name| headers.contains_key(name))
 }
 
 /// Behind a local proxy every caller looks local, so any sign of a proxy counts as remote.
@@ -152,7 +176,7 @@ fn check_local(
     options: &WebOptions,
 ) -> HttpResult<()> {
     let direct = host_header.is_loopback() || host_header.address() == Some(caller.to);
-    let proxied = PROXY_HEADERS.iter().any(|&name| headers.contains_key(name));
+    let proxied = has_proxy_header(headers);
     if options.remote_console || (caller.is_local() && direct && !proxied) {
         return Ok(());
     }

@@ -35,3 +35,25 @@ fn the_console_answers_another_computer_only_once_opened() {
     assert!(!allowed(REMOTE, false));
     assert!(allowed(REMOTE, true));
 }
+
+#[test]
+fn our_own_page_is_known_behind_a_proxy_that_drops_or_adds_the_port() {
+    let is_allowed = |origin: &str, host, own_port, site: Option<&str>| {
+        let mut headers = HeaderMap::from_iter([(ORIGIN, origin.parse().unwrap())]);
+        if let Some(site) = site {
+            headers.insert("sec-fetch-site", site.parse().unwrap());
+        }
+        check_origin(&headers, &host_header(host).unwrap(), own_port).is_ok()
+    };
+    assert!(is_allowed("https://snakes.example:8443", "snakes.example", 7778, None));
+    assert!(is_allowed("http://snakes.example:8080", "snakes.example", 7778, Some("same-origin")));
+    assert!(is_allowed("https://snakes.example", "snakes.example:443", 7778, None));
+    assert!(is_allowed("http://snakes.example", "snakes.example", 80, None));
+
+    assert!(!is_allowed("http://snakes.example:8080", "snakes.example", 7778, Some("same-site")));
+    assert!(!is_allowed("http://snakes.example:8080", "snakes.example", 80, None));
+    assert!(!is_allowed("http://snakes.example:8080", "snakes.example:7778", 7778, None));
+    for other in ["http://other.example:8080", "http://a@snakes.example", "null"] {
+        assert!(!is_allowed(other, "snakes.example", 7778, None), "{other}");
+    }
+}
