@@ -1,15 +1,24 @@
 //! One ladder's streams, consumers and subjects.
 
-use std::time::Duration;
+use std::{
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering},
+    },
+    time::Duration,
+};
 
 use async_nats::{
     Client,
     connection::State,
     jetstream::{
-        self, Context, Message,
+        self, Context, ErrorCode, Message,
         consumer::{PullConsumer, pull},
+        context::PublishErrorKind,
         message::PublishMessage,
-        stream::{self, LastRawMessageErrorKind, RetentionPolicy},
+        stream::{
+            self, ConsumerErrorKind, DiscardPolicy, LastRawMessageErrorKind, RetentionPolicy,
+        },
     },
 };
 use bytes::Bytes;
@@ -19,6 +28,8 @@ use tokio::time::{sleep, timeout};
 use super::{
     config_digest::digest,
     connect::{ConnectError, connect},
+    placement::{self, Placement},
+    refusals::Refusals,
 };
 
 /// A job or a result that is neither acknowledged nor marked as in progress for this long is delivered again.
@@ -48,16 +59,22 @@ pub struct Broker {
     pub(super) jetstream: Context,
     /// A hash of the ladder's name, since a name may hold characters that a subject cannot.
     pub(super) tag: String,
+    pub(super) refusals: Refusals,
+    /// Whether the host has been told that a cluster keeps only one copy of a stream.
+    has_warned: Arc<AtomicBool>,
 }
 
 impl Broker {
     pub async fn connect(urls: &str, ladder: &str) -> Result<Self, ConnectError> {
-        let client = connect(urls).await?;
+        let refusals = Refusals::default();
+        let client = connect(urls, refusals.clone()).await?;
         if !client.server_info().jetstream {
-            let reason = "the NATS broker has no JetStream: start it as `nats-server -js`";
+            let reason = "the NATS broker has no JetStream. Debian's package starts such a broker on port 4222: \
+                start your own with `nats-server -js -p 4223`, and give that port to --nats";
             return Err(ConnectError::Usage(reason.into()));
         }
-        Ok(Self { jetstream: jetstream::new(client.clone()), client, tag: digest(ladder) })
+        let jetstream = jetstream::new(client.clone());
+        Ok(Self { jetstream, client, tag: digest(ladder), refusals, has_warned: Arc::default() })
     }
 
     pub(super) fn is_connected(&self) -> bool {
@@ -69,15 +86,34 @@ impl Broker {
         format!("snakefest.{}.pulse", self.tag)
     }
 
+    /// Failing to copy a stream to more servers stops nothing, so it is only a warning.
+    pub(super) async fn replicate(&self, stream: &stream::Stream) {
+        if let Err(why) = placement::replicate(&self.jetstream, stream).await
+            && !self.has_warned.swap(true, Ordering::Relaxed)
+        {
+            tracing::warn!(
+                "for now the NATS cluster keeps one copy of the queue, so games stop if that server does: {why}"
+            );
+        }
+    }
+
     /// Creates the stream and this consumer if necessary, and removes other consumers and their messages.
     pub(super) async fn set_up(&self, queue: Queue, name: &str) -> Result<(), async_nats::Error> {
-        let config = stream::Config {
-            name: self.stream(queue),
-            subjects: vec![self.subject(queue, "*", "*")],
-            retention: RetentionPolicy::WorkQueue,
-            ..Default::default()
-        };
-        let stream = self.jetstream.get_or_create_stream(config).await?;
+        let stream = placement::create(&self.jetstream, |Placement { replicas, max_bytes }| {
+            let config = stream::Config {
+                name: self.stream(queue),
+                subjects: vec![self.subject(queue, "*", "*")],
+                retention: RetentionPolicy::WorkQueue,
+                num_replicas: replicas,
+                max_bytes,
+                // A full stream refuses a message, which is sent again. It must not drop an older one.
+                discard: DiscardPolicy::New,
+                ..Default::default()
+            };
+            async { Ok(self.jetstream.get_or_create_stream(config).await?) }
+        })
+        .await?;
+        self.replicate(&stream).await;
         let names: Vec<String> = stream.consumer_names().try_collect().await?;
         for other in names.iter().filter(|other| *other != name) {
             stream.purge().filter(self.subject(queue, other, "*")).await?;
@@ -92,7 +128,15 @@ impl Broker {
                 max_waiting: MAX_JOBS as i64,
                 ..Default::default()
             };
-            stream.create_consumer(config).await?;
+            if let Err(error) = stream.create_consumer(config.clone()).await {
+                let is_over_limit = matches!(error.kind(), ConsumerErrorKind::JetStream(error)
+                    if error.error_code() == ErrorCode::CONSUMER_MAX_PENDING_ACK_EXCESS);
+                if !is_over_limit {
+                    return Err(error.into());
+                }
+                // With 0, the broker chooses a number that the account allows.
+                stream.create_consumer(pull::Config { max_ack_pending: 0, ..config }).await?;
+            }
         }
         Ok(())
     }
@@ -108,6 +152,10 @@ impl Broker {
                 let sent = self.jetstream.send_publish(self.subject(queue, consumer, key), message);
                 match async { sent.await?.await }.await {
                     Ok(_) => return,
+                    Err(error) if error.kind() == PublishErrorKind::Other => {
+                        self.refusals
+                            .note(&format!("its {} stream takes no more: {error}", queue.as_str()));
+                    }
                     Err(error) => tracing::debug!("{key} is not queued yet: {error}"),
                 }
             }

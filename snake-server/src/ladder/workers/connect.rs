@@ -5,6 +5,8 @@ use std::{env, path::PathBuf, time::Duration};
 use async_nats::{Client, ConnectOptions, ServerAddr};
 use percent_encoding::percent_decode_str;
 
+use super::refusals::Refusals;
+
 /// A broker that has vanished without closing the connection is noticed after three of these.
 const PING_EVERY: Duration = Duration::from_secs(5);
 const MAX_RECONNECT_WAIT: Duration = Duration::from_secs(2);
@@ -27,7 +29,7 @@ pub enum ConnectError {
 }
 
 /// `urls` may list a cluster's servers, with commas. Once connected, it reconnects for ever.
-pub(super) async fn connect(urls: &str) -> Result<Client, ConnectError> {
+pub(super) async fn connect(urls: &str, refusals: Refusals) -> Result<Client, ConnectError> {
     let servers: Result<Vec<ServerAddr>, _> =
         urls.split(',').map(|url| url.trim().parse()).collect();
     let is_usable = |server: &ServerAddr| !server.host().is_empty() && !server.is_websocket();
@@ -36,7 +38,11 @@ pub(super) async fn connect(urls: &str) -> Result<Client, ConnectError> {
     })?;
     let at: Vec<_> =
         servers.iter().map(|server| format!("{}:{}", server.host(), server.port())).collect();
-    options(&servers[0]).await?.connect(servers).await.map_err(|error| {
+    let options = options(&servers[0]).await?.event_callback(move |event| {
+        refusals.note_event(event);
+        async {}
+    });
+    options.connect(servers).await.map_err(|error| {
         use async_nats::ConnectErrorKind::{Authentication, AuthorizationViolation, Tls};
         let (at, reason) = (at.join(", "), error.to_string());
         // A failed handshake is often reported as an I/O error.

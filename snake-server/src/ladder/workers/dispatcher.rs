@@ -203,7 +203,8 @@ impl WorkerPool for Dispatcher {
         if !self.broker.is_connected() {
             return Some("it cannot be reached. Games go on once it is back.".into());
         }
-        self.setup_error.lock().clone()
+        let refusal = self.broker.refusals.current().map(|why| format!("it refused: {why}."));
+        refusal.or_else(|| self.setup_error.lock().clone())
     }
 
     fn check_store(&self) -> Result<(), StoreError> {

@@ -6,7 +6,10 @@ use async_nats::jetstream::object_store::{Config, ObjectStore};
 use parking_lot::Mutex;
 use tokio::{io::AsyncReadExt, time::timeout};
 
-use super::broker::Broker;
+use super::{
+    broker::Broker,
+    placement::{self, Placement},
+};
 use crate::{
     bots::{BotLog, BotPool, BotSpec, MAX_UPLOAD_BYTES, SourceBot, Upload},
     ladder::{Job, JobError, job::HandInRef},
@@ -18,8 +21,12 @@ const TRANSFER_TIMEOUT: Duration = Duration::from_secs(60);
 
 /// The ladder's side: makes sure that the broker has `uploads`.
 pub(super) async fn publish(broker: &Broker, uploads: &[Upload]) -> Result<(), async_nats::Error> {
+    if uploads.is_empty() {
+        return Ok(());
+    }
+    let bucket = get_or_create_bucket(broker).await?;
     for upload in uploads {
-        let (bucket, hash) = (bucket(broker).await?, upload.hash());
+        let hash = upload.hash();
         if bucket.info(&hash).await.is_err() {
             timeout(TRANSFER_TIMEOUT, bucket.put(hash.as_str(), &mut &*upload.bytes)).await??;
         }
@@ -65,8 +72,8 @@ impl HandInCache {
 
 async fn download(broker: &Broker, wanted: &HandInRef) -> Result<Upload, async_nats::Error> {
     let mut bytes = Vec::new();
-    let mut object =
-        bucket(broker).await?.get(&wanted.hash).await?.take(MAX_UPLOAD_BYTES as u64 + 1);
+    let bucket = broker.jetstream.get_object_store(bucket_name(broker)).await?;
+    let mut object = bucket.get(&wanted.hash).await?.take(MAX_UPLOAD_BYTES as u64 + 1);
     timeout(TRANSFER_TIMEOUT, object.read_to_end(&mut bytes)).await??;
     let upload = Upload { file_name: wanted.file_name.clone(), bytes: bytes.into() };
     if upload.hash() != wanted.hash {
@@ -75,13 +82,22 @@ async fn download(broker: &Broker, wanted: &HandInRef) -> Result<Upload, async_n
     Ok(upload)
 }
 
-async fn bucket(broker: &Broker) -> Result<ObjectStore, async_nats::Error> {
-    let bucket = format!("snakefest-{}-hand-ins", broker.tag);
-    match broker.jetstream.get_object_store(&bucket).await {
-        Ok(found) => Ok(found),
-        Err(_) => Ok(broker
-            .jetstream
-            .create_object_store(Config { bucket, max_age: KEPT_FOR, ..Config::default() })
-            .await?),
+fn bucket_name(broker: &Broker) -> String {
+    format!("snakefest-{}-hand-ins", broker.tag)
+}
+
+async fn get_or_create_bucket(broker: &Broker) -> Result<ObjectStore, async_nats::Error> {
+    let (jetstream, name) = (&broker.jetstream, bucket_name(broker));
+    // An object store is a stream of this name.
+    if let Ok(stream) = jetstream.get_stream(format!("OBJ_{name}")).await {
+        broker.replicate(&stream).await;
+        return Ok(jetstream.get_object_store(&name).await?);
     }
+    placement::create(jetstream, |Placement { replicas: num_replicas, max_bytes }| {
+        let bucket = name.clone();
+        let config =
+            Config { bucket, max_age: KEPT_FOR, num_replicas, max_bytes, ..Config::default() };
+        async { Ok(jetstream.create_object_store(config).await?) }
+    })
+    .await
 }

@@ -9,6 +9,8 @@ mod connect;
 mod dispatcher;
 mod hand_ins;
 mod messages;
+mod placement;
+mod refusals;
 mod result_consumer;
 mod start_failures;
 mod worker;

@@ -11,7 +11,7 @@ use async_nats::{
     Request,
     jetstream::{AckKind, Message},
 };
-use futures_util::{StreamExt, future::join};
+use futures_util::{StreamExt, future::join3};
 use parking_lot::Mutex;
 use tokio::{
     sync::watch,
@@ -95,7 +95,10 @@ impl Worker {
         self.apply_file(watcher.file());
         let job_tasks: JoinSet<()> = (0..self.jobs).map(|_| self.clone().take_jobs()).collect();
         let ladder = watcher.file().name.clone();
-        let background = join(self.send_heartbeats(&ladder), self.watch_file(&mut watcher));
+        let refusals =
+            self.broker.refusals.follow(|why| (self.print)(&format!("The broker refused: {why}.")));
+        let background =
+            join3(self.send_heartbeats(&ladder), self.watch_file(&mut watcher), refusals);
         self.stop.run_until_cancelled(background).await;
         let shutdown = async {
             job_tasks.join_all().await;

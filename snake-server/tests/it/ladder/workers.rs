@@ -2,16 +2,18 @@
 
 use std::{
     fs,
+    net::TcpListener,
     process::Command,
     time::{Duration, Instant},
 };
 
+use serde_json::{Value, json};
 use tempfile::TempDir;
 
 use super::{check_stored_games, file, mock};
 use crate::{
     kill_times::lifetimes,
-    program::{Folder, Running, eventually, mock_path},
+    program::{Folder, Running, TIMEOUT, eventually, in_repository, mock_path},
 };
 
 const TOP: &str = "games_per_hour = 0\ntick_ms = 60000";
@@ -227,4 +229,101 @@ fn a_worker_that_lacks_a_bots_script_does_not_get_the_bot_benched() {
     copy("ada.sh");
     succeeds(ladder);
     assert_eq!(cluster.ids().len(), 2);
+}
+
+/// The permissions that docs/reference/workers.md gives, and an account that requires sizes.
+fn strict_account(cluster: &mut Cluster, change: impl Fn(&str) -> String) {
+    let page = fs::read_to_string(in_repository("docs/reference/workers.md")).unwrap();
+    let permissions = page.split_once("```conf\n").unwrap().1.split_once("```").unwrap().0;
+    let config = format!(
+        "accounts {{ SCHOOL {{\njetstream {{ max_file: 20M, max_bytes_required: true, max_ack_pending: 100 }}\n\
+         users: [{{ user: ada, password: x\n{} }}] }} }}\nno_auth_user: ada",
+        change(permissions)
+    );
+    cluster.folder.write("nats.conf", &config);
+    let path = cluster.folder.join("nats.conf");
+    cluster.start_broker(&["-js", "-c", path.to_str().unwrap()]);
+}
+
+#[test]
+#[ignore = "needs nats-server"]
+fn the_documented_permissions_are_enough_in_an_account_that_requires_sizes() {
+    let mut cluster = Cluster::new(&[("Ada", "greedy"), ("Bob", "random")]);
+    strict_account(&mut cluster, str::to_owned);
+    let (ladder, worker) = (cluster.ladder("--games 3"), cluster.worker("ladder.toml"));
+    assert_eq!(ladder.try_after("refused", TIMEOUT), None);
+    succeeds(ladder);
+    assert_eq!(worker.try_after("refused", Duration::ZERO), None);
+    assert_eq!(cluster.ids(), [1, 2, 3]);
+}
+
+#[test]
+#[ignore = "needs nats-server"]
+fn a_subject_that_the_broker_forbids_is_named() {
+    let mut cluster = Cluster::new(&[("Ada", "greedy"), ("Bob", "random")]);
+    strict_account(&mut cluster, |permissions| permissions.replace("$JS.API", "other"));
+    let (ladder, worker) = (cluster.ladder("--games 1"), cluster.worker("ladder.toml"));
+    assert!(ladder.after("it refused: Permissions Violation").contains("$JS.API."));
+    assert!(worker.after("refused: Permissions Violation").contains("$JS.API."));
+}
+
+/// The server that leads the stream of jobs, once every stream and consumer is up to date on two others.
+fn leader_of_replicated_jobs(port: &str) -> Option<usize> {
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
+    runtime.block_on(async {
+        let client = async_nats::connect(format!("127.0.0.1:{port}")).await.ok()?;
+        let jetstream = async_nats::jetstream::new(client);
+        let list = async |subject: String| {
+            jetstream.request::<_, _, Value>(subject, &json!({})).await.ok()
+        };
+        let is_replicated = |info: &Value| {
+            let others = info["cluster"]["replicas"].as_array().into_iter().flatten();
+            others.filter(|other| other["current"] == true).count() == 2
+        };
+        let mut leader = None;
+        for stream in list("STREAM.LIST".into()).await?["streams"].as_array()? {
+            let name = stream["config"]["name"].as_str()?;
+            let consumers = list(format!("CONSUMER.LIST.{name}")).await?;
+            (is_replicated(stream) && is_replicated(&consumers["consumers"][0])).then_some(())?;
+            if name.ends_with("jobs") {
+                leader = stream["cluster"]["leader"].as_str()?.strip_prefix('n')?.parse().ok();
+            }
+        }
+        leader
+    })
+}
+
+#[test]
+#[ignore = "needs nats-server"]
+fn a_cluster_of_three_plays_on_when_the_server_that_leads_the_queue_stops() {
+    let folder = Folder::new();
+    folder.write(
+        "ladder.toml",
+        &file("games_per_hour = 7200", &[("Ada", "greedy"), ("Bob", "random")]),
+    );
+    let reserved = [(); 3].map(|()| TcpListener::bind("127.0.0.1:0").unwrap());
+    let routes = reserved.each_ref().map(|it| format!("nats://{}", it.local_addr().unwrap()));
+    let (mut servers, mut ports) = (Vec::new(), Vec::new());
+    for (index, listener) in reserved.into_iter().enumerate() {
+        let mut command = Command::new("nats-server");
+        command.args(["-js", "-a", "127.0.0.1", "-p", "-1", "-n", &format!("n{index}"), "-sd"]);
+        command.arg(folder.join(&index.to_string())).args(["--cluster_name", "test"]);
+        command.args(["--cluster", &routes[index], "--routes", &routes.join(",")]);
+        drop(listener);
+        let server = Running::start(&mut command);
+        ports.push(server.after("client connections on 127.0.0.1:"));
+        servers.push(server);
+    }
+    let urls = ports.iter().map(|port| format!("127.0.0.1:{port}")).collect::<Vec<_>>().join(",");
+    let ladder = folder.start(&format!("ladder ladder.toml --port 0 --nats {urls}"));
+    let _worker = folder.start(&format!("worker ladder.toml --nats {urls} --jobs 1"));
+    ladder.after("Ctrl-C");
+    eventually(|| (!folder.games().is_empty()).then_some(()));
+
+    servers.remove(eventually(|| leader_of_replicated_jobs(&ports[0]))).kill();
+    // More than can have been under way when it stopped.
+    let wanted = folder.games().len() + 6;
+    eventually(|| (folder.games().len() >= wanted).then_some(()));
+    ladder.kill();
+    assert!(check_stored_games(&folder).len() >= wanted);
 }
