@@ -17,17 +17,54 @@ pub struct Game {
     fallen: Vec<Coordinate>,
 }
 
+/// Checked rules and the snakes' starts, worked out once for many calls of [`Game::restart`]. For
+/// the workspace alone.
+#[derive(Debug)]
+pub struct Opening {
+    /// It has no apples.
+    pit: Pit,
+    starts: Vec<layout::Start>,
+}
+
+impl Opening {
+    /// Fails as [`Game::new`] does.
+    pub fn new(rules: Rules, snakes: usize) -> Result<Self, RulesError> {
+        rules.check(snakes)?;
+        let (pit, starts) = layout::place_snakes(rules, snakes, &mut Seed::default().rng());
+        Ok(Self { pit, starts })
+    }
+
+    /// A game with no apples yet, to be restarted.
+    pub fn game(&self) -> Game {
+        Game::from_pit(self.pit.clone(), Seed::default())
+    }
+}
+
 impl Game {
     /// Tick 0 of a game of `snakes` snakes. The same seed and headings give the same game.
     pub fn new(rules: Rules, snakes: usize, seed: Seed) -> Result<Self, RulesError> {
         rules.check(snakes)?;
         let mut rng = seed.rng();
-        let pit = layout::opening(rules, snakes, &mut rng);
+        let (pit, starts) = layout::place_snakes(rules, snakes, &mut rng);
         let mut game = Self { pit, rng, fallen: Vec::new() };
-        if rules.layout == Layout::Spread {
-            game.drop_apples(game.missing_apples());
-        }
+        game.drop_first_apples(&starts);
         Ok(game)
+    }
+
+    /// Becomes the game that [`Game::new`] gives for `seed`, but in less time.
+    #[doc(hidden)]
+    pub fn restart(&mut self, opening: &Opening, seed: Seed) {
+        self.rng = seed.rng();
+        self.fallen.clear();
+        let rules = *opening.pit.rules();
+        if rules.layout == Layout::Spread {
+            self.pit.clone_from(&opening.pit);
+            self.drop_first_apples(&opening.starts);
+        } else {
+            let (pit, starts) = layout::place_snakes(rules, opening.starts.len(), &mut self.rng);
+            self.pit = pit;
+            self.drop_first_apples(&starts);
+        }
     }
 
     /// Plays on from a position.
@@ -55,6 +92,13 @@ impl Game {
     /// The apples that fell in the last step.
     pub(crate) fn fallen(&self) -> &[Coordinate] {
         &self.fallen
+    }
+
+    fn drop_first_apples(&mut self, starts: &[layout::Start]) {
+        layout::first_apples(&mut self.pit, starts, &mut self.rng);
+        if self.pit.rules().layout == Layout::Spread {
+            self.drop_apples(self.missing_apples());
+        }
     }
 
     fn missing_apples(&self) -> usize {

@@ -44,7 +44,12 @@ pub use coordinate::Coordinate;
 pub use death::{Cause, Death};
 pub use direction::{Direction, Turn};
 pub use game::Game;
+#[doc(hidden)]
+pub use game::Opening;
 pub use outcome::{GameId, Outcome, Placing};
 pub use pit::{DrawingError, Pit, PositionError, Snake, SnakeState};
+#[doc(hidden)]
+pub use pit::{Prefetch, content};
+pub use replay::{Replay, ReplayError};
 pub use rules::{HeadOn, Layout, MAX_SNAKES, Rules, RulesError, Winner};
 pub use seed::Seed;

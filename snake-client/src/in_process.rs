@@ -57,6 +57,10 @@ impl<P: Player> InProcessPlayer<P> {
         self.answer(pit, due).applied_to(heading)
     }
 
+    pub(crate) fn player(&self) -> &P {
+        &self.player
+    }
+
     /// Tells the player how the game ended, and hands it back for another.
     pub fn finish(mut self, pit: &Pit, outcome: &Outcome) -> P {
         let view = View { pit, start: Some(&self.start), due: None, live: false };

@@ -8,7 +8,8 @@
 //! ```
 //!
 //! For more control, use a [`Client`]. To look ahead, clone the [`Pit`] and step it: it is the
-//! engine that the server runs.
+//! engine that the server runs. To unit-test a player, give it a [`TestSeat`]. To study a stored game,
+//! read it as a [`Replay`].
 #![warn(missing_docs)]
 
 mod client;
@@ -21,6 +22,7 @@ mod options;
 mod player;
 mod receiver;
 mod socket;
+mod test_seat;
 
 #[doc(hidden)]
 pub mod in_process;
@@ -32,8 +34,8 @@ pub mod program;
 pub use snake_shared as shared;
 pub use snake_shared::{
     Cause, Coordinate, Death, Direction, DrawingError, Game, GameId, HeadOn, Layout, MAX_SNAKES,
-    Outcome, Pit, Placing, PositionError, Rules, RulesError, Seed, Snake, SnakeState, Turn, Winner,
-    wire::Lobby,
+    Outcome, Pit, Placing, PositionError, Replay, ReplayError, Rules, RulesError, Seed, Snake,
+    SnakeState, Turn, Winner, wire::Lobby,
 };
 
 pub use self::{
@@ -44,4 +46,5 @@ pub use self::{
     options::Options,
     player::{Notice, Player},
     program::run,
+    test_seat::TestSeat,
 };

@@ -9,7 +9,7 @@ use rand::{
 };
 
 use super::apples::takes_apple;
-use crate::{Coordinate, Pit, coordinate::all_cells};
+use crate::{Coordinate, Direction, Pit, coordinate::all_cells};
 
 const MAX_STARTS: usize = 16;
 const FIXED_STARTS: usize = 8;
@@ -32,20 +32,20 @@ pub(super) fn heads(size: Coordinate, snakes: usize, rng: &mut impl Rng) -> Vec<
     spots.into_iter().take(snakes).map(|spot| flipped(size, spot)).collect()
 }
 
-pub(super) fn first_apples(pit: &mut Pit, heads: &[Coordinate], rng: &mut impl Rng) {
+pub(super) fn first_apples(pit: &mut Pit, starts: &[(Coordinate, Direction)], rng: &mut impl Rng) {
     let size = pit.size();
     let Some(side @ SMALL_SIDE..) = square_side(size) else {
         let open = shuffled(all_cells(size).filter(|&cell| takes_apple(pit, cell)), rng);
-        open.into_iter().take(heads.len()).for_each(|cell| _ = pit.place_apple(cell));
+        open.into_iter().take(starts.len()).for_each(|cell| _ = pit.place_apple(cell));
         return;
     };
     let centre = flipped(size, centre(size));
     pit.place_apple(centre);
-    if heads.len() > 4 && side < MEDIUM_SIDE {
+    if starts.len() > 4 && side < MEDIUM_SIDE {
         return;
     }
     let on_edge = |position: i32| position == 0 || position == side - 1;
-    for head in heads {
+    for (head, _) in starts {
         let outward = ((head.x - centre.x).signum(), (head.y - centre.y).signum());
         let choices: Vec<_> = [(-1, -1), (-1, 1), (1, -1), (1, 1)]
             .into_iter()

@@ -38,8 +38,12 @@ fn capacity(rules: &Rules) -> usize {
     fit.min(MAX_SNAKES)
 }
 
-/// Tick 0, for rules that have been checked for this many snakes.
-pub(crate) fn opening(rules: Rules, snakes: usize, rng: &mut impl Rng) -> Pit {
+/// A snake's first cell and direction.
+pub(crate) type Start = (Coordinate, Direction);
+
+/// Tick 0 with no apples, for rules that have been checked for this many snakes. The `spread`
+/// layout takes nothing from `rng`.
+pub(crate) fn place_snakes(rules: Rules, snakes: usize, rng: &mut impl Rng) -> (Pit, Vec<Start>) {
     let size = Coordinate::new(rules.width as i32, rules.height as i32);
     let heads = match rules.layout {
         Layout::Spread => spread::heads(size, snakes),
@@ -47,14 +51,17 @@ pub(crate) fn opening(rules: Rules, snakes: usize, rng: &mut impl Rng) -> Pit {
     };
     let starts: Vec<_> =
         heads.iter().map(|&head| (head, most_open_direction(size, head, &heads))).collect();
-    let mut pit =
-        Pit::opening(rules, &starts, &[]).expect("layouts give distinct cells on the board");
-    match rules.layout {
-        _ if rules.apples == 0 => {}
-        Layout::Spread => spread::first_apples(&mut pit, &starts, rng),
-        Layout::Battlesnake => battlesnake::first_apples(&mut pit, &heads, rng),
+    let pit = Pit::opening(rules, &starts, &[]).expect("layouts give distinct cells on the board");
+    (pit, starts)
+}
+
+/// Places the apples that belong to the starts.
+pub(crate) fn first_apples(pit: &mut Pit, starts: &[Start], rng: &mut impl Rng) {
+    match pit.rules().layout {
+        _ if pit.rules().apples == 0 => {}
+        Layout::Spread => spread::first_apples(pit, starts, rng),
+        Layout::Battlesnake => battlesnake::first_apples(pit, starts, rng),
     }
-    pit
 }
 
 /// The direction with the longest run before a wall, or before meeting a rival half way. Ties go

@@ -11,14 +11,24 @@ impl Pit {
 
     /// The last tick that the game can now reach.
     pub fn ends_at(&self) -> u32 {
+        self.decided_at().min(self.rules.max_ticks).max(self.tick)
+    }
+
+    /// Whether the game has ended only because it has reached `max_ticks`.
+    #[doc(hidden)]
+    pub fn is_out_of_ticks(&self) -> bool {
+        self.tick >= self.rules.max_ticks && self.decided_at() > self.tick
+    }
+
+    /// The tick at which the game would end if there were no `max_ticks`, or else `u32::MAX`.
+    fn decided_at(&self) -> u32 {
         let mut living = self.snakes.iter().filter(|snake| snake.is_alive());
-        let limit = match (living.next(), living.next()) {
+        match (living.next(), living.next()) {
             (None, _) => self.tick,
             _ if self.covered() == self.area() => self.tick,
             (Some(survivor), None) if self.snakes.len() > 1 => self.last_stand_ends_at(survivor),
-            _ => self.rules.max_ticks,
-        };
-        limit.min(self.rules.max_ticks).max(self.tick)
+            _ => u32::MAX,
+        }
     }
 
     /// The rank of snake `id` if the game ended now. 1 is first, and equals share a rank.
@@ -44,7 +54,7 @@ impl Pit {
         let last_death = self.snakes.iter().filter_map(|snake| Some(snake.death?.tick)).max();
         match (last_death, self.rules.last_stand) {
             (Some(tick), allowance @ 1..) => tick.saturating_add(allowance),
-            _ => self.rules.max_ticks,
+            _ => u32::MAX,
         }
     }
 }

@@ -16,6 +16,9 @@ pub struct Pit {
     pub(super) grid: Vec<Cell>,
     /// What a move in each direction adds to an index into the grid, wrapping.
     pub(super) strides: [u32; 4],
+    /// 2³² divided by a row's length, rounded up. Multiplying by it is quicker than dividing, and
+    /// exact for every index of the largest grid.
+    pub(super) row_reciprocal: u32,
     pub(super) snakes: Vec<SnakeRecord>,
     /// Sorted, so that equal positions list them alike.
     pub(super) apples: Vec<Coordinate>,
@@ -90,6 +93,27 @@ impl Pit {
         empty
     }
 
+    /// The [`content`](super::content) of `cell` for snake `id`.
+    #[doc(hidden)]
+    #[inline]
+    pub fn content(&self, cell: Coordinate, id: usize) -> u8 {
+        self.at(cell).content(id - 1)
+    }
+
+    /// The content of `N` cells of a row, eastwards from `first`. That of a cell which is off the
+    /// board is meaningless. Returns `None` if they lie so far off that the grid does not hold them.
+    #[doc(hidden)]
+    #[inline]
+    pub fn contents<const N: usize>(&self, first: Coordinate, id: usize) -> Option<[u8; N]> {
+        let start = (first.y + 1) as isize * (self.rules.width + 2) as isize + first.x as isize + 1;
+        let cells: &[Cell; N] = self.grid.get(start as usize..)?.first_chunk()?;
+        let mut contents = [0; N];
+        for (content, cell) in contents.iter_mut().zip(cells) {
+            *content = cell.content(id - 1);
+        }
+        Some(contents)
+    }
+
     #[inline]
     pub(crate) fn is_empty(&self, cell: Coordinate) -> bool {
         self.at(cell) == Cell::EMPTY
@@ -118,7 +142,8 @@ impl Pit {
     #[inline]
     pub(super) fn coordinate(&self, grid_index: u32) -> Coordinate {
         let row = self.rules.width + 2;
-        Coordinate::new((grid_index % row) as i32 - 1, (grid_index / row) as i32 - 1)
+        let y = ((u64::from(grid_index) * u64::from(self.row_reciprocal)) >> 32) as u32;
+        Coordinate::new((grid_index - y * row) as i32 - 1, y as i32 - 1)
     }
 
     #[inline]
@@ -142,6 +167,7 @@ impl Clone for Pit {
         self.rules = source.rules;
         self.tick = source.tick;
         self.strides = source.strides;
+        self.row_reciprocal = source.row_reciprocal;
         self.grid.clone_from(&source.grid);
         self.snakes.clone_from(&source.snakes);
         self.apples.clone_from(&source.apples);
@@ -151,5 +177,19 @@ impl Clone for Pit {
 impl fmt::Debug for Pit {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "tick {}\n{self}", self.tick)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::coordinate::all_cells;
+
+    #[test]
+    fn every_cell_of_every_width_is_found_from_its_index() {
+        for width in 5..=256 {
+            let pit = Pit::empty(Rules { width, height: 256, ..Rules::default() }, 0);
+            assert!(all_cells(pit.size()).all(|cell| pit.coordinate(pit.grid_index(cell)) == cell));
+        }
     }
 }

@@ -84,14 +84,15 @@ impl Pit {
         Self::empty(Rules::default(), 0)
     }
 
-    fn empty(rules: Rules, tick: u32) -> Self {
+    pub(super) fn empty(rules: Rules, tick: u32) -> Self {
         let row = rules.width + 2;
         let mut grid = vec![Cell::WALL; (row * (rules.height + 2)) as usize];
         for cells in grid.chunks_mut(row as usize).skip(1).take(rules.height as usize) {
             cells[1..=rules.width as usize].fill(Cell::EMPTY);
         }
         let strides = [row.wrapping_neg(), 1, row, u32::MAX];
-        Self { rules, tick, grid, strides, snakes: Vec::new(), apples: Vec::new() }
+        let row_reciprocal = u32::MAX / row + 1;
+        Self { rules, tick, grid, strides, row_reciprocal, snakes: Vec::new(), apples: Vec::new() }
     }
 
     fn place_snake(&mut self, index: usize, snake: &SnakeState) -> Result<SnakeRecord, String> {

@@ -11,6 +11,16 @@ use super::{
 use crate::{Outcome, wire::Start};
 
 /// A stored game. Cloning it is cheap.
+///
+/// ```no_run
+/// # use snake_shared::Replay;
+/// let replay = Replay::read(std::fs::File::open("games/1.replay")?)?;
+/// for tick in replay.ticks() {
+///     let (pit, directions) = tick?;
+///     println!("{pit}snake 1 went {}", directions[0]);
+/// }
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Replay {
     pub(super) header: Arc<Header>,
@@ -49,6 +59,7 @@ impl Replay {
     }
 
     /// The `start` message that a spectator got.
+    #[doc(hidden)]
     pub fn start(&self) -> Start {
         let Header { pace, tick_ms, opening, outcome } = &*self.header;
         let names: Vec<_> = outcome.results.iter().map(|placing| placing.name.clone()).collect();

@@ -1,6 +1,7 @@
 //! The `.replay` format: a game's settings, start, moves and apples. See docs/reference/replays.md.
 //!
-//! For the workspace alone: the bytes are promised, and these Rust items are not.
+//! The bytes are promised, and so are the two items that the crate's root exports. The rest is for
+//! the workspace alone.
 
 mod bits;
 mod error;

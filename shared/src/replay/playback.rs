@@ -1,7 +1,7 @@
 //! Plays a replay tick by tick, and verifies its result.
 
 use super::{Replay, ReplayError, bits::BitReader, header::read_apples};
-use crate::{Direction, MAX_SNAKES, Pit};
+use crate::{Direction, MAX_SNAKES, Pit, Snake};
 
 /// A replay being played. A clone saves the current tick to return to.
 #[derive(Clone, Debug)]
@@ -48,8 +48,31 @@ impl Playback {
 
 impl Replay {
     /// The game, at tick 0.
+    #[doc(hidden)]
     pub fn play(&self) -> Playback {
         Playback::new(self.clone())
+    }
+
+    /// Each position from tick 0, with the directions that were taken from it as [`Pit::step`] takes
+    /// them. Nothing follows an error. No move is made from the last position, so that comes from
+    /// [`verify`](Self::verify).
+    pub fn ticks(
+        &self,
+    ) -> impl Iterator<Item = Result<(Pit, Vec<Direction>), ReplayError>> + use<> {
+        let mut next = Some(self.play());
+        std::iter::from_fn(move || {
+            let mut playback = next.take()?;
+            let pit = playback.pit.clone();
+            match playback.advance() {
+                Ok(true) => {
+                    let directions = playback.pit.snakes().map(Snake::heading).collect();
+                    next = Some(playback);
+                    Some(Ok((pit, directions)))
+                }
+                Ok(false) => None,
+                Err(error) => Some(Err(error)),
+            }
+        })
     }
 
     /// Plays the whole game and compares its result with the recorded one. Returns the last position.

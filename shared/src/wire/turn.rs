@@ -53,7 +53,7 @@ impl Steer {
         }
     }
 
-    pub(super) fn named(name: &str) -> Result<Self, BadMessage> {
+    pub fn named(name: &str) -> Result<Self, BadMessage> {
         let found = Self::ALL.iter().find(|(_, known)| *known == name);
         found.map(|&(steer, _)| steer).ok_or_else(|| {
             BadMessage(format!(

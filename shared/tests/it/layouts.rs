@@ -80,3 +80,22 @@ fn too_many_snakes_is_an_error_that_says_how_many_fit() {
     assert!(Game::new(small, 5, Seed(1)).is_ok() && Game::new(small, 6, Seed(1)).is_err());
     assert!(Game::new(Rules::default(), 64, Seed(1)).is_ok());
 }
+
+#[test]
+fn a_restarted_game_is_the_new_game_of_that_seed() {
+    for seed in 0..200 {
+        let mut games = crate::random_games::RandomGames::new(seed);
+        let mut restarted = games.game();
+        let rules = *restarted.pit().rules();
+        let snakes = restarted.pit().snakes().len();
+        restarted.step(&games.directions(restarted.pit()));
+        restarted.restart(&snake_shared::Opening::new(rules, snakes).unwrap(), Seed(seed));
+        let mut new = Game::new(rules, snakes, Seed(seed)).unwrap();
+        for _ in 0..20 {
+            assert_eq!(restarted.pit(), new.pit(), "seed {seed}");
+            let directions = games.directions(new.pit());
+            restarted.step(&directions);
+            new.step(&directions);
+        }
+    }
+}

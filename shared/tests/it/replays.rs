@@ -115,3 +115,19 @@ fn version_1_still_opens() {
     let results = replay.outcome().results.iter().map(|r| (r.name.as_str(), r.rank, r.score));
     assert_eq!((pit.tick(), Vec::from_iter(results)), (96, vec![("Ada", 1, 14), ("greedy", 2, 8)]));
 }
+
+#[test]
+fn each_tick_has_the_directions_that_lead_to_the_next_position() {
+    for seed in 0..50 {
+        let Recording { positions, outcome, recorder } = record_random_game(seed);
+        let replay = Replay::from_bytes(&recorder.finish(Pace::Lockstep, 0, &outcome)).unwrap();
+        let ticks: Vec<_> = replay.ticks().map(Result::unwrap).collect();
+        assert_eq!(ticks.len() + 1, positions.len(), "seed {seed}");
+        let snakes = |pit: &Pit| pit.snakes().map(|snake| snake.state()).collect::<Vec<_>>();
+        for ((mut pit, directions), pair) in ticks.into_iter().zip(positions.windows(2)) {
+            assert_eq!(pit, pair[0], "seed {seed}");
+            pit.step(&directions);
+            assert_eq!(snakes(&pit), snakes(&pair[1]), "seed {seed}");
+        }
+    }
+}

@@ -1,2 +1,3 @@
 mod command_line;
 mod release;
+mod test_seat;
