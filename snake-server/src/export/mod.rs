@@ -5,6 +5,7 @@ mod error;
 mod games;
 mod grades;
 mod ladder;
+mod replays;
 mod row_writer;
 
 use std::io::Write;
@@ -13,6 +14,7 @@ pub use self::{
     course::{CourseResults, token_issues},
     error::ExportError,
     grades::grades,
+    replays::replays,
     row_writer::{Format, RowWriter},
 };
 use self::{error::Result, row_writer::format_utc};
@@ -35,6 +37,8 @@ pub enum Subject {
     HeadToHead,
     /// Each entrant's name and token, for the host to send out
     Tokens,
+    /// Every stored game's .replay file, into DIR
+    Replays,
 }
 
 #[derive(Clone)]
@@ -49,14 +53,14 @@ pub struct ExportRequest {
     pub key: Option<TokenKey>,
 }
 
+/// Writes any subject that has rows. [`replays`] writes the one that has files.
 pub fn export(
     db: Reader<'_>,
     request: &ExportRequest,
     writer: &mut RowWriter<impl Write>,
 ) -> Result<()> {
     if request.subject == Subject::Games {
-        let contest = request.contest.as_ref().map(|_| find_contest(db, request)).transpose()?;
-        return games::games(db, contest.map_or(Scope::All, |it| Scope::Contest(it.id)), writer);
+        return games::games(db, scope(db, request)?, writer);
     }
     if let Some(key) = &request.key {
         let all = db.contests()?;
@@ -107,6 +111,12 @@ pub fn export(
         Subject::HeadToHead => ladder::head_to_head(&state, writer),
         _ => ladder::standings(&state, writer),
     }
+}
+
+/// The games of the contest that is named, or else all games.
+pub fn scope(db: Reader<'_>, request: &ExportRequest) -> Result<Scope> {
+    let contest = request.contest.as_ref().map(|_| find_contest(db, request)).transpose()?;
+    Ok(contest.map_or(Scope::All, |it| Scope::Contest(it.id)))
 }
 
 /// The contest that is named, or else the only one.

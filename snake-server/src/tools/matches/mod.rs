@@ -9,6 +9,7 @@ mod run;
 mod schedule;
 
 pub use self::{
+    output_files::replay_path,
     plan::{MatchPlan, default_jobs},
     report::MatchReport,
     run::play,

@@ -111,3 +111,29 @@ fn output_gets_the_same_bytes_and_never_replaces_the_database_or_a_file_with_a_f
         assert_eq!(folder.join("sheet.csv").metadata().unwrap().permissions().mode() & 0o077, 0);
     }
 }
+
+#[test]
+fn a_contests_replays_are_exported_and_no_other_file_is_replaced() {
+    let folder = played(2);
+    folder.write("other.toml", &file("", BOTS).replace("'Test'", "'Other'"));
+    folder.text("ladder other.toml --port 0 --games 1");
+    let files = |name| std::fs::read_dir(folder.join(name)).unwrap().count();
+    folder.text("export replays out/other --contest Other");
+    assert_eq!(files("out/other"), 1);
+    for _ in 0..2 {
+        folder.text("export replays all");
+    }
+    assert_eq!(files("all"), 3);
+    let games = folder.games();
+    for game in &games {
+        let bytes = std::fs::read(folder.join(&format!("all/{}.replay", game["game"]))).unwrap();
+        let replay = snake_shared::Replay::from_bytes(&bytes).unwrap();
+        assert_eq!(game["ticks"], replay.verify().unwrap().tick());
+    }
+    let first = format!("all/{}.replay", games[0]["game"]);
+    folder.write(&first, "mine");
+    assert!(folder.failure("export replays all", 1).contains("a different file has that name"));
+    assert_eq!(folder.read(&first), "mine");
+    assert!(folder.failure("export replays", 2).contains("<DIR>"));
+    assert!(folder.failure("export games all", 2).contains("only replays"));
+}
