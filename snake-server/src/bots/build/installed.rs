@@ -34,11 +34,28 @@ pub(super) fn system_paths() -> Vec<PathBuf> {
     ["/", "/usr", "/usr/local"].into_iter().flat_map(under).chain(others.map(Into::into)).collect()
 }
 
+/// Prints the version with the packages that bots most often import, and then where Python lives.
+const DESCRIBE_PYTHON: &str = r"
+import sys, importlib.util
+found = ' and '.join(filter(importlib.util.find_spec, ['numpy', 'snakefest']))
+version = sys.version.split()[0] + (found and ', with ' + found)
+print(version, sys.executable, sys.prefix, sys.base_prefix, *sys.path, sep='\n')";
+
+/// The interpreter of the virtual environment into which pip installed this program, if it did.
+/// That one has the package `snakefest`, whether or not the environment has been activated.
+fn own_virtual_environment() -> Option<PathBuf> {
+    let program = env::current_exe().ok()?;
+    let python = program.with_file_name(format!("python{}", env::consts::EXE_SUFFIX));
+    (program.parent()?.with_file_name("pyvenv.cfg").is_file() && python.is_file()).then_some(python)
+}
+
 /// `python3` may be a script that starts the real one, so the interpreter is asked where it lives.
 fn python(_: u32) -> Result<Tools, String> {
-    let script = "import sys; print(sys.version.split()[0], sys.executable, sys.prefix, sys.base_prefix, *sys.path, sep='\\n')";
-    let ask = |name| output_of(name, &["-I", "-c", script]);
-    let answer = ask("python3").or_else(|error| ask("python").map_err(|_| error))?;
+    let ask = |name: &str| output_of(name, &["-I", "-c", DESCRIBE_PYTHON]);
+    let answer = match own_virtual_environment() {
+        Some(python) => ask(&python.to_string_lossy())?,
+        None => ask("python3").or_else(|error| ask("python").map_err(|_| error))?,
+    };
     let [version, program, prefix, base, modules @ ..] = &answer.lines().collect::<Vec<_>>()[..]
     else {
         return Err(format!("python3 gave an unexpected answer: {answer:?}"));
