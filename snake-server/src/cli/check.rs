@@ -71,7 +71,7 @@ impl Conditions {
 
     /// A file that is valid as both a fest's and a ladder's gives the same conditions as either.
     fn of_contest(path: &Path) -> Result<Self, FileError> {
-        match (FestFile::load(path), LadderFile::load(path)) {
+        match (FestFile::load_unstored(path), LadderFile::load_unstored(path)) {
             (_, Ok(LadderFile { rules, seats, tick_ms, tests, .. })) => {
                 Ok(Self { rules, seats, tick_ms, tests })
             }

@@ -61,7 +61,8 @@ mod with_nats {
     }
 
     pub async fn run(flags: Flags) -> Result<ExitCode, CliError> {
-        let watcher = FileWatcher::without_tests(&flags.file, LadderFile::load(&flags.file)?);
+        let watcher =
+            FileWatcher::without_tests(&flags.file, LadderFile::load_unstored(&flags.file)?);
         crate::cli::contest_file::report_roster(&watcher.file().roster_reading);
         if let Some(config) = &watcher.file().submissions {
             let builder =

@@ -118,6 +118,12 @@ impl FestFile {
         Self::load_stored(path, |_| false)
     }
 
+    /// For a command with no database. A roster that can be read only as release 0.1.0 read it may
+    /// belong to a contest which that release stored.
+    pub fn load_unstored(path: &Path) -> Result<Self, FileError> {
+        Self::load(path).or_else(|error| Self::load_stored(path, |_| true).map_err(|_| error))
+    }
+
     /// `is_plain` is given the contest's name, and decides [`RosterReading::is_plain`].
     pub fn load_stored(
         path: &Path,

@@ -40,7 +40,11 @@ pub struct Columns {
     pub is_export: bool,
     /// Whether the teams' heading is only a usual one, which may also mean a whole class.
     pub is_team_guessed: bool,
+    /// Whether, beside members, the name is that of a student who filled in a form, and not the team's.
+    pub names_the_sender: bool,
     known: Vec<Option<Heading>>,
+    /// The [`words`] of each heading.
+    words: Vec<String>,
 }
 
 impl Columns {
@@ -92,15 +96,22 @@ impl Columns {
             names.extend(all(Kind::Login).into_iter().take(MAX_LOGINS).map(|index| vec![index]));
         }
         let is_plain = |index: usize| known[index].is_some_and(Heading::is_plain);
-        let is_team_enough = team.is_some() && matches!(headings, Headings::Usual(_));
+        let is_team_guessed = team.is_some_and(|it| !is_plain(it)) && chosen(Kind::Team).is_none();
+        // Beside a school's "Group", an unknown column may well hold the students' names.
+        let is_team_sure = !is_team_guessed || record.cells.len() == 1;
+        let is_team_enough =
+            team.is_some() && is_team_sure && matches!(headings, Headings::Usual(_));
         if names.is_empty() && members.is_empty() && !is_team_enough {
             return None;
         }
+        let words: Vec<_> = record.cells.iter().map(|cell| words(cell)).collect();
+        let is_export = names.iter().flatten().any(|&index| !is_plain(index));
         Some(Self {
             line: record.line,
             headings: record.cells.iter().map(|cell| cell.as_str().into()).collect(),
-            is_export: names.iter().flatten().any(|&index| !is_plain(index)),
-            is_team_guessed: team.is_some_and(|it| !is_plain(it)) && chosen(Kind::Team).is_none(),
+            is_export,
+            names_the_sender: is_export || members.iter().any(|&it| words[it].contains("mate")),
+            is_team_guessed,
             is_attendance: best(Kind::Attendance).is_some(),
             division: best(Kind::Division),
             bot: best(Kind::Bot),
@@ -110,6 +121,7 @@ impl Columns {
             team,
             members,
             known,
+            words,
         })
     }
 
@@ -122,10 +134,20 @@ impl Columns {
     pub fn is_repeated_by(&self, record: &Record) -> bool {
         let is_same = |(index, cell): (usize, &String)| match self.known[index] {
             Some(heading) if heading.is_plain() => Heading::plain(cell) == Some(heading),
-            Some(_) => words(cell) == words(&self.headings[index]),
+            Some(_) => words(cell) == self.words[index],
             None => Heading::plain(cell).is_none(),
         };
         record.cells.len() == self.known.len() && record.cells.iter().enumerate().all(is_same)
+    }
+
+    /// Whether `record` repeats this header's heading for names, in the same column.
+    pub fn has_name_heading_in(&self, record: &Record) -> bool {
+        let index = self.names.iter().flatten().next();
+        index.is_some_and(|&index| words(record.cell(index)) == self.words[index])
+    }
+
+    pub fn is_name(&self, index: usize) -> bool {
+        self.known[index].is_some_and(|heading| heading.kind == Kind::Name)
     }
 
     /// Whether the grade sheet repeats this column. It has its own `name` and `team`.

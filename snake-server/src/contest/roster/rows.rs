@@ -78,12 +78,15 @@ impl RowReader<'_> {
             }
             // A meeting's report has several tables, each with a title and a header.
             if first.is_attendance {
-                if let Some(header) = self.header_in(&record) {
+                if let Some(header) = self.header_in(&record, first) {
+                    self.leave_out("Left out, as another table's header", &record);
                     later_header = Some(header);
                     continue;
                 }
                 let is_alone = record.cells.iter().filter(|cell| !cell.is_empty()).count() == 1;
-                if is_alone && records.peek().is_some_and(|it| self.header_in(&it.1).is_some()) {
+                if is_alone
+                    && records.peek().is_some_and(|it| self.header_in(&it.1, first).is_some())
+                {
                     self.leave_out("Left out, as a title", &record);
                     continue;
                 }
@@ -107,8 +110,11 @@ impl RowReader<'_> {
         rows
     }
 
-    fn header_in(&self, record: &Record) -> Option<Columns> {
-        Columns::find(record, self.headings).filter(|it| it.real_names > 0 && it.headings.len() > 1)
+    /// A row is not a header just because a cell, such as a role, reads "Student" or "Participant".
+    fn header_in(&self, record: &Record, first: &Columns) -> Option<Columns> {
+        let found = Columns::find(record, self.headings)?;
+        let is_like_first = found.is_attendance || first.has_name_heading_in(record);
+        (is_like_first && found.real_names > 0 && found.headings.len() > 1).then_some(found)
     }
 
     pub fn leave_out(&mut self, remark: &str, record: &Record) {
@@ -129,8 +135,11 @@ impl RowReader<'_> {
         let division = normalize_spaces(cell(columns.division));
         let bot = cell(columns.bot);
         let listed = columns.members.iter().take_while(|&&index| index < record.cells.len());
-        let members: Vec<_> = listed.flat_map(|&index| split_members(record.cell(index))).collect();
-        let mut names = columns.names.iter().map(|indices| join(record, indices)).enumerate();
+        let has_one_column = columns.members.len() == 1;
+        let members = listed.flat_map(|&index| split_members(record.cell(index), has_one_column));
+        let members: Vec<_> = members.collect();
+        let mut names =
+            columns.names.iter().map(|indices| join(record, indices, columns)).enumerate();
         let (source, mut name) = names.find(|(_, name)| !name.is_empty()).unwrap_or_default();
 
         if name.is_empty() && team.is_empty() && members.is_empty() {
@@ -161,6 +170,7 @@ impl RowReader<'_> {
         }
         if team.is_empty() && !members.is_empty() {
             team = match columns.team {
+                None if !name.is_empty() && columns.names_the_sender => name.clone(),
                 None if !name.is_empty() => std::mem::take(&mut name),
                 _ => members.join(", "),
             };
@@ -184,23 +194,26 @@ impl RowReader<'_> {
     }
 }
 
-/// Joins the parts of a name. A part that is a whole name already, as in "Ada" and "Ada Lee", stands alone.
-fn join(record: &Record, indices: &[usize]) -> String {
+/// Joins the parts of a name. A column headed "name" may hold a whole name already, as in "Ada"
+/// and "Ada Lee", and then stands alone.
+fn join(record: &Record, indices: &[usize], columns: &Columns) -> String {
     let parts: Vec<_> = indices.iter().map(|&index| normalize_spaces(record.cell(index))).collect();
     let is_whole = |whole: &str, part: &str| {
         let padded = |text: &str| format!(" {} ", text.replace(',', " "));
         whole.len() > part.len() && padded(whole).contains(&padded(part))
     };
     match &parts[..] {
-        [one, other] if is_whole(one, other) => one.clone(),
-        [one, other] if is_whole(other, one) => other.clone(),
+        [one, other] if columns.is_name(indices[0]) && is_whole(one, other) => one.clone(),
+        [one, other] if columns.is_name(indices[1]) && is_whole(other, one) => other.clone(),
         _ => normalize_spaces(&parts.join(" ")),
     }
 }
 
-/// Commas separate the names only if nothing else does, since a name may be "Lee, Cy".
-fn split_members(cell: &str) -> Vec<String> {
-    let separators: &[char] = if cell.contains([';', '\n']) { &[';', '\n'] } else { &[','] };
+/// Commas separate the names only if nothing else does, since a name may be "Lee, Cy". Several
+/// columns of members separate them too.
+fn split_members(cell: &str, is_only_column: bool) -> Vec<String> {
+    let has_commas = is_only_column && !cell.contains([';', '\n']);
+    let separators: &[char] = if has_commas { &[','] } else { &[';', '\n'] };
     let names =
         cell.split(separators).flat_map(|it| it.split(" and ")).flat_map(|it| it.split(" & "));
     names.map(normalize_spaces).filter(|name| !name.is_empty()).collect()

@@ -172,6 +172,17 @@ fn a_contest_of_the_first_release_is_read_as_it_was_until_the_host_names_columns
 }
 
 #[test]
+fn with_no_database_a_roster_that_only_the_first_release_could_read_is_read_its_way() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("ladder.toml");
+    fs::write(&path, "name = 'L'\nroster = 'class.csv'").unwrap();
+    let roster = "name,bot,Group\nAda,greedy,1\nBo,random,1\nCy,greedy,2";
+    fs::write(folder.path().join("class.csv"), roster).unwrap();
+    assert!(LadderFile::load(&path).is_err());
+    assert_eq!(LadderFile::load_unstored(&path).unwrap().entrants.len(), 3);
+}
+
+#[test]
 fn every_row_that_is_left_out_is_given_however_many_there_are() {
     let text = format!("name,note\nAda,\nBo,\n{}", ",x\n".repeat(1000));
     assert_reads(usual(text), &["Ada", "Bo"], &[r#"line 23 ("x"), lines 24 to 1003"#]);
@@ -188,4 +199,37 @@ fn large_teams_are_read_and_errors_are_counted_past_those_that_are_kept() {
     assert_eq!(entrants.iter().map(|it| it.members.len()).collect::<Vec<_>>(), [2000, 2000]);
     let error = usual(format!("name\n{}", "a\n".repeat(3001))).unwrap_err();
     assert!(error.contains("\nand 2980 more\nnote: "), "{error}");
+}
+
+#[test]
+fn a_role_that_reads_like_a_heading_does_not_start_another_table() {
+    let text =
+        "Name,Role,First join\nAda Voss,Attendee,1\nBo Lindqvist,Participant,1\nZoë Park,Student,1";
+    assert_reads(usual(text), &PEOPLE, &[]);
+    let text = format!("{text}\n4. Engagement\nName,Type\nAda Voss,Raised hand");
+    assert_reads(usual(text), &PEOPLE, &[r#"header: line 6 ("Name")"#]);
+}
+
+#[test]
+fn no_student_is_lost_or_split_among_a_teams_members() {
+    let students = |text| {
+        let students = usual(text).unwrap().entrants.into_iter().flat_map(|it| it.students);
+        students.map(|it| it.name).collect::<Vec<_>>()
+    };
+    assert_eq!(students("Your name,Teammates\nAda Voss,Bo Lindqvist\nZoë Park,"), PEOPLE);
+    assert_eq!(students("name,Members\nAsps,Ada Voss; Bo Lindqvist\nKraits,Zoë Park"), PEOPLE);
+    let sorted =
+        "Team,Member 1,Member 2\nAsps,\"Voss, Ada\",\"Lindqvist, Bo\"\nKraits,\"Park, Zoë\",";
+    assert_eq!(students(sorted), SORTED);
+}
+
+#[test]
+fn a_first_name_that_is_part_of_the_last_name_is_kept() {
+    let text = "First name,Last name\nAhmed,Mohamed Ahmed\nMohamed,Ahmed";
+    assert_reads(usual(text), &["Ahmed Mohamed Ahmed", "Mohamed Ahmed"], &[]);
+}
+
+#[test]
+fn groups_beside_an_unknown_heading_for_names_are_refused() {
+    assert!(usual("Schüler,Gruppe\nAda,1\nBo,2").unwrap_err().contains("roster_columns"));
 }
