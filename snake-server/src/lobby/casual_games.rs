@@ -44,8 +44,8 @@ pub(super) struct CasualGames {
     auth: ContestAuth,
     tasks: TaskGroup,
     waiting: Mutex<WaitingRoom>,
-    /// Notified when someone joins a queue, which may bring the next start forward.
-    joined: Notify,
+    /// Notified when a queue changes, which may bring the next start forward.
+    queue_changed: Notify,
     game_permits: Arc<Semaphore>,
     exhibition_permit: Arc<Semaphore>,
     games_started: AtomicU64,
@@ -76,7 +76,7 @@ impl CasualGames {
             auth,
             tasks,
             waiting,
-            joined: Notify::new(),
+            queue_changed: Notify::new(),
             game_permits: Arc::new(Semaphore::new(max_games)),
             exhibition_permit: Arc::new(Semaphore::new(1)),
             games_started: 0.into(),
@@ -103,15 +103,18 @@ impl CasualGames {
             )));
         }
         let waiting = &mut *self.waiting.lock();
-        match waiting.join(session, Choice { pit, level: ready.level, friends: ready.friends })? {
-            Some(group) => self.start_group(waiting, group),
-            None => self.joined.notify_one(),
+        let choice = Choice { pit, level: ready.level, friends: ready.friends };
+        if let Some(group) = waiting.join(session, choice)? {
+            self.start_group(waiting, group);
         }
+        self.queue_changed.notify_one();
         Ok(())
     }
 
     pub fn leave_queue(&self, session: &Arc<Session>) {
-        self.waiting.lock().leave(session);
+        if self.waiting.lock().leave(session) {
+            self.queue_changed.notify_one();
+        }
     }
 
     /// Starts the friends' pit in which `session` waits.
@@ -164,8 +167,10 @@ impl CasualGames {
                 waiting.next_start()
             };
             match next_start {
-                Some(at) => _ = tokio::time::timeout_at(at.into(), self.joined.notified()).await,
-                None => self.joined.notified().await,
+                Some(at) => {
+                    _ = tokio::time::timeout_at(at.into(), self.queue_changed.notified()).await
+                }
+                None => self.queue_changed.notified().await,
             }
         }
     }
@@ -252,6 +257,7 @@ impl CasualGames {
                 // A game that one player starts alone is a warm-up.
                 let counted = result.as_ref().ok().filter(|_| players.len() > 1);
                 games.waiting.lock().friends_game_ended(&pit, counted.map(|game| &game.outcome));
+                games.queue_changed.notify_one();
             }
             match result {
                 Ok(_) | Err(PlayError::Aborted(_)) => {}

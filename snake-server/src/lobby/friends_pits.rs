@@ -1,4 +1,4 @@
-//! The pits that wait until a player starts them, and their tallies. It is told the time.
+//! What is remembered of friends' pits from game to game. It is told the time.
 
 use std::{
     cmp::Reverse,
@@ -23,8 +23,6 @@ pub(super) struct FriendsPits(HashMap<String, FriendsPit>);
 pub(super) struct FriendsPit {
     /// What its lobby shows.
     pub shown: Friends,
-    /// It has been started. `shown.playing` follows a moment later, once the game has a number.
-    pub is_busy: bool,
     last_used: Instant,
 }
 
@@ -37,22 +35,22 @@ impl FriendsPits {
         self.0.get_mut(name)
     }
 
-    /// Makes `name` a friends' pit, unless it is one. `has_queue` says whether anyone waits in a pit.
-    pub fn open(&mut self, name: &str, now: Instant, has_queue: impl Fn(&str) -> bool) {
+    /// Starts to remember `name`, unless it is known. `is_in_use` says whether friends wait or play in a pit.
+    pub fn open(&mut self, name: &str, now: Instant, is_in_use: impl Fn(&str) -> bool) {
         if self.0.len() >= MAX_PITS && !self.0.contains_key(name) {
-            let unused = self.0.iter().filter(|(name, pit)| !pit.is_busy && !has_queue(name));
+            let unused = self.0.iter().filter(|(name, _)| !is_in_use(name));
             if let Some((oldest, _)) = unused.min_by_key(|(_, pit)| pit.last_used) {
                 self.0.remove(&oldest.clone());
             }
         }
-        let new = FriendsPit { shown: Friends::default(), is_busy: false, last_used: now };
+        let new = FriendsPit { shown: Friends::default(), last_used: now };
         self.0.entry(name.into()).or_insert(new).last_used = now;
     }
 
     /// Notes which pits are in use, and forgets those that have not been for too long.
-    pub fn sweep(&mut self, now: Instant, has_queue: impl Fn(&str) -> bool) {
+    pub fn sweep(&mut self, now: Instant, is_in_use: impl Fn(&str) -> bool) {
         self.0.retain(|name, pit| {
-            if pit.is_busy || has_queue(name) {
+            if is_in_use(name) {
                 pit.last_used = now;
             }
             now - pit.last_used <= KEPT_FOR
@@ -61,9 +59,8 @@ impl FriendsPits {
 }
 
 impl FriendsPit {
-    /// Frees the pit for its next game. `counted` is the outcome, if it belongs in the tally.
+    /// `counted` is the outcome, if it belongs in the tally.
     pub fn end_game(&mut self, counted: Option<&Outcome>) {
-        self.is_busy = false;
         self.shown.playing = None;
         let Some(Outcome { results, .. }) = counted else { return };
         let has_one_winner = results.iter().filter(|placing| placing.rank == 1).count() == 1;

@@ -41,6 +41,14 @@ impl<T> Queues<T> {
         }
     }
 
+    /// Lets a queue that was held become due, after the usual wait.
+    pub fn release(&mut self, pit: &str, now: Instant) {
+        if let Some(queue) = self.pits.get_mut(pit).filter(|queue| queue.starts_at.is_none()) {
+            queue.starts_at = Some(now + self.wait);
+            self.starts.insert((now + self.wait, pit.into()));
+        }
+    }
+
     pub fn leave(&mut self, pit: &str, is_leaving: impl Fn(&T) -> bool) {
         let Some(queue) = self.pits.get_mut(pit) else { return };
         queue.members.retain(|member| !is_leaving(member));

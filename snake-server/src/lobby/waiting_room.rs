@@ -19,6 +19,8 @@ pub(super) struct WaitingRoom {
     has_house_bots: bool,
     queues: Queues<Member>,
     friends_pits: FriendsPits,
+    /// The players of each friends' pit's running game, whose seats are kept for them.
+    friends_playing: HashMap<String, Vec<Arc<Session>>>,
     /// Each waiting session's pit, by the session's address in memory, which its queue keeps alive.
     pit_of: HashMap<usize, String>,
 }
@@ -26,6 +28,8 @@ pub(super) struct WaitingRoom {
 struct Member {
     session: Arc<Session>,
     level: Option<Level>,
+    /// Whether it asked for a friends' pit, and so can start one.
+    friends: bool,
 }
 
 /// Where a session wants to play.
@@ -63,6 +67,7 @@ impl WaitingRoom {
             has_house_bots: settings.house.bot(None).is_some(),
             queues: Queues::new(settings.wait),
             friends_pits: FriendsPits::default(),
+            friends_playing: HashMap::new(),
             pit_of: HashMap::new(),
         }
     }
@@ -83,38 +88,43 @@ impl WaitingRoom {
             self.leave(session);
             return Ok(None);
         }
-        let was_friends = self.friends_pits.get(&pit).is_some();
-        let is_friends = friends || was_friends;
+        let is_friends = friends || self.waits_for_start(&pit);
         let mut members = self.queues.members_mut(&pit).iter_mut();
-        let mut has_changed = is_friends != was_friends;
+        let mut has_changed = false;
         if let Some(member) = members.find(|member| Arc::ptr_eq(&member.session, session)) {
             has_changed |= std::mem::replace(&mut member.level, level) != level;
-        } else if is_friends && self.count(&pit) >= self.friends_seats {
+            // Friends wait long enough to change their names, and say `ready` again to show it.
+            has_changed |= is_friends;
+            member.friends = friends;
+        } else if is_friends
+            && self.count(&pit) + self.seats_kept(&pit, session) >= self.friends_seats
+        {
             let reason = format!("all {} seats of this pit are taken", self.friends_seats);
             return Err(WireError::new(ErrorCode::Full, reason));
         } else {
             self.leave(session);
             self.pit_of.insert(key(session), pit.clone());
-            self.queues.join(&pit, Member { session: session.clone(), level }, now());
+            self.queues.join(&pit, Member { session: session.clone(), level, friends }, now());
             has_changed = true;
         }
         if is_friends {
-            self.friends_pits.open(&pit, now(), |name| self.queues.get(name).is_some());
-            self.queues.hold(&pit);
+            self.friends_pits
+                .open(&pit, now(), |name| is_in_use(&self.queues, &self.friends_playing, name));
         }
         if has_changed {
-            self.send_lobby(&pit);
+            self.update(&pit);
         } else if let Some(lobby) = self.lobby(&pit) {
             session.send(&ServerMessage::Lobby(lobby));
         }
         Ok((!is_friends && self.count(&pit) >= self.seats).then(|| self.take(pit)))
     }
 
-    pub fn leave(&mut self, session: &Arc<Session>) {
-        if let Some(pit) = self.pit_of.remove(&key(session)) {
-            self.queues.leave(&pit, |member| Arc::ptr_eq(&member.session, session));
-            self.send_lobby(&pit);
-        }
+    /// Returns whether it was waiting.
+    pub fn leave(&mut self, session: &Arc<Session>) -> bool {
+        let Some(pit) = self.pit_of.remove(&key(session)) else { return false };
+        self.queues.leave(&pit, |member| Arc::ptr_eq(&member.session, session));
+        self.update(&pit);
+        true
     }
 
     /// A group whose wait is over.
@@ -131,33 +141,51 @@ impl WaitingRoom {
     pub fn take_friends(&mut self, session: &Arc<Session>) -> Result<Group, WireError> {
         let refusal = |reason| WireError::new(ErrorCode::BadMessage, reason);
         let not_waiting = || refusal("start is for a player who is waiting in a friends' pit");
-        let name = self.pit_of.get(&key(session)).ok_or_else(not_waiting)?.clone();
-        let pit = self.friends_pits.get_mut(&name).ok_or_else(not_waiting)?;
-        if std::mem::replace(&mut pit.is_busy, true) {
+        let name = self.pit_of.get(&key(session)).filter(|pit| self.waits_for_start(pit));
+        let name = name.ok_or_else(not_waiting)?.clone();
+        if self.friends_playing.contains_key(&name) {
             return Err(refusal("start must wait until this pit's game is over"));
         }
         // A duel with one house bot ends soon after its player dies, and so frees the pit.
-        Ok(Group { seats: self.friends_seats.min(2), is_friends: true, ..self.take(name) })
+        let group = Group { seats: self.friends_seats.min(2), is_friends: true, ..self.take(name) };
+        self.friends_playing.insert(group.pit.clone(), group.players.clone());
+        Ok(group)
     }
 
     pub fn friends_game_started(&mut self, name: &str, game: GameId) {
         if let Some(pit) = self.friends_pits.get_mut(name) {
             pit.shown.playing = Some(game);
-            self.send_lobby(name);
+            self.update(name);
         }
     }
 
     /// `counted` is the outcome, if it belongs in the tally.
     pub fn friends_game_ended(&mut self, name: &str, counted: Option<&Outcome>) {
+        self.friends_playing.remove(name);
         if let Some(pit) = self.friends_pits.get_mut(name) {
             pit.end_game(counted);
-            self.send_lobby(name);
+            self.update(name);
         }
     }
 
     /// Forgets the friends' pits that nobody has used for a long time.
     pub fn sweep(&mut self) {
-        self.friends_pits.sweep(now(), |name| self.queues.get(name).is_some());
+        self.friends_pits.sweep(now(), |name| is_in_use(&self.queues, &self.friends_playing, name));
+    }
+
+    /// Clients that know nothing of friends' pits are never left waiting for a `start` by themselves.
+    fn waits_for_start(&self, pit: &str) -> bool {
+        is_in_use(&self.queues, &self.friends_playing, pit)
+    }
+
+    /// The seats that are kept for players of the pit's running game, other than `newcomer`.
+    fn seats_kept(&self, pit: &str, newcomer: &Arc<Session>) -> usize {
+        let is_away = |it: &&Arc<Session>| {
+            it.status().connected
+                && !self.pit_of.contains_key(&key(it))
+                && !Arc::ptr_eq(it, newcomer)
+        };
+        self.friends_playing.get(pit).into_iter().flatten().filter(is_away).count()
     }
 
     fn count(&self, pit: &str) -> usize {
@@ -178,7 +206,8 @@ impl WaitingRoom {
 
     fn lobby(&self, pit: &str) -> Option<Lobby> {
         let queue = self.queues.get(pit)?;
-        let friends = self.friends_pits.get(pit).map(|pit| pit.shown.clone());
+        let friends = self.friends_pits.get(pit).filter(|_| queue.starts_at.is_none());
+        let friends = friends.map(|pit| pit.shown.clone());
         let seats = if friends.is_some() { self.friends_seats } else { self.seats };
         let starts_in_ms = queue.starts_at.map(|at| {
             let left = at.saturating_duration_since(now()).as_micros().div_ceil(1000);
@@ -191,13 +220,24 @@ impl WaitingRoom {
         Some(lobby)
     }
 
-    /// Tells everyone in a pit's queue who is in it.
-    fn send_lobby(&self, pit: &str) {
+    /// Decides whether a queue that has changed starts by itself, and tells everyone in it.
+    fn update(&mut self, pit: &str) {
+        if self.waits_for_start(pit) {
+            self.queues.hold(pit);
+        } else {
+            self.queues.release(pit, now());
+        }
         if let (Some(lobby), Some(queue)) = (self.lobby(pit), self.queues.get(pit)) {
             let message = ServerMessage::Lobby(lobby);
             queue.members.iter().for_each(|member| member.session.send(&message));
         }
     }
+}
+
+/// Whether friends are waiting or playing in a pit.
+fn is_in_use<T>(queues: &Queues<Member>, playing: &HashMap<String, T>, pit: &str) -> bool {
+    let mut members = queues.get(pit).into_iter().flat_map(|queue| &queue.members);
+    playing.contains_key(pit) || members.any(|member| member.friends)
 }
 
 /// So that a beginner is never given harder bots because of whoever else was waiting.
