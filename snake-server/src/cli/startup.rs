@@ -13,8 +13,8 @@ use tokio::net::TcpListener;
 use super::{CliError, database, descriptors, output::print_stderr};
 use crate::{
     addresses,
-    contest::{Entrant, EntrantRegistry},
-    lobby::{Arena, EntrantAuth, Limits, Settings},
+    contest::{Entrant, EntrantRegistry, submissions::Submissions},
+    lobby::{Arena, Limits, Settings},
     store::{DEFAULT_FILE, Store},
     tcp, web,
 };
@@ -107,22 +107,34 @@ impl ServerFlags {
     }
 }
 
+/// A contest whose entrants may connect, and whose pages are served.
+pub struct ServedContest {
+    pub contest: web::RunningContest,
+    pub registry: Arc<EntrantRegistry>,
+    pub submissions: Option<Arc<Submissions>>,
+}
+
 impl BoundPorts {
     /// Starts serving. `settings` are for casual games; the flags replace its limits.
     pub fn open(
         self,
         settings: Settings,
         store: Store,
-        auth: Option<Arc<dyn EntrantAuth>>,
+        contest: Option<ServedContest>,
     ) -> Result<RunningServer, CliError> {
         let game = self.game.local_addr().map_err(CliError::failed)?;
         let arena = Arena::open(Settings { limits: self.limits, ..settings }, store);
-        if let Some(auth) = auth {
-            arena.set_entrant_auth(auth);
-        }
-        arena.spawn(tcp::accept(self.game, arena.clone()));
         let web = self.options.web;
         let app = web::AppState::new(arena.clone(), self.options);
+        // Pages that were open before a restart are already waiting, and must find the contest.
+        if let Some(ServedContest { contest, registry, submissions }) = contest {
+            arena.set_entrant_auth(registry.clone());
+            app.set_contest(contest);
+            if let Some(submissions) = submissions {
+                app.set_course(submissions, registry);
+            }
+        }
+        arena.spawn(tcp::accept(self.game, arena.clone()));
         arena.spawn(web::accept(self.web, app.clone()));
         Ok(RunningServer { arena, game, web, app })
     }
@@ -147,11 +159,6 @@ impl RunningServer {
             bound => bound,
         };
         format!("http://{}/host#{}", SocketAddr::new(own, self.web.port()), self.app.secret())
-    }
-
-    /// Enables a contest's pages, sign-in and controls in the web arena.
-    pub fn set_contest(&self, contest: web::RunningContest) {
-        self.app.set_contest(contest);
     }
 
     /// Where the server listens and how to join, for standard error.

@@ -33,6 +33,10 @@ impl HttpError {
         Self { status, message: message.into() }
     }
 
+    pub fn with_status(self, status: StatusCode) -> Self {
+        Self { status, ..self }
+    }
+
     pub fn bad_request(message: impl Into<String>) -> Self {
         Self::new(StatusCode::BAD_REQUEST, message)
     }
@@ -55,13 +59,17 @@ impl From<StoreError> for HttpError {
         if error != StoreError::Closed {
             tracing::warn!("a web request failed: {error}");
         }
-        let message = match error {
-            StoreError::Damaged(_) => {
-                "this part of the database is damaged: the server's log says how"
-            }
-            _ => "the database cannot be read just now: the server's log says why",
-        };
-        Self::new(StatusCode::SERVICE_UNAVAILABLE, message)
+        // Pages try again after a 503, which would not help with damage.
+        match error {
+            StoreError::Damaged(_) => Self::new(
+                StatusCode::INTERNAL_SERVER_ERROR,
+                "this part of the database is damaged: the server's log says how",
+            ),
+            _ => Self::new(
+                StatusCode::SERVICE_UNAVAILABLE,
+                "the database cannot be read just now: the server's log says why",
+            ),
+        }
     }
 }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use axum::{
     Router,
     extract::{DefaultBodyLimit, State},
-    http::header::CONTENT_TYPE,
+    http::{StatusCode, header::CONTENT_TYPE},
     middleware::{from_fn, from_fn_with_state},
     response::IntoResponse,
     routing::get,
@@ -36,7 +36,8 @@ pub fn router(app: Arc<AppState>) -> Router {
 }
 
 async fn health(State(app): State<Arc<AppState>>) -> HttpResult<&'static str> {
-    app.arena.store().read(|db| db.contest("")).await?;
+    let read = app.arena.store().read(|db| db.contest("")).await;
+    read.map_err(|error| HttpError::from(error).with_status(StatusCode::SERVICE_UNAVAILABLE))?;
     Ok("ok\n")
 }
 

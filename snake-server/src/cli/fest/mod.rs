@@ -16,7 +16,7 @@ use super::{
     course::OpenCourse,
     input::stdin_lines,
     output::{print, print_stderr, print_until_interrupted, warn},
-    startup::ContestResources,
+    startup::{ContestResources, ServedContest},
 };
 use crate::{
     contest::{EntrantRegistry, TokenKey},
@@ -136,11 +136,10 @@ async fn host(
             return Err(error.into());
         }
     };
-    let server = ports.open(practice, store.clone(), Some(registry.clone()))?;
-    if let Some(course) = &hand_ins {
-        server.app.set_course(course.submissions.clone(), registry);
-    }
-    server.set_contest(web::RunningContest::Fest(fest.clone()));
+    let contest = web::RunningContest::Fest(fest.clone());
+    let submissions = hand_ins.as_ref().map(|course| course.submissions.clone());
+    let served = ServedContest { contest, registry, submissions };
+    let server = ports.open(practice, store.clone(), Some(served))?;
     let banner = server.banner();
     let web = server.web_url();
     print_stderr(format!(

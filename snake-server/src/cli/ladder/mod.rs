@@ -12,7 +12,7 @@ use super::{
     CliError, Interrupt, ServerFlags,
     course::OpenCourse,
     output::{OUTPUT_TIMEOUT, print_stderr, print_until_interrupted, warn},
-    startup::ContestResources,
+    startup::{ContestResources, ServedContest},
     worker::connect_ladder,
 };
 use crate::{
@@ -107,11 +107,10 @@ pub async fn run(flags: Flags) -> Result<ExitCode, CliError> {
         use_workers(&mut driver);
     }
     let practice = Settings { rules, players: seats, ..Settings::default() };
-    let server = ports.open(practice, store.clone(), Some(registry.clone()))?;
-    if let Some(course) = &hand_ins {
-        server.app.set_course(course.submissions.clone(), registry);
-    }
-    server.set_contest(web::RunningContest::Ladder(ladder.clone()));
+    let contest = web::RunningContest::Ladder(ladder.clone());
+    let submissions = hand_ins.as_ref().map(|course| course.submissions.clone());
+    let served = ServedContest { contest, registry, submissions };
+    let server = ports.open(practice, store.clone(), Some(served))?;
     print_stderr(format!("{}\nCtrl-C stops it.\n", server.banner()));
 
     if hand_ins.is_some() {

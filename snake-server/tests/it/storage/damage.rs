@@ -62,6 +62,7 @@ fn every_export_and_list_gives_the_rest_and_names_a_damaged_game() {
             assert_eq!(found.len(), rows, "{subject}");
             assert!(warnings.contains("game 3 cannot be read"), "{warnings}");
         }
+        assert_eq!(server.request("GET /api/games/3", "").status, 500);
         let page = server.get("games?limit=4");
         assert_eq!(page["games"].as_array().unwrap().len(), 4);
         assert_eq!((&page["damaged"], &page["next"]), (&json!(["game 3"]), &Value::Null));
