@@ -79,7 +79,7 @@ test("a crash outlasts later games and a restart, and only its author and the ho
   await waitUntil(async () => (await first.api("/fest")).over);
   const { game } = (await first.api("/games?result=fault")).games[0];
 
-  // Nothing is being written now, so a copy of the folder is what a restart would find.
+  await first.stop("SIGINT");
   const folder = new URL(`file://${first.cwd}/`);
   const { url, link, api, linkOf } = await startContest(t, "fest", folder);
   const author = await openPage(t, browser, PHONE);
@@ -138,7 +138,7 @@ test("a student in a practice game is called with the time left, and told of a f
   await bo.getByText(/Waiting for Ada, for at most \d+:\d\d/).waitFor();
   await bo.locator(".call-banner").waitFor({ state: "hidden" });
 
-  // Both students' pages are polling, which once froze the host's countdown.
+  // Both students' pages are polling, and the host's countdown must still run.
   const host = await openPage(t, browser);
   await host.goto(link);
   const countdown = host.getByText(/Waiting for Ada · \d+ s/);
@@ -181,7 +181,7 @@ test("a reissued or retired token is told so, and is not tried again", async (t)
       'name = "League"',
       names.map((name) => ({ name })),
     );
-  const { url, api, cwd, linkOf } = await startContest(t, "ladder", file(["Ada", "Bo", "Cy"]));
+  const { url, api, cwd, linkOf, stop } = await startContest(t, "ladder", file(["Ada", "Bo", "Cy"]));
   const page = await openPage(t, browser);
   await page.clock.install();
   await page.goto(await linkOf("Ada"));
@@ -200,6 +200,7 @@ test("a reissued or retired token is told so, and is not tried again", async (t)
   const bosLink = await linkOf("Bo");
   writeFileSync(join(cwd, "contest.toml"), file(["Ada", "Cy"])["contest.toml"]);
   await waitUntil(async () => (await api("/host")).contest.entrants.length === 2);
+  await stop("SIGINT");
   const restarted = await startContest(t, "ladder", new URL(`file://${cwd}/`));
   await page.goto(bosLink.replace(url, restarted.url));
   await page.getByText("this entrant has retired").waitFor();
@@ -214,11 +215,11 @@ test("a team that a course's fest left out reads why", async (t) => {
     { name: "Late" },
   ];
   const ladder = await startContest(t, "ladder", contestFile(settings, entrants));
-  await ladder.api("/host/commands", { command: "pause" });
-  await waitUntil(async () => (await ladder.api("/ladder")).running.length === 0);
+  const link = await ladder.linkOf("Late");
+  await ladder.stop("SIGINT");
   const fest = await startContest(t, "fest", new URL(`file://${ladder.cwd}/`));
   const page = await openPage(t, browser, PHONE);
-  await page.goto((await ladder.linkOf("Late")).replace(ladder.url, fest.url));
+  await page.goto(link.replace(ladder.url, fest.url));
   await page.getByRole("heading", { name: "You were left out of this fest" }).waitFor();
   await page.getByText("None of your hand-ins had been accepted").waitFor();
 });

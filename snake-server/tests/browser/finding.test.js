@@ -14,7 +14,7 @@ import {
 const browser = await launchBrowser();
 after(() => browser.close());
 
-const SMALL_PHONE = { viewport: { width: 360, height: 640 }, hasTouch: true, isMobile: true };
+const NARROW_PHONE = { viewport: { width: 360, height: 640 }, hasTouch: true, isMobile: true };
 const LONG_NAME = "W".repeat(24);
 
 /** A bot that exits as soon as it is shown a game. */
@@ -43,7 +43,7 @@ test("a ladder's games, seasons, rules and losses can be found, after a change o
   await api("/host/commands", { command: "pause" });
   await waitUntil(async () => (await api("/ladder")).running.length === 0);
 
-  const page = await openPage(t, browser, SMALL_PHONE);
+  const page = await openPage(t, browser, NARROW_PHONE);
   await page.goto(`${url}/ladder`);
   await page.locator(".season-dates", { hasText: /^Since \d+ \w+/ }).waitFor();
   await page
@@ -111,7 +111,7 @@ test("a long replay fits a phone, shows each of two deaths on one tick, and play
   [50_000, 50_000, 100_000].forEach((tick, seat) => {
     game.results[seat].death = { tick, cause: "wall", by: null };
   });
-  const page = await openPage(t, browser, SMALL_PHONE);
+  const page = await openPage(t, browser, NARROW_PHONE);
   await page.route(`**/api/games/${game.game}`, (route) => route.fulfill({ json: game }));
   await page.route("**/snapshots?*", (route) => {
     const query = new URL(route.request().url()).searchParams;

@@ -59,10 +59,13 @@ export default function bigScreenPage(main, server) {
   gameView.element.hidden = true;
   main.append(betweenGames, pause, keepAwake(), fullScreenButton());
 
+  /** @type {Set<number>} */
+  const peopleDead = new Set();
+
   return poll(500, async () => {
     const content = await fetchScreenContent(server);
     const snapshot = gameView.start?.game === watchedGame ? gameView.snapshot : undefined;
-    const current = chooseGame(content.live, watchedGame, snapshot);
+    const current = chooseGame(content.live, watchedGame, snapshot, peopleDead);
     // If another game has started, the result stays up for half as long, during its countdown.
     const showingResult = resultShownUntil - performance.now() > (current ? RESULT_MS / 2 : 0);
     render(pause, pauseNotice(content.paused));
@@ -91,12 +94,15 @@ export default function bigScreenPage(main, server) {
  * @param {LiveChoice[]} live
  * @param {number | undefined} watchedGame
  * @param {Snapshot | undefined} snapshot The watched game's.
+ * @param {Set<number>} peopleDead The running games in which every person was seen to be dead.
  */
-function chooseGame(live, watchedGame, snapshot) {
+function chooseGame(live, watchedGame, snapshot, peopleDead) {
   const watched = live.find(({ game }) => game === watchedGame);
   if (watched?.humans?.some((id) => snapshot?.snakes[id - 1]?.alive ?? true)) return watched;
-  // Only the newest such game is a candidate, so the screen cannot flip between two.
-  return live.find(({ humans }) => humans?.length) ?? watched ?? live[0];
+  if (watched) peopleDead.add(watched.game);
+  for (const id of peopleDead) if (!live.some(({ game }) => game === id)) peopleDead.delete(id);
+  const withPeople = live.find(({ game, humans }) => humans?.length && !peopleDead.has(game));
+  return withPeople ?? watched ?? live[0];
 }
 
 /**
