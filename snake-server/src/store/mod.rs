@@ -40,6 +40,7 @@ pub use self::record::{
 };
 pub use self::submissions::StoredSubmission;
 use self::updates::NewGame;
+pub use self::updates::now_ms;
 pub use self::watched::RESCUED_SUFFIX;
 use self::watched::WatchedDatabase;
 use self::writer::Writer;

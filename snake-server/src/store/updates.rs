@@ -202,6 +202,7 @@ pub(super) fn prune_replays(db: &Connection, contest: ContestId, keep: u64) -> R
     Ok(step < last)
 }
 
-fn now_ms() -> u64 {
+/// The time as the store records it: milliseconds since 1970.
+pub fn now_ms() -> u64 {
     SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |since| since.as_millis() as u64)
 }

@@ -2,11 +2,7 @@
 
 mod judging;
 
-use std::{
-    collections::HashMap,
-    sync::Arc,
-    time::{Duration, UNIX_EPOCH},
-};
+use std::{collections::HashMap, sync::Arc, time::Duration};
 
 use parking_lot::Mutex;
 use snake_shared::{Seed, names::printable};
@@ -23,7 +19,7 @@ use super::{
 use crate::{
     bots::Upload,
     contest::{CommandError, name_key},
-    store::{Store, StoreError},
+    store::{Store, StoreError, now_ms},
     text::local_time,
 };
 
@@ -134,8 +130,8 @@ impl Submissions {
         closed.or_else(|| intake::past_deadline(self.deadline_ms(entrant), now_ms()))
     }
 
-    /// Fails if `entrant` cannot hand in now. Ask before reading its upload.
-    pub fn check_open(&self, entrant: &str) -> Result<(), SubmitError> {
+    /// Fails if `entrant` cannot hand in now.
+    fn check_open(&self, entrant: &str) -> Result<(), SubmitError> {
         if let Some(reason) = self.why_closed(entrant) {
             return Err(SubmitError::Closed(reason));
         }
@@ -268,8 +264,4 @@ impl Submissions {
     fn tell_host(&self, message: &str) {
         _ = self.messages.send(printable(message));
     }
-}
-
-fn now_ms() -> u64 {
-    UNIX_EPOCH.elapsed().unwrap_or_default().as_millis() as u64
 }
