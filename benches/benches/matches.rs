@@ -91,6 +91,7 @@ fn print_peak_memory(games: u64) -> Result<()> {
 fn play(bot: &BotSpec, rules: Rules, games: u64) -> Result<MatchReport> {
     let named = |seat| NamedSpec { name: format!("bot {seat}"), spec: bot.clone(), is_named: true };
     let plan = MatchPlan {
+        from: None,
         bots: (1..=BOTS).map(named).collect(),
         rules,
         seed: Seed(1),

@@ -6,10 +6,10 @@ use crate::{Direction, MAX_SNAKES, Pit, Snake};
 /// A replay being played. A clone saves the current tick to return to.
 #[derive(Clone, Debug)]
 pub struct Playback {
-    replay: Replay,
+    pub(super) replay: Replay,
     pit: Pit,
     /// Where the next tick starts, in bits.
-    position: usize,
+    pub(super) position: usize,
 }
 
 impl Playback {

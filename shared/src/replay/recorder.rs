@@ -1,4 +1,5 @@
 use super::{
+    Playback,
     bits::BitWriter,
     format::{MAGIC, VERSION},
     header::{Header, write_apples},
@@ -16,6 +17,19 @@ impl Recorder {
     /// Starts on a game made by [`Game::new`], before its first step.
     pub fn new(game: &Game) -> Self {
         Self { opening: game.pit().clone(), ticks: BitWriter::default() }
+    }
+
+    /// Starts with the ticks that `playback` has played, so that the result is one whole game.
+    pub fn continuing(playback: &Playback) -> Self {
+        let Playback { replay, position, .. } = playback;
+        let mut ticks = BitWriter::default();
+        for &byte in &replay.bytes[replay.ticks_at / 8..position / 8] {
+            ticks.bits(byte.into(), 8);
+        }
+        if let odd_bits @ 1.. = (position % 8) as u32 {
+            ticks.bits(u32::from(replay.bytes[position / 8]) & ((1 << odd_bits) - 1), odd_bits);
+        }
+        Self { opening: replay.header.opening.clone(), ticks }
     }
 
     /// Adds the step that `game` has just made.

@@ -1,13 +1,21 @@
-use std::{path::PathBuf, process::ExitCode};
+use std::{
+    fs::File,
+    path::{Path, PathBuf},
+    process::ExitCode,
+};
 
 use clap::value_parser;
-use snake_shared::Seed;
+use snake_shared::{
+    Seed,
+    replay::{Playback, Replay},
+};
 use tokio_util::sync::CancellationToken;
 
 use super::{CliError, Interrupt, RulesFlags, output, sandbox::SandboxFlag};
 use crate::{
     bots::BotSpec,
     game::Timing,
+    text::list,
     tools::{
         NamedSpec, Sprt,
         matches::{self, MatchPlan},
@@ -25,7 +33,8 @@ A src: bot is a source file, folder or zip, which is built and run in a sandbox.
 Examples:
   snake-server match --bot pathfinder --bot greedy
   snake-server match --bot \"mine=cmd:python3 bot.py\" --bot greedy --replays games --logs logs
-  snake-server match --bot \"new=cmd:python3 new.py\" --bot \"old=cmd:python3 old.py\" --sprt")]
+  snake-server match --bot \"new=cmd:python3 new.py\" --bot \"old=cmd:python3 old.py\" --sprt
+  snake-server match --bot champion --bot greedy --from games/7.replay --tick 135")]
 pub struct Flags {
     /// A built-in bot, src:PATH, cmd:COMMAND LINE or a Battlesnake's URL. Give one for each snake
     #[arg(long = "bot", value_name = "[NAME=]BOT", required = true)]
@@ -50,6 +59,12 @@ pub struct Flags {
     #[arg(long, value_name = "ELO", default_value_t = 20, requires = "sprt")]
     #[arg(value_parser = value_parser!(u16).range(1..=400))]
     sprt_elo: u16,
+    /// Play on from this replay, at --tick. The bots take its snakes in order
+    #[arg(long, value_name = "FILE", requires = "tick", conflicts_with_all = ["sprt", "RulesFlags"])]
+    from: Option<PathBuf>,
+    /// The tick of --from
+    #[arg(long, value_name = "N", requires = "from")]
+    tick: Option<u32>,
     /// Keep each game as DIR/GAME.replay
     #[arg(long, value_name = "DIR")]
     replays: Option<PathBuf>,
@@ -90,14 +105,20 @@ pub async fn run(flags: Flags) -> Result<ExitCode, CliError> {
 impl Flags {
     fn plan(self) -> Result<MatchPlan, CliError> {
         let bots = NamedSpec::parse_all(&self.bots).map_err(CliError::usage)?;
-        let (rules, seats) = (self.rules.rules(bots.len())?, bots.len() as u64);
+        let from = self.from.as_deref().zip(self.tick);
+        let from = from.map(|(path, tick)| position(path, tick, bots.len())).transpose()?;
+        let rules = match &from {
+            Some(from) => *from.pit().rules(),
+            None => self.rules.rules(bots.len())?,
+        };
+        let seats = bots.len() as u64;
         if self.sprt && seats != 2 {
             return Err(CliError::usage(format!("--sprt compares two bots, not {seats}")));
         }
         output::warn(BotSpec::rules_warning(bots.iter().map(|bot| &bot.spec), &rules));
         let default = if self.sprt { SPRT_GAMES } else { DEFAULT_GAMES.next_multiple_of(seats) };
         let games = self.games.unwrap_or(default);
-        if games > seats && !games.is_multiple_of(seats) {
+        if from.is_none() && games > seats && !games.is_multiple_of(seats) {
             let even = games.next_multiple_of(seats);
             output::print_stderr(format!(
                 "note: --games {even} would give each bot each seat equally often\n"
@@ -107,6 +128,7 @@ impl Flags {
         Ok(MatchPlan {
             bots,
             rules,
+            from,
             // Short, since people copy it from the report.
             seed: self.seed.unwrap_or_else(|| Seed(rand::random::<u32>().into())),
             tick_ms: self.tick_ms,
@@ -117,4 +139,31 @@ impl Flags {
             logs: self.logs,
         })
     }
+}
+
+/// The game in the file at `path`, played up to `tick`.
+fn position(path: &Path, tick: u32, bots: usize) -> Result<Playback, CliError> {
+    let in_file = |error: String| CliError::usage(format!("{}: {error}", path.display()));
+    let file = File::open(path).map_err(|error| in_file(error.to_string()))?;
+    let replay = Replay::read(file).and_then(|replay| replay.verify().map(|_| replay));
+    let replay = replay.map_err(|error| in_file(error.to_string()))?;
+    let outcome = replay.outcome();
+    if outcome.results.len() != bots {
+        let names: Vec<_> = outcome.results.iter().map(|placing| &placing.name).collect();
+        return Err(in_file(format!(
+            "give one --bot for each snake, in this order: {}",
+            list(&names)
+        )));
+    }
+    if tick >= outcome.ticks {
+        return Err(in_file(format!(
+            "the game is over at tick {}, so --tick must be less",
+            outcome.ticks
+        )));
+    }
+    let mut playback = replay.play();
+    for _ in 0..tick {
+        playback.advance().map_err(|error| in_file(error.to_string()))?;
+    }
+    Ok(playback)
 }

@@ -19,7 +19,7 @@ use crate::{
     text::name_key,
     tools::{
         NamedSpec,
-        replay::{Question, messages, position_at, summary},
+        replay::{Question, explain, last_chances, messages, position_at, summary},
     },
 };
 
@@ -29,6 +29,7 @@ To watch a game, use snake-client --replay FILE.
 
 Examples:
   snake-server replay games/7.replay
+  snake-server replay games/7.replay --why
   snake-server replay games/7.replay --tick 212 --ask \"mine=cmd:python3 bot.py\"")]
 pub struct Flags {
     /// A .replay file
@@ -39,6 +40,9 @@ pub struct Flags {
     /// Print the game as a spectator gets it, a message a line
     #[arg(long, conflicts_with = "tick")]
     json: bool,
+    /// For each death, find the last tick at which another turn would have saved the snake
+    #[arg(long, conflicts_with_all = ["json", "tick"])]
+    why: bool,
     /// Show the position at this tick
     #[arg(long, value_name = "N")]
     tick: Option<u32>,
@@ -60,7 +64,7 @@ pub async fn run(flags: Flags) -> Result<ExitCode, CliError> {
     flags.sandbox.apply();
     let file = File::open(&flags.file).map_err(|error| CliError::usage(flags.with_path(error)))?;
     let replay = Replay::read(file).map_err(|error| flags.error(error))?;
-    if flags.verify {
+    if flags.verify || flags.why {
         replay.verify().map_err(|error| flags.error(error))?;
     }
     let last = replay.outcome().ticks;
@@ -73,6 +77,10 @@ pub async fn run(flags: Flags) -> Result<ExitCode, CliError> {
             output::print(position_at(&replay, tick).map_err(|error| flags.error(error))?)?;
         }
         (None, _) if flags.json => flags.print_messages(&replay)?,
+        (None, _) if flags.why => {
+            let findings = last_chances(&replay).map_err(|error| flags.error(error))?;
+            output::print(explain(replay.outcome(), &findings))?;
+        }
         (None, _) => {
             let verified = "\nVerified: playing it again gives this result.\n";
             output::print(summary(&replay) + if flags.verify { verified } else { "" })?;

@@ -98,6 +98,11 @@ impl Referee {
         referee
     }
 
+    /// For a game that did not begin at tick 0. `recorder` has the ticks before it.
+    pub fn set_recorder(&mut self, recorder: Recorder) {
+        self.recorder = recorder;
+    }
+
     pub fn pit(&self) -> &Pit {
         self.game.pit()
     }

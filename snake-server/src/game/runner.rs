@@ -5,6 +5,7 @@ use std::{panic::AssertUnwindSafe, sync::Arc};
 use futures_util::{FutureExt, future::join_all};
 use snake_shared::{
     Game, GameId, Outcome, Pit, Rules, RulesError, Seed, names,
+    replay::{Playback, Recorder},
     wire::{Pace, Start},
 };
 use tracing::Instrument;
@@ -30,6 +31,8 @@ pub struct GameSetup {
 /// A game that is set up and not yet started.
 pub struct Runner {
     game: Game,
+    /// The ticks so far, if the game plays on from a replay.
+    earlier_ticks: Option<Recorder>,
     seed: Seed,
     timing: Timing,
     seats: Vec<Box<dyn Seat>>,
@@ -60,7 +63,22 @@ impl Runner {
         let start = Start::new(id, timing.pace, timing.tick_ms, rules, &made_unique(names));
         let humans = (1..).zip(&seats).filter(|(_, seat)| seat.is_human()).map(|(id, _)| id);
         let live = LiveGame::new(start, humans.collect(), timing.is_solo, control);
-        Ok(Self { game, seed, timing, seats, live, clock: Clock::Precise, metrics: None })
+        Ok(Self {
+            game,
+            earlier_ticks: None,
+            seed,
+            timing,
+            seats,
+            live,
+            clock: Clock::Precise,
+            metrics: None,
+        })
+    }
+
+    /// Plays on from a stored game, in place of a new one.
+    pub fn continuing(self, from: &Playback) -> Self {
+        let game = Game::from_pit(from.pit().clone(), self.seed);
+        Self { game, earlier_ticks: Some(Recorder::continuing(from)), ..self }
     }
 
     /// Keeps time by `clock`, and reports how well to `metrics`.
@@ -106,10 +124,14 @@ impl Runner {
 
     async fn play_on_this_thread(self) -> Result<UnannouncedGame, Aborted> {
         let inline = self.is_inline();
-        let Self { game, seed, timing, mut seats, live, clock, metrics } = self;
+        let Self { game, earlier_ticks, seed, timing, mut seats, live, clock, metrics } = self;
         let began = now();
         let humans = seats.iter().map(|seat| seat.is_human());
+        let first_tick = game.pit().tick();
         let mut referee = Referee::new(game, timing, humans, began);
+        if let Some(recorder) = earlier_ticks {
+            referee.set_recorder(recorder);
+        }
         let ticking = async {
             for (index, seat) in seats.iter_mut().enumerate() {
                 let start = SeatStart::new(index, live.start(), seed, live.control().inbox.clone());
@@ -149,7 +171,8 @@ impl Runner {
             let overload = answers.overload_fault();
             let is_explained =
                 |it: &Silence| overload.is_some() && matches!(it, Silence::FellBehind { .. });
-            let silence = answers.silence().filter(|silence| !is_explained(silence));
+            let was_asked = placing.death.is_none_or(|death| death.tick > first_tick);
+            let silence = answers.silence().filter(|silence| was_asked && !is_explained(silence));
             placing.fault = overload;
             if let Some(fault) = seats[index].fault(silence) {
                 placing.fault = Some(shortened(&fault.reason));

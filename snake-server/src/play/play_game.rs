@@ -1,7 +1,7 @@
 //! The one way to play a game: seat the players, play, store the result, then announce it.
 
 use futures_util::future::join_all;
-use snake_shared::RulesError;
+use snake_shared::{RulesError, replay::Playback};
 use tokio::sync::OwnedSemaphorePermit;
 
 use super::{ResultWriter, RunningGames, rule_out_shutdown};
@@ -14,6 +14,9 @@ use crate::{
 /// A game to play, and what to do with it.
 pub struct GamePlan {
     pub setup: GameSetup,
+    /// A stored game to play on from, in place of a new one. It must have the rules of `setup`, and
+    /// a snake for each player.
+    pub from: Option<Playback>,
     /// In the order of their snakes.
     pub players: Vec<Player>,
     /// Whether a bot that cannot start cancels the game. Otherwise its snake goes straight on, and
@@ -56,6 +59,7 @@ impl GamePlan {
     pub fn new(setup: GameSetup, players: Vec<Player>) -> Self {
         Self {
             setup,
+            from: None,
             players,
             require_bots: false,
             listing: None,
@@ -95,7 +99,10 @@ pub async fn play_game(mut plan: GamePlan) -> Result<FinishedGame, PlayError> {
         }
     }
 
-    let runner = Runner::new(plan.setup, seats, plan.control)?;
+    let mut runner = Runner::new(plan.setup, seats, plan.control)?;
+    if let Some(from) = &plan.from {
+        runner = runner.continuing(from);
+    }
     let listed = plan.listing.map(|(games, pit)| games.list(&pit, runner.live()));
     if let Some(on_start) = plan.on_start {
         on_start();

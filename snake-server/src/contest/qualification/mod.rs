@@ -11,6 +11,7 @@ mod tests;
 mod verdict;
 
 pub use self::{
+    position::{describe_route, safe_move},
     suite::CheckSuite,
     verdict::{CaseResult, Qualification, Verdict},
 };

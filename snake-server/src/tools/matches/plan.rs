@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use snake_shared::{Rules, Seed};
+use snake_shared::{Rules, Seed, replay::Playback};
 
 use crate::{
     play::{CpuBudget, SeatLoad},
@@ -14,6 +14,8 @@ pub struct MatchPlan {
     pub bots: Vec<NamedSpec>,
     /// Checked for that many snakes.
     pub rules: Rules,
+    /// A stored game to play on from. It has these rules, and a snake for each bot.
+    pub from: Option<Playback>,
     pub seed: Seed,
     /// The time to answer, or 0 for no limit.
     pub tick_ms: u32,

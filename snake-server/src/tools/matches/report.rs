@@ -1,14 +1,14 @@
 //! What a match prints: a table for people, or one JSON object.
 
-use std::{fmt, time::Duration};
+use std::{cmp::Reverse, fmt, time::Duration};
 
 use serde_json::{Value, json};
-use snake_shared::{Cause, GameId, Rules};
+use snake_shared::{Cause, Death, GameId, Rules};
 
 use super::{
     MatchPlan,
     output_files::replay_path,
-    results::{BotResults, FirstFault, MatchResults},
+    results::{BotResults, FirstFault, LossCause, Losses, MatchResults},
 };
 use crate::text::{Table, count, duration, quoted_log};
 use crate::tools::stats::{Conclusion, Sprt};
@@ -31,6 +31,9 @@ impl MatchReport {
         let results = &self.results;
         let standing = |(rank, bot): (usize, &BotResults)| {
             let deaths = Cause::ALL.iter().map(|cause| (cause.to_string(), deaths(bot, cause)));
+            let losses = bot.losses.iter().map(|(cause, Losses { games, first })| {
+                (cause.to_string(), json!({"games": games, "first": first}))
+            });
             json!({
                 "name": bot.name,
                 "rank": rank,
@@ -40,7 +43,8 @@ impl MatchReport {
                 "mean_score": bot.tally.mean_score(),
                 "deaths": Value::from_iter(deaths),
                 "late": bot.conduct.late,
-                "first_loss": bot.first_loss,
+                "first_loss": bot.first_loss(),
+                "losses": Value::from_iter(losses),
                 "faults": bot.conduct.faults,
                 "first_fault": bot.first_fault,
             })
@@ -75,6 +79,7 @@ impl MatchReport {
             "rules": self.plan.rules,
             "interrupted": self.interrupted,
             "standings": Value::from_iter(results.standings().into_iter().map(standing)),
+            "results": results.outcomes,
             "elo": elo,
             "sprt": sprt,
             "timing": {
@@ -131,20 +136,37 @@ impl MatchReport {
         writeln!(f, "SPRT: {finding} (0 against {margin:+} Elo, LLR {llr:.2} of ±{bound:.2}).")
     }
 
-    fn write_replay_paths(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Some(folder) = &self.plan.replays else { return Ok(()) };
-        let Some(last) = self.results.replays.checked_sub(1) else { return Ok(()) };
-        let is_saved = |game: &GameId| game.0 <= self.first_game + last;
-        let path = |game| replay_path(folder, game).display().to_string();
-        let [first, last] = [0, last].map(|n| path(GameId(self.first_game + n)));
-        let range = if first == last { first } else { format!("{first} to {last}") };
-        writeln!(f, "\nReplays: {range}")?;
-        for bot in &self.results.bots {
-            if let Some(game) = bot.first_loss.filter(is_saved) {
-                writeln!(f, "  {} first lost in {}", bot.name, path(game))?;
+    /// Each bot's losses by cause, commonest first, with the first replay of each.
+    fn write_losses(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let path = |game: GameId| {
+            let is_saved = game.0 < self.first_game + self.results.replays;
+            let folder = self.plan.replays.as_ref().filter(|_| is_saved)?;
+            Some(replay_path(folder, game).display().to_string())
+        };
+        for bot in self.results.bots.iter().filter(|bot| !bot.losses.is_empty()) {
+            let mut losses = Vec::from_iter(&bot.losses);
+            losses.sort_by_key(|(_, losses)| Reverse(losses.games));
+            let total: u64 = losses.iter().map(|(_, losses)| losses.games).sum();
+            writeln!(f, "\n{} lost {}:", bot.name, count(total, "game"))?;
+            for (&cause, &Losses { games, first }) in losses {
+                let example = path(first).map(|path| format!(", as in {path}")).unwrap_or_default();
+                writeln!(f, "  {games:>4}  {}{example}", describe_loss(cause))?;
             }
         }
-        Ok(())
+        let last = self.first_game + self.results.replays.saturating_sub(1);
+        match [self.first_game, last].map(GameId).map(path) {
+            [Some(first), Some(last)] if first == last => writeln!(f, "\nReplays: {first}"),
+            [Some(first), Some(last)] => writeln!(f, "\nReplays: {first} to {last}"),
+            _ => Ok(()),
+        }
+    }
+}
+
+fn describe_loss(cause: LossCause) -> String {
+    match cause {
+        LossCause::Fault => "crashed or stopped answering".into(),
+        LossCause::Death(cause) => Death::new(0, cause, None).describe(|_| None),
+        LossCause::Outscored => "was alive, and outscored".into(),
     }
 }
 
@@ -169,7 +191,7 @@ impl fmt::Display for MatchReport {
         }
         write!(f, "\n{}", self.table())?;
         self.write_comparison(f)?;
-        self.write_replay_paths(f)?;
+        self.write_losses(f)?;
         results.bots.iter().try_for_each(|bot| write_faults(bot, f))
     }
 }

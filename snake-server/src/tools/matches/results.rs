@@ -1,16 +1,23 @@
-//! A match's results so far. Its size does not depend on how many games there have been.
+//! A match's results so far. Its size is bounded, however many games there have been.
 
-use std::cmp::{Ordering, Reverse};
+use std::{
+    cmp::{Ordering, Reverse},
+    collections::BTreeMap,
+    fmt,
+};
 
 use hdrhistogram::Histogram;
-use snake_shared::{GameId, Outcome, Placing};
+use snake_shared::{Cause, GameId, Outcome, Placing};
 
 use super::schedule::Schedule;
 use crate::{
     contest::{ConductTally, Tally},
-    game::{FinishedGame, SeatReport},
+    game::{FinishedGame, SeatReport, is_players_fault},
     tools::stats::Pairs,
 };
+
+/// Outcomes are kept until they hold this many snakes in all.
+const MAX_PLACINGS_KEPT: usize = 40_000;
 
 #[derive(Clone, Debug)]
 pub struct MatchResults {
@@ -19,9 +26,11 @@ pub struct MatchResults {
     pub ticks: u64,
     /// How many of the games, from the first, have had their replays saved.
     pub replays: u64,
+    /// Those of the first games.
+    pub outcomes: Vec<Outcome>,
     /// In the order in which the bots were given.
     pub bots: Vec<BotResults>,
-    /// Stays empty unless there are two bots.
+    /// Stays empty unless there are two bots, and they swap seats.
     pub pairs: Pairs,
     /// The first game of a pair whose second is still to come.
     unpaired: Option<Ordering>,
@@ -36,12 +45,28 @@ pub struct BotResults {
     pub rank_sum: u64,
     /// In microseconds.
     pub thinking: Histogram<u64>,
-    pub first_loss: Option<GameId>,
+    /// The games in which it was not ranked first.
+    pub losses: BTreeMap<LossCause, Losses>,
     pub first_fault: Option<FirstFault>,
     /// How often its process had to be started again. A bot that crashes once its snake is dead is
     /// at fault in no game, and its author still wants to know.
     pub restarts: u64,
     pub first_restart_log: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum LossCause {
+    /// It crashed or stopped answering, whatever then happened to its snake.
+    Fault,
+    Death(Cause),
+    /// Its snake was alive at the end.
+    Outscored,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Losses {
+    pub games: u64,
+    pub first: GameId,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
@@ -59,6 +84,7 @@ impl MatchResults {
             games: 0,
             ticks: 0,
             replays: 0,
+            outcomes: Vec::new(),
             bots,
             pairs: Pairs::default(),
             unpaired: None,
@@ -77,9 +103,12 @@ impl MatchResults {
                 first_bot = if bot == 0 { Ordering::Greater } else { Ordering::Less };
             }
         }
+        if (self.outcomes.len() + 1) * self.bots.len() <= MAX_PLACINGS_KEPT {
+            self.outcomes.push(outcome.clone());
+        }
         self.games += 1;
         self.ticks += u64::from(outcome.ticks);
-        self.bots.len() == 2 && self.pair(first_bot)
+        self.bots.len() == 2 && self.schedule.rotates && self.pair(first_bot)
     }
 
     /// The bots with their ranks, best first: by mean rank, then wins, then mean score.
@@ -109,7 +138,7 @@ impl BotResults {
             conduct: ConductTally::default(),
             rank_sum: 0,
             thinking: Histogram::new(2).expect("two significant figures are in range"),
-            first_loss: None,
+            losses: BTreeMap::new(),
             first_fault: None,
             restarts: 0,
             first_restart_log: Vec::new(),
@@ -122,7 +151,12 @@ impl BotResults {
         self.conduct.add(placing, outcome);
         self.rank_sum += placing.rank as u64;
         if placing.rank > 1 {
-            self.first_loss.get_or_insert(game);
+            let cause = match (&placing.fault, placing.death) {
+                (Some(fault), _) if is_players_fault(fault) => LossCause::Fault,
+                (_, Some(death)) => LossCause::Death(death.cause),
+                (_, None) => LossCause::Outscored,
+            };
+            self.losses.entry(cause).or_insert(Losses { games: 0, first: game }).games += 1;
         }
         for times in seat.thinking.iter_recorded() {
             _ = self.thinking.record_n(times.value_iterated_to(), times.count_at_value().into());
@@ -139,6 +173,10 @@ impl BotResults {
         }
     }
 
+    pub fn first_loss(&self) -> Option<GameId> {
+        self.losses.values().map(|losses| losses.first).min()
+    }
+
     pub fn mean_rank(&self) -> f64 {
         self.rank_sum as f64 / self.tally.games.max(1) as f64
     }
@@ -146,5 +184,16 @@ impl BotResults {
     /// The microseconds within which this share of its answers came, if any did.
     pub fn thinking_at(&self, quantile: f64) -> Option<u64> {
         (!self.thinking.is_empty()).then(|| self.thinking.value_at_quantile(quantile))
+    }
+}
+
+/// As it is in JSON.
+impl fmt::Display for LossCause {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Fault => f.pad("fault"),
+            Self::Death(cause) => cause.fmt(f),
+            Self::Outscored => f.pad("outscored"),
+        }
     }
 }

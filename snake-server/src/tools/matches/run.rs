@@ -34,7 +34,12 @@ pub fn play(
     );
     let first_game = plan.replays.as_deref().map_or(Ok(1), output_files::first_free_game)?;
     let logs = output_files::open_logs(plan.logs.as_deref(), &plan.bots)?;
-    let schedule = Schedule { seed: plan.seed, bots: plan.bots.len(), first_game };
+    let schedule = Schedule {
+        seed: plan.seed,
+        bots: plan.bots.len(),
+        first_game,
+        rotates: plan.from.is_none(),
+    };
     let coordinator = Coordinator::new(plan, schedule, stop.child_token());
     let began = Instant::now();
     thread::scope(|scope| {
@@ -103,7 +108,10 @@ impl MatchJob<'_> {
             let setup =
                 GameSetup { id, seed: self.schedule.seed(index), rules: self.plan.rules, timing };
             let players = self.schedule.seating(index).map(|bot| Player::Bot(lease(bot)));
-            let game = GamePlan::new(setup, players.collect());
+            let game = GamePlan {
+                from: self.plan.from.clone(),
+                ..GamePlan::new(setup, players.collect())
+            };
             self.coordinator.set_current_game(self.number, game.control.clone());
             let finished =
                 play_game(game).await.with_context(|| format!("game {id} has no result"))?;

@@ -8,6 +8,8 @@ pub struct Schedule {
     pub bots: usize,
     /// The id of the game at index 0.
     pub first_game: u64,
+    /// Whether the bots take every seat in turn. Otherwise each keeps its own.
+    pub rotates: bool,
 }
 
 impl Schedule {
@@ -15,15 +17,19 @@ impl Schedule {
         GameId(self.first_game + index)
     }
 
-    /// Each seed serves as many games in a row as there are bots.
+    /// Each seed serves one game for each seating.
     pub fn seed(self, index: u64) -> Seed {
-        self.seed.derive("match", index / self.bots as u64)
+        self.seed.derive("match", index / self.seatings())
     }
 
     /// The bot in each seat.
     pub fn seating(self, index: u64) -> impl Iterator<Item = usize> {
-        let rotation = (index % self.bots as u64) as usize;
+        let rotation = (index % self.seatings()) as usize;
         (rotation..self.bots).chain(0..rotation)
+    }
+
+    fn seatings(self) -> u64 {
+        if self.rotates { self.bots as u64 } else { 1 }
     }
 }
 
@@ -35,7 +41,7 @@ mod tests {
 
     #[test]
     fn every_bot_plays_every_seed_from_every_seat() {
-        let schedule = Schedule { seed: Seed(7), bots: 3, first_game: 1 };
+        let schedule = Schedule { seed: Seed(7), bots: 3, first_game: 1, rotates: true };
         let mut met = HashSet::new();
         for index in 0..12 {
             met.extend(schedule.seating(index).enumerate().map(|at| (schedule.seed(index), at)));

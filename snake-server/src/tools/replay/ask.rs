@@ -110,24 +110,28 @@ impl Answer {
     pub fn was_given(&self) -> bool {
         self.reply.is_some()
     }
+}
 
-    /// Such as "north (left)".
-    fn describe(&self, direction: Direction) -> String {
-        let turn = match direction {
-            _ if direction == self.direction_before => "straight",
-            _ if direction == self.direction_before.turned(Turn::Left) => "left",
-            _ if direction == self.direction_before.turned(Turn::Right) => "right",
-            _ => "backwards",
-        };
-        format!("{direction} ({turn})")
-    }
+/// Such as "north (left)", for a snake that was `facing` east.
+pub(super) fn describe_move(facing: Direction, direction: Direction) -> String {
+    let turn = match direction {
+        _ if direction == facing => "straight",
+        _ if direction == facing.turned(Turn::Left) => "left",
+        _ if direction == facing.turned(Turn::Right) => "right",
+        _ => "backwards",
+    };
+    format!("{direction} ({turn})")
 }
 
 impl fmt::Display for Answer {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { bot, snake, recorded: (went, death), .. } = self;
         let fate = death.as_ref().map(|death| format!(" and {death}")).unwrap_or_default();
-        writeln!(f, "In the game, {snake} went {}{fate}.", self.describe(*went))?;
+        writeln!(
+            f,
+            "In the game, {snake} went {}{fate}.",
+            describe_move(self.direction_before, *went)
+        )?;
         let who =
             if bot == snake { format!("Asked now, {bot}") } else { format!("In its place, {bot}") };
         match (self.reply, &self.fault) {
@@ -135,8 +139,10 @@ impl fmt::Display for Answer {
                 let limit =
                     Timing::headless(self.tick_ms).limit().filter(|&limit| thinking > limit);
                 let late = limit.map(|limit| format!(", over the limit of {}", duration(limit)));
-                let (direction, thinking) =
-                    (self.describe(to.applied_to(self.direction_before)), duration(thinking));
+                let (direction, thinking) = (
+                    describe_move(self.direction_before, to.applied_to(self.direction_before)),
+                    duration(thinking),
+                );
                 writeln!(
                     f,
                     "{who} goes {direction}, after {thinking}{}.",

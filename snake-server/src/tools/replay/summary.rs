@@ -38,7 +38,7 @@ pub fn summary(replay: &Replay) -> String {
     text
 }
 
-fn fate(placing: &Placing, outcome: &Outcome) -> String {
+pub(super) fn fate(placing: &Placing, outcome: &Outcome) -> String {
     let name_of = |id: usize| Some(outcome.results.get(id.checked_sub(1)?)?.name.as_str());
     placing.death.map_or("alive at the end".into(), |death| {
         format!("{} at tick {}", death.describe(name_of), death.tick)

@@ -32,6 +32,7 @@ fn the_table_is_the_sum_of_the_games_and_the_seats_rotate() {
         Replay::read(file).unwrap().outcome().clone()
     };
     let games: Vec<_> = (1..=30).map(outcome).collect();
+    assert_eq!(results["results"], json!(games));
     let first_seats: Vec<_> = games[..4].iter().map(|game| &game.results[0].name).collect();
     assert_eq!(first_seats, ["greedy", "Ada", "greedy 2", "greedy"]);
     assert!(games[0].seed == games[2].seed && games[2].seed != games[3].seed);
@@ -103,4 +104,28 @@ fn a_mistake_is_named_before_any_game() {
     ] {
         folder.run(&format!("match {flags}")).assert_error(status, phrase);
     }
+}
+
+#[test]
+fn losses_are_grouped_by_cause_with_a_replay_of_each() {
+    let folder = Folder::new();
+    let flags = format!("--bot mine=greedy --bot pathfinder {SMALL} --games 20 --seed 1");
+    let report = folder.results(&flags);
+    let games = report["results"].as_array().unwrap().iter();
+    let mut expected = json!({});
+    for game in games {
+        let mine = game["results"].as_array().unwrap().iter().find(|it| it["name"] == "mine");
+        if let Some(mine) = mine.filter(|mine| mine["rank"] != 1) {
+            let group = &mut expected[mine["death"]["cause"].as_str().unwrap_or("outscored")];
+            let first = group.get("first").unwrap_or(&game["game"]);
+            *group = json!({"games": group["games"].as_u64().unwrap_or(0) + 1, "first": first});
+        }
+    }
+    assert_eq!(standing(&report, "mine")["losses"], expected);
+    let own_body = &expected["self"];
+    let line = format!("{}  ran into itself, as in g", own_body["games"]);
+    let file = format!("{}.replay\n", own_body["first"]);
+    folder
+        .run(&format!("match {flags} --replays g"))
+        .assert_output(0, &["mine lost", &line, &file]);
 }

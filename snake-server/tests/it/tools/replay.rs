@@ -104,3 +104,51 @@ fn a_forged_result_fails_verification() {
         .run("replay forged.replay --verify")
         .assert_error(1, "Eve ends with another rank, score");
 }
+
+#[test]
+fn why_names_a_turn_that_lets_a_better_bot_play_on_and_outlive_the_death() {
+    let folder = Folder::new();
+    let alone = format!("--bot mine=greedy --games 1 --seed 1 --width 12 --height 12 {LONG_TICK}");
+    let death =
+        folder.results(&format!("{alone} --replays ."))["results"][0]["ticks"].as_u64().unwrap();
+    let why = folder.text("replay 1.replay --why");
+    assert!(why.starts_with(&format!("mine ran into itself at tick {death}.")), "{why}");
+    assert!(why.contains("This assumes that"), "{why}");
+    let (_, rest) = why.split_once("Its last chance was at tick ").unwrap();
+    let chance: u64 = rest.split_once(',').unwrap().0.parse().unwrap();
+    let lasts_from = |tick| {
+        let flags = format!("--bot pathfinder --games 1 --from 1.replay --tick {tick} {LONG_TICK}");
+        folder.results(&flags)["results"][0]["ticks"].as_u64().unwrap()
+    };
+    assert!(lasts_from(chance) > death + 20 && lasts_from(chance + 1) < death + 20);
+}
+
+#[test]
+fn a_match_from_a_replay_keeps_the_seats_and_stores_whole_games() {
+    let (folder, ticks) = with_a_game();
+    let bots = format!("--bot a=random --bot b=greedy --bot c=greedy --bot d=greedy {LONG_TICK}");
+    let moves = |file: &str, tick: u64| {
+        let shown = folder.text(&format!("replay {file} --tick {tick}"));
+        shown.split_once('\n').unwrap().1.to_owned()
+    };
+    // At the last tick but one, some snakes are already dead.
+    for tick in [0, 7, ticks - 1] {
+        let flags = format!("{bots} --games 2 --from 1.replay --tick {tick} --replays from-{tick}");
+        let report = folder.results(&flags);
+        for game in report["results"].as_array().unwrap() {
+            let placings = game["results"].as_array().unwrap();
+            assert_eq!(placings[0]["name"], "a");
+            assert!(placings.iter().all(|placing| placing["fault"].is_null()), "{game}");
+        }
+        let file = format!("from-{tick}/2.replay");
+        folder.run(&format!("replay {file} --verify")).assert_output(0, &["Verified"]);
+        assert_eq!(moves(&file, tick), moves("1.replay", tick));
+    }
+    for (flags, error) in [
+        ("--bot greedy --tick 5".into(), "in this order: random, mock, greedy and greedy 2"),
+        (format!("{bots} --tick {ticks}"), "so --tick must be less"),
+        (format!("{bots} --tick 5 --width 9"), "cannot be used with"),
+    ] {
+        folder.run(&format!("match --from 1.replay {flags}")).assert_error(2, error);
+    }
+}

@@ -63,7 +63,9 @@ impl Submissions {
             let (course, accepted) = (self.course(), self.accepted.borrow().clone());
             for rival in &course.config.rivals {
                 for (entrant, &(id, ref source)) in &accepted.0 {
-                    let verdict = self.with_records(|all| all.current(entrant).filter(|it| it.id == id)?.verdict.clone());
+                    let verdict = self.with_records(|all| {
+                        all.current(entrant).filter(|it| it.id == id)?.verdict.clone()
+                    });
                     let unscored = verdict.filter(|it| it.score_against(&rival.0).is_none());
                     if let Some(mut verdict) = unscored
                         && tried.insert((id, rival.1.text.clone()))
