@@ -5,6 +5,7 @@ import sys
 from collections.abc import Callable, Sequence
 from contextlib import redirect_stdout
 from dataclasses import dataclass
+from typing import NoReturn
 
 from ._native import Outcome, Pit, play
 
@@ -85,8 +86,16 @@ class _Bot:
         return bool(error.__traceback__ and error.__traceback__.tb_next)
 
 
+class _ArgsParser(argparse.ArgumentParser):
+    """For flags that a program passes, where a mistake must not exit the process."""
+
+    def error(self, message: str) -> NoReturn:
+        raise ValueError(f"args: {message}")
+
+
 def _parse(args: Sequence[str] | None, name: str) -> argparse.Namespace:
-    parser = argparse.ArgumentParser(description="A Snake Fest bot")
+    parser_type = argparse.ArgumentParser if args is None else _ArgsParser
+    parser = parser_type(description="A Snake Fest bot")
     where = parser.add_mutually_exclusive_group()
     where.add_argument("host", nargs="?", metavar="HOST[:PORT]", help="the server")
     where.add_argument("--stdio", action="store_true", help="the same as no HOST")

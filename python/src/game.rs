@@ -43,13 +43,16 @@ impl Game {
     }
 
     /// Plays one tick with a turn for each snake, and then places apples.
-    fn step(&mut self, turns: &Any<'_>) -> PyResult<()> {
-        if self.is_over() {
+    fn step(slf: &Bound<'_, Self>, turns: &Any<'_>) -> PyResult<()> {
+        if slf.try_borrow()?.is_over() {
             return Err(PyRuntimeError::new_err("the game is over"));
         }
         let mut room = [Direction::North; MAX_SNAKES];
-        self.game.step(arguments::directions(turns, self.game.pit(), &mut room)?);
-        self.history.record(self.game.pit());
+        // `turns` may be a generator that reads this game.
+        let directions = arguments::directions(turns, slf.try_borrow()?.game.pit(), &mut room)?;
+        let Self { game, history, .. } = &mut *slf.try_borrow_mut()?;
+        game.step(directions);
+        history.record(game.pit());
         Ok(())
     }
 

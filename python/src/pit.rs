@@ -72,9 +72,11 @@ impl Pit {
     }
 
     /// Plays one tick, in place, with a turn for each snake. No new apples fall.
-    fn step(&mut self, turns: &Any<'_>) -> PyResult<()> {
+    fn step(slf: &Bound<'_, Self>, turns: &Any<'_>) -> PyResult<()> {
         let mut room = [Direction::North; MAX_SNAKES];
-        self.engine.step(arguments::directions(turns, &self.engine, &mut room)?);
+        // `turns` may be a generator that reads this pit.
+        let directions = arguments::directions(turns, &slf.try_borrow()?.engine, &mut room)?;
+        slf.try_borrow_mut()?.engine.step(directions);
         Ok(())
     }
 

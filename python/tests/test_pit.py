@@ -161,3 +161,10 @@ def test_a_bad_argument_is_named_and_changes_nothing(
     with pytest.raises(error, match=text):
         call(pit)
     assert pit == Pit.from_text(DUEL)
+
+
+def test_the_turns_may_come_from_a_generator_that_reads_the_pit() -> None:
+    pit, game = Pit.from_text(DUEL), Game()
+    pit.step(snakefest.house_turn("greedy", pit, snake.id) for snake in pit.snakes)
+    game.step(snakefest.house_turn("greedy", game.pit, snake) for snake in (1, 2))
+    assert (pit.tick, game.pit.tick) == (1, 1)

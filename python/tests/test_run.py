@@ -60,6 +60,8 @@ def test_what_a_bot_raises_or_gets_wrong_reaches_its_author(address: str) -> Non
         snakefest.run(lambda pit: "up", args=[address, "--pit", "b"])
     with pytest.raises(ValueError, match="name"):
         snakefest.run(lambda pit: "left", name="", args=[address])
+    with pytest.raises(ValueError, match="args: --games"):
+        snakefest.run(lambda pit: "left", args=[address, "--games", "0"])
     with pytest.raises(TypeError, match="choose"):
         snakefest.run("left", args=[address])  # type: ignore[arg-type]
 

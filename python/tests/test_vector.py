@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+import threading
 from typing import Any
 
 import gymnasium
@@ -128,6 +129,7 @@ def test_bad_actions_are_named_and_move_no_snake(
         ({"pits": 0}, "pits"),
         ({"pits": 1, "threads": 0}, "threads"),
         ({"pits": 10**6, "width": 256, "height": 256}, "fewer pits"),
+        ({"pits": 4096, "opponents": ["champion"] * 3}, "fewer pits"),
     ],
 )
 def test_a_size_that_cannot_work_is_refused(settings: Any, text: str) -> None:
@@ -145,3 +147,28 @@ def test_an_array_that_was_changed_is_an_error() -> None:
     observations.resize(1, refcheck=False)
     with pytest.raises(ValueError, match="resized"):
         env.step([0, 0, 0])
+
+
+def test_another_python_thread_runs_during_a_step() -> None:
+    env = snakefest.vector_env(8, opponents=["pathfinder"], threads=1)
+    env.reset(seed=0)
+    actions = np.zeros(8, dtype=np.int64)
+    gate, has_run = threading.Event(), threading.Event()
+
+    def other() -> None:
+        gate.wait()
+        has_run.set()
+
+    interval = sys.getswitchinterval()
+    # Python then never takes the GIL from this thread, so only a step can let the other one run.
+    sys.setswitchinterval(3600)
+    try:
+        threading.Thread(target=other).start()
+        gate.set()
+        for _ in range(100_000):
+            env.step(actions)
+            if has_run.is_set():
+                break
+        assert has_run.is_set()
+    finally:
+        sys.setswitchinterval(interval)

@@ -6,11 +6,12 @@ use std::{
 };
 
 use rayon_core::{ThreadPool, ThreadPoolBuilder};
+use snake_bot::Strategy;
 use snake_shared::{Opening, Seed, Turn};
 
 use crate::{Episode, Outputs, Settings, episode::Scratch, prefetch};
 
-/// The most memory that a batch's boards and observations may take. A failed allocation would end
+/// The most memory that a batch's boards, bots and observations may take. A failed allocation would end
 /// the whole process.
 const MAX_BYTES: u64 = 8 << 30;
 /// A thread takes this share of the pits that are left, divided by the number of threads. So the
@@ -28,14 +29,26 @@ pub struct Batch {
     helpers: Option<(ThreadPool, u32)>,
 }
 
+/// About how much a house bot keeps between its turns, on a board of this many cells.
+fn bot_bytes(bot: Strategy, cells: usize) -> usize {
+    const SEARCH_BYTES_PER_CELL: usize = 48;
+    const TRANSPOSITION_TABLE_BYTES: usize = 1 << 20;
+    match bot {
+        Strategy::Random | Strategy::Greedy => 0,
+        Strategy::Champion => TRANSPOSITION_TABLE_BYTES + SEARCH_BYTES_PER_CELL * cells,
+        _ => SEARCH_BYTES_PER_CELL * cells,
+    }
+}
+
 impl Batch {
     /// No game has begun until [`reset`](Self::reset) is called.
     pub fn new(settings: Settings, pits: usize, threads: usize) -> Result<Self, String> {
         let rules = settings.rules;
         let opening = Opening::new(rules, settings.snakes()).map_err(|error| error.to_string())?;
         let observation_bytes = settings.observation.bytes(&rules);
-        let board_bytes = 2 * (rules.width as usize + 2) * (rules.height as usize + 2);
-        let bytes = pits as u64 * (board_bytes + settings.learners * observation_bytes) as u64;
+        let cells = (rules.width as usize + 2) * (rules.height as usize + 2);
+        let bots: usize = settings.opponents.iter().map(|&bot| bot_bytes(bot, cells)).sum();
+        let bytes = pits as u64 * (2 * cells + bots + settings.learners * observation_bytes) as u64;
         if bytes > MAX_BYTES {
             return Err(format!(
                 "{pits} pits would take {} GiB, and the limit is {}: use fewer pits",
