@@ -33,6 +33,7 @@ use std::{
 };
 
 use clap::{Parser, Subcommand};
+use futures_util::FutureExt;
 use tracing_subscriber::{EnvFilter, filter::LevelFilter};
 
 use self::stderr::QueuedStderr;
@@ -114,7 +115,8 @@ pub fn main() -> ExitCode {
         runtime.on_thread_start(|| Priority::Connections.apply());
     }
     let result = runtime.enable_all().build().map_err(CliError::failed).and_then(|runtime| {
-        let result = runtime.block_on(run(command));
+        // Unless its type is erased, every command's code is compiled several times over.
+        let result = runtime.block_on(run(command).boxed_local());
         // This drops every task, and with them every child process.
         runtime.shutdown_timeout(EXIT_TIMEOUT);
         result
