@@ -11,6 +11,7 @@ use serde_json::Value;
 use crate::program::{Folder, PROGRAM, Running, eventually, mock};
 
 /// Uses `argv[1]` seconds of processor time and sleeps for `argv[2]`, on each tick.
+#[cfg(target_os = "linux")]
 const TIMED_BOT: &str = r#"
 import json, sys, time
 def send(**message): print(json.dumps(message), flush=True)
