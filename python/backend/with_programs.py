@@ -70,7 +70,7 @@ def programs(settings: Settings) -> Iterator[None]:
 
 
 def build_programs(settings: Settings) -> list[str]:
-    """Builds with the profile and target that maturin is given. Returns the programs' paths."""
+    """Builds with the profile, target and config that maturin is given. Returns the programs' paths."""
     if not shutil.which("cargo"):
         raise SystemExit(
             "building snakefest needs Rust (https://rustup.rs). Its wheels need none"
@@ -78,9 +78,11 @@ def build_programs(settings: Settings) -> list[str]:
     parser = argparse.ArgumentParser(allow_abbrev=False, add_help=False)
     parser.add_argument("--profile", default="release")
     parser.add_argument("--target")
+    parser.add_argument("--config", action="append", default=[])
     flags, _ = parser.parse_known_args(maturin.get_maturin_pep517_args(settings))
     command = ["cargo", "build", "--locked", f"--profile={flags.profile}"]
     command += [f"--target={flags.target}"] if flags.target else []
+    command += [f"--config={setting}" for setting in flags.config]
     command += [f"--{key}={name}" for name in PROGRAMS for key in ("package", "bin")]
     command += ["--message-format=json-render-diagnostics"]
     build = subprocess.run(command, stdout=subprocess.PIPE, check=False)

@@ -19,6 +19,10 @@ use crate::{
     svg,
 };
 
+/// What a snake could be owed that ate on every tick of the longest game. The bots count on a length
+/// that fits in 32 bits.
+const MAX_GROWTH: u32 = 100_000_000;
+
 /// A position in the engine that judges games. It prints as the drawing that `from_text` reads.
 #[pyclass(module = "snakefest")]
 #[derive(Clone)]
@@ -62,6 +66,11 @@ impl Pit {
         let text = arguments::text("text", text)?;
         let engine = snake_shared::Pit::from_text(arguments::rules(rules)?, &text)
             .map_err(|error| value_error(format!("text, {error}")))?;
+        if engine.snakes().any(|snake| snake.growth() > MAX_GROWTH) {
+            return Err(value_error(format!(
+                "text: a snake's growth must be at most {MAX_GROWTH}"
+            )));
+        }
         let me = me.map_or(Ok(1), |me| arguments::snake_id("me", me, &engine))?;
         Ok(Self::new(engine, me, 0, None))
     }

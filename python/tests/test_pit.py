@@ -98,7 +98,7 @@ def test_a_house_bot_answers_for_the_snake_that_is_asked_about() -> None:
 @pytest.mark.parametrize("preset", ["snakes", "battlesnake"])
 @pytest.mark.parametrize(
     "note",
-    ["", "A: growth 4294967295, score 4294967295, health 0", "B: heading north"],
+    ["", "A: growth 100000000, score 4294967295, health 0", "B: heading north"],
 )
 def test_a_house_bot_answers_in_any_position(bot: str, preset: str, note: str) -> None:
     rng = random.Random(0)
@@ -146,6 +146,7 @@ def test_a_games_seed_decides_where_apples_fall() -> None:
         (lambda pit: snakefest.step((0, 0), "left"), ValueError, "direction"),
         (lambda pit: Pit.from_text(""), ValueError, "text"),
         (lambda pit: Pit.from_text(DUEL + "? ?"), ValueError, "text, line 7"),
+        (lambda pit: Pit.from_text(DUEL + "A: growth 100000001"), ValueError, "growth"),
         (lambda pit: Pit.from_text(DUEL, me=3), ValueError, "me must"),
         (lambda pit: Pit.from_text(DUEL, grwth=1), ValueError, "grwth"),
         (lambda pit: Game(0), ValueError, "snakes"),
