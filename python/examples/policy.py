@@ -1,7 +1,7 @@
 """The network that train.py trains, and a bot that plays it with nothing but numpy.
 
 train.py copies this into a hand-in as bot.py, beside the starter and weights.npz. Where the package
-`snakefest` is installed, `pit.window()` and `pit.action_mask()` replace most of it.
+`snakefest` is installed, `pit.race_window()` and `pit.action_mask()` replace most of it.
 """
 
 from __future__ import annotations
@@ -18,17 +18,17 @@ Floats = NDArray[np.float32]
 SIZE = 11
 RADIUS = SIZE // 2
 INPUTS = 3 * SIZE * SIZE
-EMPTY, APPLE, WALL, OWN_BODY, RIVAL_BODY, RIVAL_HEAD, FAR_APPLE = range(7)
+EMPTY, APPLE, WALL, OWN_BODY, RIVAL_BODY, RIVAL_HEAD, MARK = range(7)
 CLOCKWISE = ["north", "east", "south", "west"]
 # Each action is this many quarter turns clockwise: straight, left and right.
 QUARTER_TURNS = [0, -1, 1]
 
 
 def inputs_of(windows: NDArray[np.uint8]) -> NDArray[np.bool_]:
-    """For each cell of each window: whether it has an apple, an obstacle, and a rival's head."""
+    """For each cell of each window: whether it has the mark, an obstacle, and a rival's head."""
     cells = windows.reshape(-1, SIZE * SIZE)
-    apple = (cells == APPLE) | (cells == FAR_APPLE)
-    return np.hstack([apple, (cells != EMPTY) & ~apple, cells == RIVAL_HEAD])
+    obstacle = (cells >= WALL) & (cells != MARK)
+    return np.hstack([cells == MARK, obstacle, cells == RIVAL_HEAD])
 
 
 def forward(weights: list[Floats], inputs: NDArray[np.bool_]) -> list[Floats]:
@@ -41,7 +41,7 @@ def forward(weights: list[Floats], inputs: NDArray[np.bool_]) -> list[Floats]:
 
 
 def window_of(pit: Any) -> NDArray[np.uint8]:
-    """What `snakefest.Pit.window` gives, from the starter's pit."""
+    """What `snakefest.Pit.race_window` gives, from the starter's pit."""
     board = np.full((pit.height + SIZE, pit.width + SIZE), WALL, np.uint8)
     cells = board[RADIUS : RADIUS + pit.height, RADIUS : RADIUS + pit.width]
     cells[:] = EMPTY
@@ -53,11 +53,20 @@ def window_of(pit: Any) -> NDArray[np.uint8]:
             cells[y, x] = OWN_BODY if snake.id == pit.me.id else rival
     x, y = pit.me.body[0]
     window = board[y : y + SIZE, x : x + SIZE]
-    offsets = [(apple_x - x, apple_y - y) for apple_x, apple_y in pit.apples]
-    if offsets:
-        nearest = min(offsets, key=lambda it: abs(it[0]) + abs(it[1]))
-        column, row = (RADIUS + max(-RADIUS, min(RADIUS, it)) for it in nearest)
-        window[row, column] = window[row, column] or FAR_APPLE
+    heads = [it.body[0] for it in pit.snakes if it.body and it.id != pit.me.id]
+
+    def race(apple: tuple[int, int]) -> tuple[int, int]:
+        own, *theirs = (
+            abs(apple[0] - a) + abs(apple[1] - b) for a, b in [(x, y), *heads]
+        )
+        return max([0, *(own + 1 - it for it in theirs)]), own
+
+    if pit.apples:
+        apple = min(pit.apples, key=race)
+        offset = apple[0] - x, apple[1] - y
+        column, row = (RADIUS + max(-RADIUS, min(RADIUS, it)) for it in offset)
+        if window[row, column] in (EMPTY, APPLE):
+            window[row, column] = MARK
     return np.rot90(window, CLOCKWISE.index(pit.me.heading))
 
 

@@ -29,7 +29,7 @@ LEARNING_RATE = 2e-3
 DISCOUNT = 0.98
 GAE_LAMBDA = 0.9
 CLIP = 0.2
-ENTROPY_BONUS = 0.003
+ENTROPY_BONUS = 0.006
 REWARDS = snakefest.Rewards(apple=0.4, death=-1)
 
 Batch = dict[str, NDArray[Any]]
@@ -46,7 +46,9 @@ def train(steps: int, seed: int) -> list[Floats]:
         weights += [np.zeros(fan_out, np.float32)]
     optimizer = Adam(weights)
     # Most of the time goes to numpy, so the other cores are left to it.
-    env = snakefest.vector_env(PITS, opponents=["greedy"], reward=REWARDS, threads=1)
+    env = snakefest.vector_env(
+        PITS, opponents=["greedy"], observation="race_window", reward=REWARDS, threads=1
+    )
     windows, info = env.reset(seed=seed)
     rounds = max(1, steps // (PITS * STEPS))
     began = time.monotonic()
@@ -142,7 +144,7 @@ class Adam:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("folder", type=Path, help="a new folder for the hand-in")
-    parser.add_argument("--steps", type=int, default=15_000_000)
+    parser.add_argument("--steps", type=int, default=10_000_000)
     parser.add_argument("--seed", type=int, default=0)
     flags = parser.parse_args()
     if flags.folder.exists():

@@ -52,8 +52,15 @@ impl Batch {
             opponents: opponents.collect::<PyResult<_>>()?,
             observation: match arguments::text("observation", observation)?.as_str() {
                 "window" => Observation::Window(window),
+                "race_window" => Observation::RaceWindow(window),
                 "planes" => Observation::Planes,
-                _ => return Err(wrong_value("observation", "window or planes", observation)),
+                _ => {
+                    return Err(wrong_value(
+                        "observation",
+                        "window, race_window or planes",
+                        observation,
+                    ));
+                }
             },
             rewards: Rewards { apple, death, tick, win, loss },
             record,

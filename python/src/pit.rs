@@ -222,6 +222,13 @@ impl Pit {
         self.observe(py, Observation::Window(size))
     }
 
+    /// The same, with the mark on the apple that `me` is best placed to race for.
+    #[pyo3(signature = (size = None))]
+    fn race_window<'py>(&self, py: Python<'py>, size: Option<&Any<'_>>) -> PyResult<Any<'py>> {
+        let size = size.map_or(Ok(DEFAULT_WINDOW), |size| arguments::window_size("size", size))?;
+        self.observe(py, Observation::RaceWindow(size))
+    }
+
     /// The whole board as `me` sees it, as the environments give it.
     fn planes<'py>(&self, py: Python<'py>) -> PyResult<Any<'py>> {
         self.observe(py, Observation::Planes)

@@ -43,7 +43,7 @@ def test_the_exported_bot_makes_the_window_that_it_was_trained_on(
         while not game.is_over:
             pit = game.pit
             for seen in (pit.seen_by(it.id) for it in pit.snakes if it.alive):
-                assert (window_of(seen) == seen.window()).all(), seen
+                assert (window_of(seen) == seen.race_window()).all(), seen
             game.step([snakefest.house_turn("greedy", pit, it.id) for it in pit.snakes])
 
 

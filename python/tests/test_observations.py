@@ -26,7 +26,16 @@ def test_a_window_faces_up_and_points_to_the_nearest_apple() -> None:
         [2, 0, 0, 3, 0, 0, 2],
         [2, 2, 2, 2, 2, 2, 2],
     ]
-    assert snakefest.WINDOW_CELLS[5:] == ("rival_head", "far_apple")
+    assert snakefest.WINDOW_CELLS[5:] == ("rival_head", "mark")
+
+
+def test_a_race_window_marks_the_apple_that_no_rival_is_as_near_to() -> None:
+    pit = Pit.from_text(BOARD)
+    # B is nearer to the first of these, and A to the second.
+    assert pit.place_apple((3, 0)) and pit.place_apple((0, 4))
+    plain, race = pit.window(7), pit.race_window(7)
+    assert np.argwhere(plain != race).tolist() == [[5, 5]]
+    assert (plain[5, 5], race[5, 5], race[2, 1]) == (1, 6, 1)
 
 
 def test_planes_show_the_whole_board() -> None:

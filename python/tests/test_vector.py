@@ -15,7 +15,7 @@ import snakefest
 SMALL: dict[str, Any] = {"width": 9, "height": 9, "max_ticks": 12}
 
 
-@pytest.mark.parametrize("observation", ["window", "planes"])
+@pytest.mark.parametrize("observation", ["window", "race_window", "planes"])
 def test_every_row_follows_its_own_pit_through_resets(observation: str) -> None:
     env = snakefest.vector_env(
         7, snakes=2, opponents=["greedy"], observation=observation, threads=3, **SMALL

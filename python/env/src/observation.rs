@@ -8,13 +8,15 @@ use crate::{occupied::Occupied, planes, window};
 pub enum Observation {
     /// A square with this odd number of cells on a side.
     Window(usize),
+    /// A window that marks the apple which the snake is best placed to race for.
+    RaceWindow(usize),
     Planes,
 }
 
 impl Observation {
     pub fn shape(self, rules: &Rules) -> Vec<usize> {
         match self {
-            Self::Window(size) => vec![size, size],
+            Self::Window(size) | Self::RaceWindow(size) => vec![size, size],
             Self::Planes => vec![planes::PLANES.len(), rules.height as usize, rules.width as usize],
         }
     }
@@ -35,7 +37,7 @@ impl Observation {
     /// Does the work that all the snakes of a position share.
     #[inline]
     pub(crate) fn prepare(self, pit: &Pit, occupied: &mut Occupied) {
-        if matches!(self, Self::Window(_)) {
+        if matches!(self, Self::Window(_) | Self::RaceWindow(_)) {
             occupied.read(pit);
         }
     }
@@ -45,6 +47,10 @@ impl Observation {
     pub(crate) fn write(self, pit: &Pit, occupied: &Occupied, id: usize, out: &mut [u8]) {
         match self {
             Self::Window(size) => window::write(pit, occupied, id, size, out),
+            Self::RaceWindow(size) => {
+                window::write(pit, occupied, id, size, out);
+                window::mark_race(pit, id, size, out);
+            }
             Self::Planes => planes::write(pit, id, out),
         }
     }

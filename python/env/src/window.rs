@@ -7,10 +7,10 @@ use crate::occupied::{Group, Occupied};
 
 /// The name of each value that a window's cell can have, from 0.
 pub const WINDOW_CELLS: [&str; 7] =
-    ["empty", "apple", "wall", "own_body", "rival_body", "rival_head", "far_apple"];
+    ["empty", "apple", "wall", "own_body", "rival_body", "rival_head", "mark"];
 
 const RIVAL_HEAD: u8 = 5;
-const FAR_APPLE: u8 = 6;
+const MARK: u8 = 6;
 
 /// The cells that one vector register holds.
 const LANES: usize = 16;
@@ -35,6 +35,28 @@ pub(crate) fn write(pit: &Pit, occupied: &Occupied, id: usize, size: usize, out:
     }
 }
 
+/// Moves a written window's mark to the nearest apple that the snake is nearer to than any rival is.
+/// If there is none, it takes the one for which the snake is least behind.
+pub(crate) fn mark_race(pit: &Pit, id: usize, size: usize, out: &mut [u8]) {
+    let snake = pit.snake(id);
+    let Some(centre) = snake.head() else { return };
+    let window = Window { centre, heading: snake.heading(), size };
+    let sort_key = |apple: &&Coordinate| {
+        let rivals = pit.snakes().filter(|rival| rival.id() != id).filter_map(|rival| rival.head());
+        let theirs = rivals.map(|head| head.distance(**apple)).min().unwrap_or(u32::MAX);
+        let own = centre.distance(**apple);
+        ((own + 1).saturating_sub(theirs), own)
+    };
+    let Some(&apple) = pit.apples().iter().min_by_key(sort_key) else { return };
+    for cell in out.iter_mut() {
+        *cell = if *cell == MARK { content::EMPTY } else { *cell };
+    }
+    let cell = &mut out[window.index_of(window.nearest_to(apple))];
+    if matches!(*cell, content::EMPTY | content::APPLE) {
+        *cell = MARK;
+    }
+}
+
 impl Window {
     #[inline(always)]
     fn write(self, pit: &Pit, occupied: &Occupied, id: usize, out: &mut [u8]) {
@@ -56,7 +78,7 @@ impl Window {
         // An apple that is inside the window is its own nearest cell, which is not empty.
         if let Some(apple) = self.nearest_apple(pit) {
             let cell = &mut out[self.index_of(self.nearest_to(apple))];
-            *cell = if *cell == content::EMPTY { FAR_APPLE } else { *cell };
+            *cell = if *cell == content::EMPTY { MARK } else { *cell };
         }
     }
 

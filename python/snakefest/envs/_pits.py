@@ -56,7 +56,7 @@ class Pits:
             rules=dict(rules),
         )
         self.rows, *self._shape = self._batch.shape
-        self._highest = len(WINDOW_CELLS) - 1 if observation == "window" else 255
+        self._highest = 255 if observation == "planes" else len(WINDOW_CELLS) - 1
         self._is_reset = False
         self.arrays = Arrays(
             observations=np.zeros(self._batch.shape, np.uint8),

@@ -17,8 +17,8 @@ from ._pits import Observation, checked_seed
 class SnakesEnv(gymnasium.Env[Observation, Any], EzPickle):
     """One learner against house bots. `gymnasium.make("snakefest/Snakes-v0")` makes one.
 
-    An action is an index into `snakefest.TURNS`. `observation` is "window" or "planes". Any other
-    keyword is one of the game's rules, or `preset`.
+    An action is an index into `snakefest.TURNS`. `observation` is "window", "race_window" or
+    "planes". Any other keyword is one of the game's rules, or `preset`.
     """
 
     metadata = {"render_modes": RENDER_MODES, "render_fps": 10}  # noqa: RUF012
