@@ -181,7 +181,11 @@ test("a reissued or retired token is told so, and is not tried again", async (t)
       'name = "League"',
       names.map((name) => ({ name })),
     );
-  const { url, api, cwd, linkOf, stop } = await startContest(t, "ladder", file(["Ada", "Bo", "Cy"]));
+  const { url, api, cwd, linkOf, stop } = await startContest(
+    t,
+    "ladder",
+    file(["Ada", "Bo", "Cy"]),
+  );
   const page = await openPage(t, browser);
   await page.clock.install();
   await page.goto(await linkOf("Ada"));
