@@ -54,7 +54,7 @@ function navLinks({ contest }) {
 const [, section, id] = /^(\/games|\/ladder)\/(.+)$/.exec(location.pathname) ?? [];
 const pageModule = PAGES[section ? `${section}/ID` : location.pathname]?.().catch((error) => {
   new ConnectionState("http").refused("this page could not be loaded: try reloading it");
-  throw error;
+  console.error(error);
 });
 const main = document.querySelector("main");
 const nav = document.querySelector("nav");
