@@ -115,18 +115,25 @@ async function request(path, { secret, body }, timeoutMs, read) {
  * hidden. An API error is shown on the banner, and ends the polling unless it may pass.
  * @param {number} ms
  * @param {() => Promise<unknown>} refresh
- * @param {{whileHidden?: boolean}} [options] With `whileHidden`, it goes on in a hidden tab.
- * @returns {Promise<boolean>} False if an error ended the polling.
+ * @param {{whileHidden?: boolean, signal?: AbortSignal}} [options] With `whileHidden`, it goes on
+ *   in a hidden tab. `signal` ends the polling, and takes its error off the banner.
+ * @returns {Promise<boolean>} False if an error or the signal ended the polling.
  */
-export async function poll(ms, refresh, { whileHidden = false } = {}) {
+export async function poll(ms, refresh, { whileHidden = false, signal } = {}) {
   const state = new ConnectionState("http");
-  for (;;) {
+  const clear = () => state.clear();
+  signal?.addEventListener("abort", clear);
+  while (!signal?.aborted) {
     try {
       const again = await refresh();
       state.clear();
-      if (again === false) return true;
+      if (again === false) {
+        signal?.removeEventListener("abort", clear);
+        return true;
+      }
     } catch (error) {
       if (!(error instanceof ApiError)) throw error;
+      if (signal?.aborted) break;
       if (!error.isTransient()) {
         state.refused(error.message);
         return false;
@@ -140,4 +147,5 @@ export async function poll(ms, refresh, { whileHidden = false } = {}) {
       );
     }
   }
+  return false;
 }

@@ -22,6 +22,7 @@ const PAGES = {
   "/watch": () => import("./pages/watch.js"),
   "/games": () => import("./pages/games.js"),
   "/games/ID": () => import("./pages/game.js"),
+  "/replays/ID": () => import("./pages/replay.js"),
   "/fest": () => import("./pages/fest.js"),
   "/screen": () => import("./pages/big-screen.js"),
   "/ladder": () => import("./pages/ladder.js"),
@@ -51,7 +52,7 @@ function navLinks({ contest }) {
 }
 
 // A path such as /games/7 is the route /games/ID, with the id 7.
-const [, section, id] = /^(\/games|\/ladder)\/(.+)$/.exec(location.pathname) ?? [];
+const [, section, id] = /^(\/games|\/ladder|\/replays)\/(.+)$/.exec(location.pathname) ?? [];
 const pageModule = PAGES[section ? `${section}/ID` : location.pathname]?.().catch((error) => {
   new ConnectionState("http").refused("this page could not be loaded: try reloading it");
   console.error(error);

@@ -7,14 +7,13 @@
 import { ApiError, api, poll } from "../api.js";
 import { notice, pageSection, table } from "../components.js";
 import { h, setTitle } from "../dom.js";
-import { replayFaults } from "../faults.js";
 import { describeDeath, describeResult, formatSentence } from "../format.js";
-import { contestOrPitName } from "../pit-names.js";
 import { GameView } from "../pit/game-view.js";
 import { LiveGame } from "../pit/live-game.js";
 import { resultCard } from "../pit/result-card.js";
 import { Spectator } from "../pit/spectator.js";
-import { Playback } from "../replay/playback.js";
+import { tickInUrl } from "../replay/playback.js";
+import { openReplay } from "../replay/viewer.js";
 
 /** The time allowed for a game that has just ended to reach the store. */
 const STORE_DELAY_MS = 1000;
@@ -40,7 +39,7 @@ async function showStored(main, id) {
     try {
       /** @type {StoredGame} */
       const game = await api(`/games/${id}`);
-      if (game.has_replay) await showReplay(main, game);
+      if (game.has_replay) await openReplay(main, `/games/${id}`, { tick: tickInUrl() });
       else main.replaceChildren(resultsWithoutReplay(game));
     } catch (error) {
       if (!(error instanceof ApiError) || error.isTransient()) throw error;
@@ -50,25 +49,6 @@ async function showStored(main, id) {
     return false;
   });
   return stored;
-}
-
-/**
- * @param {HTMLElement} main
- * @param {StoredGame} game
- */
-async function showReplay(main, game) {
-  const timeline = await api(`/games/${game.game}/timeline`);
-  const gameView = new GameView();
-  gameView.mount(main);
-  gameView.setTitle(
-    game.void && h("span", "tag bad", "void"),
-    ` Replay · ${contestOrPitName(game)} · Game ${game.game}`,
-  );
-  gameView.belowScores.append(...replayFaults(game));
-  const playback = new Playback(gameView, game, timeline);
-  const tick = Number.parseInt(new URLSearchParams(location.search).get("tick") ?? "");
-  if (Number.isNaN(tick)) playback.play();
-  else playback.seek(tick);
 }
 
 /** @param {StoredGame} game */

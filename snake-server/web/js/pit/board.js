@@ -40,9 +40,10 @@ export class Board {
   /** @type {Effect[]} */
   #effects = [];
   #frameRequest = 0;
+  #resizeObserver = new ResizeObserver(() => this.#resize());
 
   constructor() {
-    new ResizeObserver(() => this.#resize()).observe(this.element);
+    this.#resizeObserver.observe(this.element);
     document.fonts.load("600 1em Fredoka").then(() => this.#requestDraw(), console.warn);
   }
 
@@ -80,6 +81,14 @@ export class Board {
       this.#effects.push(...effectsBetween(last, snapshot, this.#shownAt, animationMs));
     }
     this.#requestDraw();
+  }
+
+  /** Stops drawing, for good. */
+  close() {
+    this.#resizeObserver.disconnect();
+    cancelAnimationFrame(this.#frameRequest);
+    // Safari limits the memory of a page's canvases, and is slow to free those that are unused.
+    for (const canvas of [this.canvas, this.#background]) canvas.width = canvas.height = 1;
   }
 
   #resize() {

@@ -19,6 +19,12 @@ const LOCKSTEP_TICK_MS = 100;
 /** Browsers refuse to rewrite the URL much more often than this. */
 const URL_UPDATE_MS = 350;
 
+/** The tick that the page's URL links to, if any. */
+export function tickInUrl() {
+  const tick = Number.parseInt(new URLSearchParams(location.search).get("tick") ?? "");
+  return Number.isNaN(tick) ? undefined : tick;
+}
+
 export class Playback {
   #tick = 0;
   #playing = false;
@@ -28,6 +34,7 @@ export class Playback {
   #urlTimer;
   #gameView;
   #outcome;
+  #embedded;
   #snapshots;
   #tickMs;
   #toggle = h("button", { class: "button primary icon-only", "data-action": "toggle" });
@@ -43,18 +50,29 @@ export class Playback {
    * @param {GameView} gameView
    * @param {Outcome} outcome
    * @param {{start: Start} & Timeline} timeline
+   * @param {{source: string, embedded: boolean, signal: AbortSignal}} options `signal` stops it.
    */
-  constructor(gameView, outcome, timeline) {
+  constructor(gameView, outcome, timeline, { source, embedded, signal }) {
+    this.#embedded = embedded;
     this.#gameView = gameView;
     this.#outcome = outcome;
     this.#tickMs = timeline.start.pace === "fixed" ? timeline.start.tick_ms : LOCKSTEP_TICK_MS;
-    this.#snapshots = new SnapshotCache(outcome.game, outcome.ticks, () => this.#showCurrentTick());
+    this.#snapshots = new SnapshotCache(
+      source,
+      outcome.ticks,
+      () => this.#showCurrentTick(),
+      signal,
+    );
     this.#scrubber.max = String(outcome.ticks);
     // The results have each snake's fault as well as its name.
     gameView.begin({ ...timeline.start, snakes: outcome.results });
     gameView.element.classList.add("has-playback");
-    gameView.belowBoard.append(this.#buildControls(timeline));
-    this.#listen();
+    gameView.belowBoard.append(this.#buildControls(timeline, source));
+    this.#listen(signal);
+    signal.addEventListener("abort", () => {
+      clearTimeout(this.#timer);
+      clearTimeout(this.#urlTimer);
+    });
   }
 
   /**
@@ -124,21 +142,25 @@ export class Playback {
    * @param {string} query
    */
   #updateUrl(query) {
+    if (this.#embedded) return;
     clearTimeout(this.#urlTimer);
     const rewrite = () => history.replaceState(null, "", location.pathname + query);
     this.#urlTimer = setTimeout(rewrite, URL_UPDATE_MS);
   }
 
-  /** @param {Timeline} timeline */
-  #buildControls(timeline) {
-    const { game, results } = this.#outcome;
+  /**
+   * @param {Timeline} timeline
+   * @param {string} source
+   */
+  #buildControls(timeline, source) {
+    const { results } = this.#outcome;
     const stepButton = (/** @type {"back" | "forward"} */ action) =>
       h(
         "button",
         { class: "button icon-only", "data-action": action, "aria-label": `Step ${action}` },
         icon(action),
       );
-    const download = { href: `/api/games/${game}/replay`, download: true, title: "Download" };
+    const download = { href: `/api${source}/replay`, download: true, title: "Download" };
     return h(
       "div",
       "playback-controls",
@@ -159,7 +181,8 @@ export class Playback {
     );
   }
 
-  #listen() {
+  /** @param {AbortSignal} signal */
+  #listen(signal) {
     /** @type {Record<string, (ticks: number) => void>} */
     const actions = {
       toggle: () => (this.#playing ? this.seek(this.#tick) : this.play()),
@@ -179,7 +202,7 @@ export class Playback {
     onClick(this.#gameView.element, "action", (action) => actions[action]?.(1));
     onClick(this.#gameView.element, "tick", (tick) => this.seek(Number(tick)));
     this.#scrubber.addEventListener("input", () => this.seek(this.#scrubber.valueAsNumber));
-    addEventListener("keydown", (event) => {
+    const onKey = (/** @type {KeyboardEvent} */ event) => {
       const action = actions[keys[event.key] ?? ""];
       // These elements handle the key themselves when they have the focus.
       const selector = event.key === " " ? "[data-action=toggle], select, summary" : "select";
@@ -189,6 +212,13 @@ export class Playback {
       // Some browsers would still click a focused button when Space is released.
       if (event.key === " " && event.target instanceof HTMLButtonElement) event.target.blur();
       action(event.shiftKey ? 10 : 1);
-    });
+    };
+    if (this.#embedded) {
+      // A click on the board then gives the replay the keys.
+      this.#gameView.element.tabIndex = -1;
+      this.#gameView.element.addEventListener("keydown", onKey);
+    } else {
+      addEventListener("keydown", onKey, { signal });
+    }
   }
 }

@@ -1,5 +1,5 @@
 /**
- * A cache of a stored game's snapshots, fetched in batches around the wanted tick.
+ * A cache of a replay's snapshots, fetched in batches around the wanted tick.
  *
  * @import {Snapshot} from "../protocol.js"
  */
@@ -18,17 +18,20 @@ export class SnapshotCache {
   #snapshots = new Map();
   #wantedTick = 0;
   #fetching = false;
-  #game;
+  #source;
+  #signal;
   #lastTick;
   #onBatch;
 
   /**
-   * @param {number} game
+   * @param {string} source
    * @param {number} lastTick
    * @param {() => void} onBatch Called after each batch arrives.
+   * @param {AbortSignal} signal Stops the fetching.
    */
-  constructor(game, lastTick, onBatch) {
-    this.#game = game;
+  constructor(source, lastTick, onBatch, signal) {
+    this.#source = source;
+    this.#signal = signal;
     this.#lastTick = lastTick;
     this.#onBatch = onBatch;
   }
@@ -51,7 +54,8 @@ export class SnapshotCache {
   async #fetchMissing() {
     this.#fetching = true;
     while (this.#nextBatch()) {
-      if (!(await poll(RETRY_MS, () => this.#fetchBatch().then(() => false)))) return;
+      const fetchOnce = () => this.#fetchBatch().then(() => false);
+      if (!(await poll(RETRY_MS, fetchOnce, { signal: this.#signal }))) return;
     }
     this.#fetching = false;
   }
@@ -59,14 +63,14 @@ export class SnapshotCache {
   async #fetchBatch() {
     const batch = this.#nextBatch();
     if (!batch) return;
-    const path = `/games/${this.#game}/snapshots?from=${batch.from}&limit=${batch.limit}`;
+    const path = `${this.#source}/snapshots?from=${batch.from}&limit=${batch.limit}`;
     /** @type {{snapshots: Snapshot[]}} */
     const { snapshots } = await api(path);
     for (const snapshot of snapshots) this.#snapshots.set(snapshot.tick, snapshot);
     for (const tick of this.#snapshots.keys()) {
       if (Math.abs(tick - this.#wantedTick) > KEEP_TICKS) this.#snapshots.delete(tick);
     }
-    this.#onBatch();
+    if (!this.#signal.aborted) this.#onBatch();
   }
 
   #nextBatch() {
