@@ -9,6 +9,7 @@
  * @typedef {[x: number, y: number]} Cell (0, 0) is the north-west corner, and y grows south.
  * @typedef {"north" | "east" | "south" | "west"} Direction
  * @typedef {Record<string, any>} Message
+ * @typedef {(pit: Pit) => string} Choose
  *
  * @typedef {object} Snake
  * @property {number} id
@@ -136,11 +137,24 @@ function listen(source, handle) {
 }
 
 /**
+ * @param {Choose} choose
+ * @param {Pit} pit
+ */
+function ask(choose, pit) {
+  const to = choose(pit);
+  const allowed = [...DIRECTIONS, "left", "right", "straight"];
+  if (allowed.includes(to)) return to;
+  const [got, expected] = [to, allowed].map((value) => JSON.stringify(value));
+  throw new Error(`choose returned ${got}, but must return one of ${expected}`);
+}
+
+/**
+ * @param {Choose} choose
  * @param {import("node:stream").Readable} source
  * @param {import("node:stream").Writable} sink
  * @param {{host?: string, name?: string, pit?: string, token?: string, games?: string}} flags
  */
-function play(source, sink, flags) {
+function play(choose, source, sink, flags) {
   /** @param {Message} message */
   const send = (message) => sink.write(JSON.stringify(message) + "\n");
   /** @type {Message | undefined} */
@@ -155,7 +169,7 @@ function play(source, sink, flags) {
     } else if (message.type === "snapshot" && start) {
       const pit = new Pit(start, message);
       if (pit.me.body.length > 0 && pit.tick < message.ends_at) {
-        send({ type: "turn", to: choose(pit), game: message.game, tick: pit.tick });
+        send({ type: "turn", to: ask(choose, pit), game: message.game, tick: pit.tick });
       }
     } else if (message.type === "end" && start) {
       // An entrant may first get an end that it missed, before any start.
@@ -209,12 +223,16 @@ async function readFlags() {
   }
 }
 
-async function main() {
+/**
+ * Plays as the command line says.
+ * @param {Choose} choose
+ */
+async function run(choose) {
   const flags = await readFlags();
   if (!flags.host) {
     // From here on `console.log` goes to standard error, where it cannot break into a message.
     globalThis.console = new console.Console(process.stderr);
-    return play(process.stdin, process.stdout, flags);
+    return play(choose, process.stdin, process.stdout, flags);
   }
   const { connect } = await import("node:net");
   const address = /^(?:\[(.+)\]|([^:]+))(?::(\d+))?$/.exec(flags.host);
@@ -222,9 +240,14 @@ async function main() {
   if (!address || port > 65535) fail(2, `${flags.host} is not HOST or HOST:PORT`);
   const server = connect({ host: address[1] ?? address[2], port, noDelay: true }, () => {
     console.error(`Connected to ${flags.host}. Waiting for a game.`);
-    play(server, server, flags);
+    play(choose, server, server, flags);
   });
   server.on("error", (error) => fail(1, `the connection to ${flags.host} failed: ${error}`));
 }
 
-main();
+// Under the name starter.cjs, this file is a library for a bot that has its own `choose`.
+if (typeof module === "object" && require.main !== module) {
+  module.exports = { run, step, distance, room, DIRECTIONS, Pit };
+} else {
+  run(choose);
+}

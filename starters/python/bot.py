@@ -16,7 +16,7 @@ import queue
 import socket
 import sys
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import IO, Any
 from urllib.parse import urlsplit
@@ -129,7 +129,21 @@ def newest(source: IO[bytes]) -> Iterator[Message]:
             return
 
 
-def play(source: IO[bytes], sink: IO[bytes], flags: argparse.Namespace) -> None:
+def ask(choose: Callable[[Pit], str], pit: Pit) -> str:
+    to = choose(pit)
+    sys.stderr.flush()  # What it printed belongs to this tick, so it must arrive before the turn.
+    allowed = [*STEPS, "left", "right", "straight"]
+    if to not in allowed:
+        raise ValueError(f"choose returned {to!r}, but must return one of {allowed}")
+    return to
+
+
+def play(
+    choose: Callable[[Pit], str],
+    source: IO[bytes],
+    sink: IO[bytes],
+    flags: argparse.Namespace,
+) -> None:
     def send(**fields: object) -> None:
         message = {key: value for key, value in fields.items() if value is not None}
         sink.write(json.dumps(message).encode() + b"\n")
@@ -147,7 +161,8 @@ def play(source: IO[bytes], sink: IO[bytes], flags: argparse.Namespace) -> None:
         elif kind == "snapshot":
             pit = Pit(start, message)
             if pit.me.body and pit.tick < message["ends_at"]:
-                send(type="turn", to=choose(pit), game=message["game"], tick=pit.tick)
+                to = ask(choose, pit)
+                send(type="turn", to=to, game=message["game"], tick=pit.tick)
         elif kind == "end" and start:  # An entrant may first get an end that it missed.
             if flags.host:
                 own = message["results"][start["you"] - 1]
@@ -166,7 +181,7 @@ def play(source: IO[bytes], sink: IO[bytes], flags: argparse.Namespace) -> None:
         sys.exit("the server closed the connection")
 
 
-def main() -> None:
+def main(choose: Callable[[Pit], str]) -> None:
     parser = argparse.ArgumentParser(description="A Snake Fest bot")
     where = parser.add_mutually_exclusive_group()
     where.add_argument("host", nargs="?", metavar="HOST[:PORT]", help="the server")
@@ -182,7 +197,8 @@ def main() -> None:
             parser.error("give a HOST, or let snake-server match run this")
         # From here on `print` goes to standard error, where it cannot break into a message.
         sink, sys.stdout = sys.stdout.buffer, sys.stderr
-        return play(os.fdopen(0, "rb", buffering=0, closefd=False), sink, flags)
+        stdin = os.fdopen(0, "rb", buffering=0, closefd=False)
+        return play(choose, stdin, sink, flags)
 
     try:
         url = urlsplit(f"//{flags.host}")
@@ -193,11 +209,16 @@ def main() -> None:
     server.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     print(f"Connected to {flags.host}. Waiting for a game.", file=sys.stderr)
     with server.makefile("rb", buffering=0) as source, server.makefile("wb") as sink:
-        play(source, sink, flags)  # type: ignore[arg-type]
+        play(choose, source, sink, flags)  # type: ignore[arg-type]
+
+
+def run(choose: Callable[[Pit], str]) -> None:
+    """Plays as the command line says. Another file can import this, and pass its own `choose`."""
+    try:
+        main(choose)
+    except (KeyboardInterrupt, ConnectionError):
+        sys.exit(1)
 
 
 if __name__ == "__main__":
-    try:
-        main()
-    except (KeyboardInterrupt, ConnectionError):
-        sys.exit(1)
+    run(choose)

@@ -52,6 +52,29 @@ pub const STARTERS: [Starter; 5] = [
     },
 ];
 
+/// The short bots that the web editor opens on. Each has the ordinary starter, or the Java library,
+/// beside it to talk to the server.
+pub const EDITOR_STARTERS: [Starter; 3] = [
+    Starter {
+        language: "python",
+        files: &[
+            embed!("editor", "bot.py"),
+            File { path: "starter.py", ..embed!("python", "bot.py") },
+        ],
+    },
+    Starter {
+        language: "javascript",
+        files: &[
+            embed!("editor", "bot.mjs"),
+            File { path: "starter.cjs", ..embed!("javascript", "bot.js") },
+        ],
+    },
+    Starter {
+        language: "java",
+        files: &[embed!("editor", "Bot.java"), JAVA_LIBRARY[0], JAVA_LIBRARY[1], JAVA_LIBRARY[2]],
+    },
+];
+
 impl Starter {
     pub fn find(language: &str) -> Option<Self> {
         STARTERS.into_iter().find(|starter| starter.language == language)
