@@ -41,7 +41,7 @@ fn from_client(input: &[u8]) -> bool {
                 let Ok(frame) = frame else { return messages };
                 messages.push(ClientMessage::decode(frame));
             }
-            assert!(reader.unfinished().len() <= MAX_CLIENT_MESSAGE + 5);
+            assert!(reader.unfinished().len() <= snake_shared::draw::MAX_DRAWING_BYTES + 5);
         }
         messages
     };

@@ -30,6 +30,8 @@ mod rules;
 mod seed;
 
 #[doc(hidden)]
+pub mod draw;
+#[doc(hidden)]
 pub mod key_queue;
 #[doc(hidden)]
 pub mod names;
@@ -43,6 +45,7 @@ pub mod wire;
 pub use coordinate::Coordinate;
 pub use death::{Cause, Death};
 pub use direction::{Direction, Turn};
+pub use draw::{Cells, Color, Drawing, Heat, Shape};
 pub use game::Game;
 #[doc(hidden)]
 pub use game::Opening;

@@ -16,6 +16,7 @@ use snake_shared::{
 
 use crate::{
     Controls, Error, GameId, Notice, Options, Outcome, Pit, Player, SnakeInterface,
+    canvas::PendingDrawing,
     inbox::Event,
     interface::{Host, View},
     link::Link,
@@ -56,6 +57,8 @@ pub struct Client {
     running: bool,
     /// The answer that a bot has chosen so far, while its `update_state` runs.
     answer: Option<Steer>,
+    /// Present while a bot answers a tick of a game that keeps its drawings.
+    drawing: Option<PendingDrawing>,
 }
 
 impl Client {
@@ -89,6 +92,7 @@ impl Client {
             due: None,
             running: false,
             answer: None,
+            drawing: None,
         }
     }
 
@@ -179,18 +183,21 @@ impl Client {
         self.pit = snapshot.to_pit(start.rules).map_err(Error::protocol)?;
         self.due = due_in_ms.map(|due| arrived + Duration::from_millis(due.into()));
         self.answer = (!self.link.options.human).then_some(Steer::STRAIGHT);
+        // The server's `ends_at` is used, and not the pit's, because the server may know rules that
+        // this version does not.
+        let is_alive = self.pit.snakes().any(|it| Some(it.id()) == start.you && it.is_alive());
+        let is_answering = self.answer.is_some() && is_alive && tick < snapshot.ends_at;
+        // Only a server that lists `draw` among its features ever says that it keeps drawings.
+        self.drawing = (is_answering && start.drawings).then(PendingDrawing::default);
         if fresh.is_some() {
             self.start = fresh;
             self.running = true;
             player.game_started(self);
         }
         player.update_state(self);
-        // The server's `ends_at` is used, and not the pit's, because the server may know rules that
-        // this version does not.
-        if let Some(to) =
-            self.answer.take().filter(|_| self.head().is_some() && tick < snapshot.ends_at)
-        {
-            self.link.send(ClientMessage::Turn { to, answering: Some(Answering { game, tick }) });
+        let drawing = self.drawing.take().map(|mut it| it.take()).filter(|it| !it.is_empty());
+        if let Some(to) = self.answer.take().filter(|_| is_answering) {
+            self.link.answer(Answering { game, tick }, to, drawing);
         }
         Ok(())
     }
@@ -236,6 +243,10 @@ impl Host for Client {
             Some(answer) => *answer = to,
             None => self.controls().press(to),
         }
+    }
+
+    fn pending_drawing(&self) -> Option<&PendingDrawing> {
+        self.drawing.as_ref()
     }
 
     fn ask_for_game(&mut self) {

@@ -7,7 +7,8 @@ use std::time::Instant;
 use snake_shared::wire::{Pace, Start, Steer};
 
 use crate::{
-    Direction, GameId, Outcome, Pit, Player, SnakeInterface,
+    Direction, Drawing, GameId, Outcome, Pit, Player, SnakeInterface,
+    canvas::PendingDrawing,
     interface::{Host, View},
 };
 
@@ -16,12 +17,26 @@ pub struct InProcessPlayer<P> {
     player: P,
     start: Start,
     started: bool,
+    /// `None` unless `start` says that drawings are kept.
+    drawing: Option<PendingDrawing>,
 }
 
 impl<P: Player> InProcessPlayer<P> {
     /// Seats `player` as `start` says.
     pub fn new(player: P, start: Start) -> Self {
-        Self { player, start, started: false }
+        let drawing = start.drawings.then(PendingDrawing::default);
+        Self { player, start, started: false, drawing }
+    }
+
+    /// Keeps what the player draws, whatever its `start` said.
+    #[must_use]
+    pub fn keeping_drawings(self) -> Self {
+        Self { drawing: Some(PendingDrawing::default()), ..self }
+    }
+
+    /// What the player has drawn since this was last called.
+    pub fn take_drawing(&mut self) -> Drawing {
+        self.drawing.as_mut().map(PendingDrawing::take).unwrap_or_default()
     }
 
     /// Seats `player` as snake `id` of a game that needs no names, as in a test.
@@ -35,7 +50,7 @@ impl<P: Player> InProcessPlayer<P> {
     pub fn begin(&mut self, pit: &Pit) {
         if !std::mem::replace(&mut self.started, true) {
             let view = View { pit, start: Some(&self.start), due: None, live: true };
-            self.player.game_started(&mut Seat { view, answer: Steer::STRAIGHT });
+            self.player.game_started(&mut Seat::new(view, self.drawing.as_ref()));
         }
     }
 
@@ -43,7 +58,7 @@ impl<P: Player> InProcessPlayer<P> {
     #[inline]
     pub fn answer(&mut self, pit: &Pit, due: Option<Instant>) -> Steer {
         let view = View { pit, start: Some(&self.start), due, live: true };
-        let mut seat = Seat { view, answer: Steer::STRAIGHT };
+        let mut seat = Seat::new(view, self.drawing.as_ref());
         if !std::mem::replace(&mut self.started, true) {
             self.player.game_started(&mut seat);
         }
@@ -64,7 +79,7 @@ impl<P: Player> InProcessPlayer<P> {
     /// Tells the player how the game ended, and hands it back for another.
     pub fn finish(mut self, pit: &Pit, outcome: &Outcome) -> P {
         let view = View { pit, start: Some(&self.start), due: None, live: false };
-        self.player.game_over(&mut Seat { view, answer: Steer::STRAIGHT }, outcome);
+        self.player.game_over(&mut Seat::new(view, None), outcome);
         self.player
     }
 }
@@ -72,6 +87,14 @@ impl<P: Player> InProcessPlayer<P> {
 struct Seat<'a> {
     view: View<'a>,
     answer: Steer,
+    drawing: Option<&'a PendingDrawing>,
+}
+
+impl<'a> Seat<'a> {
+    #[inline]
+    fn new(view: View<'a>, drawing: Option<&'a PendingDrawing>) -> Self {
+        Self { view, answer: Steer::STRAIGHT, drawing }
+    }
 }
 
 impl Host for Seat<'_> {
@@ -83,6 +106,11 @@ impl Host for Seat<'_> {
     #[inline]
     fn steer(&mut self, to: Steer) {
         self.answer = to;
+    }
+
+    #[inline]
+    fn pending_drawing(&self) -> Option<&PendingDrawing> {
+        self.drawing
     }
 }
 

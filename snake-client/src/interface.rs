@@ -5,13 +5,17 @@ use snake_shared::{
     wire::{Start, Steer},
 };
 
-use crate::{Coordinate, Direction, Error, GameId, Pit, Snake, Turn};
+use crate::{
+    Canvas, Coordinate, Direction, Error, GameId, Pit, Snake, Turn, canvas::PendingDrawing,
+};
 
 /// What each way of running a player provides. It cannot be named outside this crate, which seals
 /// [`SnakeInterface`] and lets it grow.
 pub trait Host {
     fn view(&self) -> View<'_>;
     fn steer(&mut self, to: Steer);
+    /// `None` if a drawing would not be kept.
+    fn pending_drawing(&self) -> Option<&PendingDrawing>;
     fn ask_for_game(&mut self) {}
     fn rename(&mut self, _name: &str) {}
 }
@@ -76,6 +80,12 @@ pub trait SnakeInterface: Host {
     /// Heads in a compass direction. A bot that reverses runs into its own neck.
     fn face(&mut self, direction: Direction) {
         self.steer(Steer::Compass(direction));
+    }
+
+    /// Draws on this tick of the replay, as in `snake.draw().mark(apple, Color::Red)`.
+    #[inline]
+    fn draw(&self) -> Canvas<'_> {
+        Canvas { pending: self.pending_drawing(), board_size: self.board_size() }
     }
 
     /// The apples that this snake has eaten.

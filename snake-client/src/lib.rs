@@ -9,9 +9,10 @@
 //!
 //! For more control, use a [`Client`]. To look ahead, clone the [`Pit`] and step it: it is the
 //! engine that the server runs. To unit-test a player, give it a [`TestSeat`]. To study a stored game,
-//! read it as a [`Replay`].
+//! read it as a [`Replay`]. To see in the replay what a bot was thinking, draw on its [`Canvas`].
 #![warn(missing_docs)]
 
+mod canvas;
 mod client;
 mod controls;
 mod error;
@@ -33,12 +34,13 @@ pub mod program;
 #[doc(hidden)]
 pub use snake_shared as shared;
 pub use snake_shared::{
-    Cause, Coordinate, Death, Direction, DrawingError, Game, GameId, HeadOn, Layout, MAX_SNAKES,
-    Outcome, Pit, Placing, PositionError, Replay, ReplayError, Rules, RulesError, Seed, Snake,
-    SnakeState, Turn, Winner, wire::Lobby,
+    Cause, Cells, Color, Coordinate, Death, Direction, Drawing, DrawingError, Game, GameId, HeadOn,
+    Heat, Layout, MAX_SNAKES, Outcome, Pit, Placing, PositionError, Replay, ReplayError, Rules,
+    RulesError, Seed, Shape, Snake, SnakeState, Turn, Winner, wire::Lobby,
 };
 
 pub use self::{
+    canvas::Canvas,
     client::Client,
     controls::Controls,
     error::Error,

@@ -6,9 +6,9 @@ use std::{
     sync::{Mutex, MutexGuard, PoisonError},
 };
 
-use snake_shared::wire::{ClientMessage, Encoding, Ready};
+use snake_shared::wire::{Answering, ClientMessage, Encoding, Ready, Steer};
 
-use crate::{Error, Options, inbox::Inbox};
+use crate::{Drawing, Error, Options, inbox::Inbox};
 
 #[derive(Debug)]
 pub(crate) enum Sink {
@@ -40,10 +40,17 @@ impl Link {
 
     pub fn send(&self, message: ClientMessage) {
         let mut sender = self.lock();
-        sender.write(&message);
+        sender.write([&message]);
         if matches!(message, ClientMessage::Ready(_) | ClientMessage::Watch { .. }) {
             sender.request = Some(message);
         }
+    }
+
+    /// Sends a turn, and the drawing that goes before it, in one write.
+    pub fn answer(&self, answering: Answering, to: Steer, drawing: Option<Drawing>) {
+        let draw = drawing.map(|it| ClientMessage::Draw { answering, drawing: Box::new(it) });
+        let turn = ClientMessage::Turn { to, answering: Some(answering) };
+        self.lock().write(draw.iter().chain([&turn]));
     }
 
     pub fn ready(&self) -> ClientMessage {
@@ -66,7 +73,7 @@ impl Link {
         }
         sender.request = sender.request.take().or(fallback);
         let Some(request) = sender.request.clone() else { return false };
-        sender.write(&request);
+        sender.write([&request]);
         true
     }
 
@@ -83,17 +90,18 @@ impl Link {
 impl Sender {
     /// A write error only closes the socket. The receiver then sees the connection end, and
     /// reconnects or reports it.
-    fn write(&mut self, message: &ClientMessage) {
+    fn write<'a>(&mut self, messages: impl IntoIterator<Item = &'a ClientMessage>) {
+        let messages = messages.into_iter();
         self.buffer.clear();
         let written = match &mut self.sink {
             Sink::Socket(socket) => {
-                message.encode(Encoding::Binary, &mut self.buffer);
+                messages.for_each(|message| message.encode(Encoding::Binary, &mut self.buffer));
                 socket.write_all(&self.buffer)
             }
             Sink::Stdout => {
                 // The blank line ends whatever a stray `print!` has left unfinished.
                 self.buffer.push(b'\n');
-                message.encode(Encoding::Json, &mut self.buffer);
+                messages.for_each(|message| message.encode(Encoding::Json, &mut self.buffer));
                 let mut stdout = io::stdout().lock();
                 stdout.write_all(&self.buffer).and_then(|()| stdout.flush())
             }

@@ -1,6 +1,6 @@
 //! The supported way to unit-test a [`Player`].
 
-use crate::{Direction, GameId, Outcome, Pit, Player, Seed, in_process::InProcessPlayer};
+use crate::{Direction, Drawing, GameId, Outcome, Pit, Player, Seed, in_process::InProcessPlayer};
 
 /// Seats a [`Player`] in one game that has no server and no time limit, for a unit test.
 ///
@@ -27,7 +27,10 @@ use crate::{Direction, GameId, Outcome, Pit, Player, Seed, in_process::InProcess
 /// assert_eq!(seat.ask(&pit), Direction::North);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-pub struct TestSeat<P>(InProcessPlayer<P>);
+pub struct TestSeat<P> {
+    player: InProcessPlayer<P>,
+    drawing: Drawing,
+}
 
 impl<P: Player> TestSeat<P> {
     /// Seats `player` as snake `id` of the game in `pit`. Its `bot_seed` is 0.
@@ -36,7 +39,8 @@ impl<P: Player> TestSeat<P> {
     /// If there is no such snake.
     #[track_caller]
     pub fn new(player: P, pit: &Pit, id: usize) -> Self {
-        Self(InProcessPlayer::in_pit(player, pit, pit.snake(id).id(), 0))
+        let player = InProcessPlayer::in_pit(player, pit, pit.snake(id).id(), 0).keeping_drawings();
+        Self { player, drawing: Drawing::default() }
     }
 
     /// Calls `update_state` with `pit`, and returns the direction in which the snake would move. The
@@ -45,17 +49,24 @@ impl<P: Player> TestSeat<P> {
     /// # Panics
     /// If `pit` lacks the seat's snake.
     pub fn ask(&mut self, pit: &Pit) -> Direction {
-        self.0.direction(pit, None)
+        let direction = self.player.direction(pit, None);
+        self.drawing = self.player.take_drawing();
+        direction
+    }
+
+    /// What the player drew during the last [`ask`](Self::ask).
+    pub fn drawing(&self) -> &Drawing {
+        &self.drawing
     }
 
     /// The player, to see what it has remembered.
     pub fn player(&self) -> &P {
-        self.0.player()
+        self.player.player()
     }
 
     /// Calls `game_over` with the results as `pit` stands, and hands the player back.
     pub fn finish(self, pit: &Pit) -> P {
         let names = pit.snakes().map(|snake| format!("snake {}", snake.id())).collect();
-        self.0.finish(pit, &Outcome::of(GameId(0), Seed(0), pit, names))
+        self.player.finish(pit, &Outcome::of(GameId(0), Seed(0), pit, names))
     }
 }

@@ -10,7 +10,7 @@ use super::{
     binary,
     json::{read_type, write_json},
 };
-use crate::GameId;
+use crate::{Drawing, GameId};
 
 /// What a client can say.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -32,6 +32,13 @@ pub enum ClientMessage {
         to: Steer,
         #[serde(flatten)]
         answering: Option<Answering>,
+    },
+    /// What a bot drew while it thought about a snapshot.
+    Draw {
+        #[serde(flatten)]
+        answering: Answering,
+        #[serde(flatten)]
+        drawing: Box<Drawing>,
     },
     Watch {
         #[serde(skip_serializing_if = "Option::is_none")]
@@ -124,6 +131,11 @@ fn read(text: &str, kind: &str) -> Result<ClientMessage, BadMessage> {
         tick: Option<u32>,
     }
     #[derive(Deserialize)]
+    struct Draw {
+        game: GameId,
+        tick: u32,
+    }
+    #[derive(Deserialize)]
     struct Watch {
         game: Option<GameId>,
         pit: Option<String>,
@@ -152,6 +164,11 @@ fn read(text: &str, kind: &str) -> Result<ClientMessage, BadMessage> {
             };
             ClientMessage::Turn { to: Steer::named(&to)?, answering }
         }
+        "draw" => {
+            let Draw { game, tick } = serde_json::from_str(text)?;
+            let drawing = serde_json::from_str(text)?;
+            ClientMessage::Draw { answering: Answering { game, tick }, drawing }
+        }
         "watch" => match serde_json::from_str(text)? {
             Watch { game: Some(_), pit: Some(_) } => {
                 return Err(BadMessage("watch names a game or a pit, not both".into()));
@@ -161,7 +178,7 @@ fn read(text: &str, kind: &str) -> Result<ClientMessage, BadMessage> {
         _ => {
             let kind = excerpt(kind);
             return Err(BadMessage(format!(
-                "unknown type {kind}: use hello, name, ready, turn, watch, start or pause"
+                "unknown type {kind}: use hello, name, ready, turn, draw, watch, start or pause"
             )));
         }
     })

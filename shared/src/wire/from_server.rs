@@ -40,6 +40,9 @@ pub struct Welcome {
     pub protocol: u32,
     pub name: String,
     pub resume: String,
+    /// The optional messages that the server takes. Version 0.1.0 sends no list.
+    #[serde(default)]
+    pub features: Vec<String>,
 }
 
 /// Who is waiting for a pit's next game.
@@ -91,6 +94,9 @@ pub struct Start {
     pub bot_seed: u32,
     pub rules: Rules,
     pub snakes: Vec<NamedSnake>,
+    /// Whether the server keeps what this player draws in this game.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub drawings: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -142,7 +148,7 @@ impl Start {
     pub fn new(game: GameId, pace: Pace, tick_ms: u32, rules: Rules, names: &[String]) -> Self {
         let snakes =
             (1..).zip(names).map(|(id, name)| NamedSnake { id, name: name.clone() }).collect();
-        Self { game, you: None, pace, tick_ms, bot_seed: 0, rules, snakes }
+        Self { game, you: None, pace, tick_ms, bot_seed: 0, rules, snakes, drawings: false }
     }
 }
 

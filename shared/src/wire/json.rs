@@ -40,7 +40,7 @@ pub(super) fn read_type(payload: &[u8]) -> Result<Option<(&str, Cow<'_, str>)>, 
     }
     let leading = text.strip_prefix(r#"{"type":""#).and_then(|rest| rest.split_once('"'));
     let kind = match leading {
-        Some((kind @ ("snapshot" | "turn"), _)) => kind.into(),
+        Some((kind @ ("snapshot" | "turn" | "draw"), _)) => kind.into(),
         _ => serde_json::from_str::<Typed>(text)?.kind,
     };
     Ok(Some((text, kind)))

@@ -23,8 +23,8 @@ pub use self::{
     },
     level::Level,
     protocol::{
-        DEFAULT_PIT, DEFAULT_PORT, Encoding, MAGIC, MAX_CLIENT_MESSAGE, MAX_SERVER_MESSAGE,
-        PROTOCOL,
+        DEFAULT_PIT, DEFAULT_PORT, DRAW_FEATURE, Encoding, MAGIC, MAX_CLIENT_MESSAGE,
+        MAX_SERVER_MESSAGE, PROTOCOL,
     },
     reader::{Frame, Reader, TooLarge},
     snapshot::Snapshot,

@@ -9,7 +9,10 @@ pub const DEFAULT_PORT: u16 = 7777;
 /// The pit that `ready` and `watch` mean when they name none.
 pub const DEFAULT_PIT: &str = "main";
 
-/// The most bytes in a message from a client.
+/// Among the `features` of `welcome`, it says that the server takes `draw`.
+pub const DRAW_FEATURE: &str = "draw";
+
+/// The most bytes in a message from a client, other than `draw`.
 pub const MAX_CLIENT_MESSAGE: usize = 4 << 10;
 
 /// The most bytes in a message from a server. The fullest board takes under a quarter of this.

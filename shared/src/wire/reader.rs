@@ -1,6 +1,10 @@
 //! Splits a stream of bytes into frames.
 
 use super::{Encoding, MAGIC, MAX_CLIENT_MESSAGE, MAX_SERVER_MESSAGE, binary};
+use crate::draw::MAX_DRAWING_BYTES;
+
+/// How far into a message its type is looked for, to choose its size limit.
+const TYPE_WITHIN: usize = 64;
 
 /// One JSON line or binary frame, not yet decoded.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,6 +27,13 @@ impl<'a> Frame<'a> {
         }
     }
 
+    /// Whether it starts with the type `draw`. It need not be whole or valid.
+    pub fn starts_as_draw(self) -> bool {
+        let start = &self.payload[..self.payload.len().min(TYPE_WITHIN)];
+        let mut bytes = start.iter().filter(|byte| !byte.is_ascii_whitespace());
+        self.kind == binary::JSON && br#"{"type":"draw""#.iter().all(|it| bytes.next() == Some(it))
+    }
+
     /// Appends the frame to `out`, as it was on the wire.
     pub fn write(self, encoding: Encoding, out: &mut Vec<u8>) {
         match encoding {
@@ -35,7 +46,7 @@ impl<'a> Frame<'a> {
 /// A message over the limit. A JSON reader goes on with the next line; a binary one cannot go on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("a message is over the limit of {} KiB", .0 >> 10)]
-pub struct TooLarge(usize);
+pub struct TooLarge(pub usize);
 
 /// Cuts a stream of bytes into frames.
 ///
@@ -116,13 +127,21 @@ impl Reader {
         }
     }
 
+    /// The limit of a frame, of which only the start may have arrived.
+    #[inline]
+    fn limit_of(&self, frame: Frame<'_>) -> usize {
+        let is_larger = self.limit < MAX_DRAWING_BYTES && frame.starts_as_draw();
+        if is_larger { MAX_DRAWING_BYTES } else { self.limit }
+    }
+
     fn next_line(&mut self) -> Result<Option<Frame<'_>>, TooLarge> {
         loop {
             let unread = &self.buffer[self.start..];
             let end = memchr::memchr(b'\n', &unread[self.scanned..]).map(|at| self.scanned + at);
             let line = &unread[..end.unwrap_or(unread.len())];
             let length = line.strip_suffix(b"\r").unwrap_or(line).len();
-            if end.is_none() && length <= self.limit {
+            let limit = self.limit_of(Frame::json(line));
+            if end.is_none() && length <= limit {
                 self.scanned = line.len();
                 return Ok(None);
             }
@@ -131,7 +150,7 @@ impl Reader {
             self.scanned = 0;
             match std::mem::replace(&mut self.discarding, end.is_none()) {
                 true => continue,
-                false if length > self.limit => return Err(TooLarge(self.limit)),
+                false if length > limit => return Err(TooLarge(limit)),
                 false => return Ok(Some(Frame::json(&self.buffer[from..from + length]))),
             }
         }
@@ -143,8 +162,14 @@ impl Reader {
             return Ok(None);
         };
         let length = u32::from_le_bytes([a, b, c, d]) as usize;
-        if length > self.limit {
-            return Err(TooLarge(self.limit));
+        // Until its type has arrived, a JSON frame may be a `draw`.
+        let limit = if kind == binary::JSON && rest.len() < TYPE_WITHIN {
+            self.limit.max(MAX_DRAWING_BYTES)
+        } else {
+            self.limit_of(Frame { kind, payload: rest })
+        };
+        if length > limit {
+            return Err(TooLarge(limit));
         }
         let Some(payload) = rest.get(..length) else { return Ok(None) };
         self.start += binary::HEADER + length;

@@ -15,14 +15,15 @@ use tokio::sync::oneshot;
 
 use super::launcher::Launcher;
 use crate::game::{
-    Fault, Inbox, Input, Punctuality, Seat, SeatStart, SharedSnapshot, Silence, TimedAnswer,
+    Author, DrawingRecorder, Fault, Inbox, Input, Punctuality, Seat, SeatStart, SharedSnapshot,
+    Silence, TimedAnswer,
 };
 
 type BoxedPlayer = Box<dyn Player + Send>;
 
 impl Launcher for Strategy {
     fn seat(&mut self) -> Box<dyn Seat> {
-        Box::new(InProcessSeat::new(self.player(), true))
+        Box::new(InProcessSeat { is_built_in: true, ..InProcessSeat::new(self.player(), true) })
     }
 }
 
@@ -30,7 +31,9 @@ impl Launcher for Strategy {
 /// on a blocking thread, and skips to the newest tick if it falls behind.
 pub struct InProcessSeat {
     can_think_inline: bool,
+    is_built_in: bool,
     index: usize,
+    recorder: Option<Arc<DrawingRecorder>>,
     mode: Mode,
 }
 
@@ -46,6 +49,7 @@ struct PlayerRunner {
     player: Option<InProcessPlayer<BoxedPlayer>>,
     inbox: Arc<Inbox>,
     index: usize,
+    recorder: Option<Arc<DrawingRecorder>>,
     panicked_at: Option<u32>,
     /// Whether the player gives up at the deadline, as one that waits for the network does.
     gives_up: bool,
@@ -64,13 +68,27 @@ struct WorkSlot {
 impl InProcessSeat {
     /// `can_think_inline` must be false for a player that waits for anything, such as the network.
     pub fn new(player: BoxedPlayer, can_think_inline: bool) -> Self {
-        Self { can_think_inline, index: 0, mode: Mode::NotStarted(Some(player)) }
+        Self {
+            can_think_inline,
+            is_built_in: false,
+            index: 0,
+            recorder: None,
+            mode: Mode::NotStarted(Some(player)),
+        }
     }
 }
 
 impl Seat for InProcessSeat {
     fn can_think_inline(&self) -> bool {
         self.can_think_inline
+    }
+
+    fn author(&self) -> Option<Author> {
+        self.is_built_in.then_some(Author::BuiltIn)
+    }
+
+    fn keep_drawings(&mut self, recorder: Arc<DrawingRecorder>) {
+        self.recorder = Some(recorder);
     }
 
     fn greet(&mut self, start: SeatStart, pit: &Pit) -> BoxFuture<'static, ()> {
@@ -82,12 +100,14 @@ impl Seat for InProcessSeat {
         Box::pin(async { _ = greeted.await })
     }
 
-    fn start(&mut self, SeatStart { index, message, inbox, inline }: SeatStart) {
+    fn start(&mut self, SeatStart { index, mut message, inbox, inline }: SeatStart) {
         let Mode::NotStarted(player) = &mut self.mode else { return };
         let limit = (message.tick_ms > 0).then(|| Duration::from_millis(message.tick_ms.into()));
+        let recorder = self.recorder.take();
+        message.drawings = recorder.is_some();
         let player = player.take().map(|player| InProcessPlayer::new(player, message));
         let gives_up = !self.can_think_inline;
-        let runner = PlayerRunner { player, inbox, index, panicked_at: None, gives_up };
+        let runner = PlayerRunner { player, inbox, index, recorder, panicked_at: None, gives_up };
         self.index = index;
         self.mode = if inline {
             Mode::Inline { runner: Box::new(runner), limit }
@@ -174,7 +194,11 @@ impl PlayerRunner {
 
     #[inline]
     fn think(&mut self, pit: &Pit, due: Option<Instant>) -> Option<Steer> {
-        self.call(pit, |player| player.answer(pit, due))
+        let answer = self.call(pit, |player| player.answer(pit, due));
+        if let (Some(recorder), Some(player)) = (&self.recorder, &mut self.player) {
+            recorder.draw(pit.tick(), &player.take_drawing());
+        }
+        answer
     }
 
     #[inline]

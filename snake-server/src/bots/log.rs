@@ -11,6 +11,8 @@ use std::{
 use parking_lot::Mutex;
 use snake_shared::{GameId, names};
 
+use crate::game::DrawingRecorder;
+
 const LINES_KEPT: usize = 200;
 pub(super) const LINES_WITH_A_FAULT: usize = 10;
 pub(super) const MAX_LINE_BYTES: usize = 2000;
@@ -29,6 +31,8 @@ pub struct BotLog {
 struct Lines {
     kept: VecDeque<String>,
     mark: Option<(GameId, u32)>,
+    /// Where lines also go, by tick, while the bot is in a game that keeps drawings.
+    recorder: Option<Arc<DrawingRecorder>>,
 }
 
 #[derive(Debug)]
@@ -76,15 +80,22 @@ impl BotLog {
         self.lines.lock().mark = Some((game, tick));
     }
 
+    /// Starts or stops copying lines to a game's recorder.
+    pub(super) fn copy_to(&self, recorder: Option<Arc<DrawingRecorder>>) {
+        self.lines.lock().recorder = recorder;
+    }
+
     /// Adds each line of `text`. One over 2,000 bytes is cut.
     pub fn write(&self, text: &str) {
-        let mark = label(self.lines.lock().mark);
-        let marked = |line: &str| {
-            let cut = (0..=MAX_LINE_BYTES.min(line.len())).rfind(|&end| line.is_char_boundary(end));
-            let (shown, rest) = line.split_at(cut.unwrap_or(0));
-            let more = if rest.is_empty() { "" } else { "…" };
-            [&mark, &names::printable(shown.trim_end()), more].concat()
+        let (mark, recorder) = {
+            let lines = self.lines.lock();
+            (lines.mark, lines.recorder.clone())
         };
+        if let (Some((_, tick)), Some(recorder)) = (mark, recorder) {
+            recorder.print(tick, text.lines().map(shortened));
+        }
+        let mark = label(mark);
+        let marked = |line: &str| mark.clone() + &shortened(line);
         if let Some(file) = &self.file {
             file.lock().append(text.lines().map(marked));
         }
@@ -97,6 +108,12 @@ impl BotLog {
     pub(super) fn mark_start_up(&self) {
         self.lines.lock().mark = None;
     }
+}
+
+fn shortened(line: &str) -> String {
+    let cut = (0..=MAX_LINE_BYTES.min(line.len())).rfind(|&end| line.is_char_boundary(end));
+    let (shown, rest) = line.split_at(cut.unwrap_or(0));
+    names::printable(shown.trim_end()) + if rest.is_empty() { "" } else { "…" }
 }
 
 fn label(mark: Option<(GameId, u32)>) -> String {

@@ -4,14 +4,15 @@ use std::{sync::Arc, time::Duration};
 
 use snake_shared::{
     Outcome, Pit, Seed,
+    draw::TickDrawing,
     wire::{Start, Steer},
 };
 
 use tokio::time::timeout;
 
 use crate::game::{
-    AnswerLog, CoreWait, Fault, Inbox, Input, MAX_STRETCH, Pending, Punctuality, Seat, SeatStart,
-    SharedSnapshot, Silence, TimedAnswer, Timing, UNMEASURED_FRACTION, now,
+    AnswerLog, CoreWait, DrawingRecorder, Fault, Inbox, Input, MAX_STRETCH, Pending, Punctuality,
+    Seat, SeatStart, SharedSnapshot, Silence, TimedAnswer, Timing, UNMEASURED_FRACTION, now,
 };
 
 pub struct PositionProbe {
@@ -22,6 +23,7 @@ pub struct PositionProbe {
     seed: Seed,
     answers: AnswerLog,
     has_left: bool,
+    recorder: Arc<DrawingRecorder>,
 }
 
 impl PositionProbe {
@@ -40,7 +42,34 @@ impl PositionProbe {
             seat.greet(SeatStart::new(index, &start, seed, inbox.clone()), first).await;
         }
         seat.start(SeatStart::new(index, &start, seed, inbox.clone()));
-        Self { seat, index, inbox, start, seed, answers: AnswerLog::default(), has_left: false }
+        Self {
+            seat,
+            index,
+            inbox,
+            start,
+            seed,
+            answers: AnswerLog::default(),
+            has_left: false,
+            recorder: Arc::default(),
+        }
+    }
+
+    /// Like [`start`](Self::start), and keeps what the bot draws and prints.
+    pub async fn start_with_drawings(
+        mut seat: Box<dyn Seat>,
+        start: Start,
+        id: usize,
+        seed: Seed,
+        first: &Pit,
+    ) -> Self {
+        let recorder = Arc::<DrawingRecorder>::default();
+        seat.keep_drawings(recorder.clone());
+        Self { recorder, ..Self::start(seat, start, id, seed, first).await }
+    }
+
+    /// What the bot drew and printed with its answer to `tick`, if drawings are kept.
+    pub fn take_drawing(&self, tick: u32) -> TickDrawing {
+        self.recorder.take_tick(tick)
     }
 
     /// Whether the bot will never answer again.

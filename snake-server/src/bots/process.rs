@@ -22,8 +22,8 @@ use super::{
 };
 use crate::{
     game::{
-        CoreWait, Fault, Input, Punctuality, Seat, SeatStart, SharedSnapshot, Silence, TimedAnswer,
-        Timing,
+        CoreWait, DrawingRecorder, Fault, Input, Punctuality, Seat, SeatStart, SharedSnapshot,
+        Silence, TimedAnswer, Timing,
     },
     session::SessionSeat,
 };
@@ -167,6 +167,9 @@ impl Launcher for ProcessLauncher {
         PROGRAMS_PLAYING.fetch_add(1, Ordering::Relaxed);
         Box::new(ProcessSeat {
             meter: None,
+            id: 0,
+            recorder: None,
+            is_copying_log: false,
             cpu_per_tick: Duration::MAX,
             seat: SessionSeat::new(process.status.session.clone()),
             process: process.status.clone(),
@@ -187,6 +190,11 @@ impl Launcher for ProcessLauncher {
 struct ProcessSeat {
     seat: SessionSeat,
     process: Arc<ProcessStatus>,
+    /// Its snake's id, once the game has started.
+    id: usize,
+    /// Held until the first tick is marked, so that the last game's lines are not copied to it.
+    recorder: Option<Arc<DrawingRecorder>>,
+    is_copying_log: bool,
     meter: Option<CoreWaitMeter>,
     cpu_per_tick: Duration,
     was_at_fault: Arc<AtomicBool>,
@@ -195,11 +203,20 @@ struct ProcessSeat {
 impl Drop for ProcessSeat {
     fn drop(&mut self) {
         PROGRAMS_PLAYING.fetch_sub(1, Ordering::Relaxed);
+        if self.is_copying_log {
+            self.process.log.copy_to(None);
+        }
     }
 }
 
 impl Seat for ProcessSeat {
+    fn keep_drawings(&mut self, recorder: Arc<DrawingRecorder>) {
+        self.recorder = Some(recorder.clone());
+        self.seat.keep_drawings(recorder);
+    }
+
     fn start(&mut self, start: SeatStart) {
+        self.id = start.index + 1;
         let (inbox, index) = (start.inbox.clone(), start.index);
         self.cpu_per_tick =
             Timing::headless(start.message.tick_ms).limit().unwrap_or(Duration::MAX);
@@ -212,13 +229,24 @@ impl Seat for ProcessSeat {
     }
 
     fn show(&mut self, snapshot: &SharedSnapshot<'_>, count: Punctuality) -> Option<TimedAnswer> {
+        let pit = snapshot.pit();
+        // What it prints after its death must not push out the ticks that led there.
+        if self.is_copying_log && pit.snake(self.id).death().is_some_and(|it| it.tick < pit.tick())
+        {
+            self.process.log.copy_to(None);
+            self.is_copying_log = false;
+        }
         let ticks = if count.ticks == 0 { FIRST_TICK_ALLOWANCE } else { 1 };
         self.seat.show_after(snapshot, count, || {
             if self.process.take_was_paused() {
                 let limit = self.cpu_per_tick.as_millis();
                 self.process.log.write(&format!("[the sandbox paused it: its threads together get {limit} ms of processor time a tick]"));
             }
-            self.process.log.mark(snapshot.game(), snapshot.pit().tick());
+            self.process.log.mark(snapshot.game(), pit.tick());
+            if let Some(recorder) = self.recorder.take() {
+                self.process.log.copy_to(Some(recorder));
+                self.is_copying_log = true;
+            }
             self.process.grant(self.cpu_per_tick.saturating_mul(ticks));
         });
         None

@@ -3,6 +3,8 @@
 use hdrhistogram::Histogram;
 use snake_shared::Outcome;
 
+use super::GameDrawings;
+
 #[derive(Clone, Debug)]
 pub struct FinishedGame {
     pub outcome: Outcome,
@@ -10,6 +12,8 @@ pub struct FinishedGame {
     pub replay: Vec<u8>,
     /// One for each snake, in the order of their ids.
     pub seats: Vec<SeatReport>,
+    /// Empty unless its plan keeps drawings and has no store to keep them in.
+    pub drawings: GameDrawings,
 }
 
 /// What was seen of one seat's player, beyond its result.

@@ -2,6 +2,8 @@
 
 mod clock;
 mod control;
+mod drawing_recorder;
+mod drawings;
 mod finished;
 mod inbox;
 mod live;
@@ -16,6 +18,8 @@ mod timing;
 
 pub use clock::{Clock, now, unix_micros};
 pub use control::GameControl;
+pub use drawing_recorder::{DrawingRecorder, Recording};
+pub use drawings::{Author, CompressedDrawings, GameDrawings};
 pub use finished::{FinishedGame, SeatReport};
 pub use inbox::{Inbox, Input, Pending};
 pub use live::{LiveGame, SpectatorView};

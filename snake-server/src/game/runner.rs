@@ -11,8 +11,8 @@ use snake_shared::{
 use tracing::Instrument;
 
 use super::{
-    Aborted, Clock, FinishedGame, GameControl, LiveGame, NamedSeat, Referee, Seat, SeatStart,
-    Silence, TickMetrics, Timing, now,
+    Aborted, Clock, FinishedGame, GameControl, GameDrawings, LiveGame, NamedSeat, Referee, Seat,
+    SeatStart, Silence, TickMetrics, Timing, now,
     tick_loop::{PANIC_REASON, TickLoop},
 };
 
@@ -181,7 +181,8 @@ impl Runner {
             reports.push(report);
         }
         let replay = recorder.finish(timing.pace, timing.tick_ms, &outcome);
-        let finished = FinishedGame { outcome, replay, seats: reports };
+        let drawings = GameDrawings { game: outcome.game, seed, snakes: Vec::new() };
+        let finished = FinishedGame { outcome, replay, seats: reports, drawings };
         Ok(UnannouncedGame { finished, pit, seats, live })
     }
 }

@@ -8,7 +8,7 @@ use snake_shared::{
     wire::{Start, Steer},
 };
 
-use super::{CoreWait, Inbox, Punctuality, SharedSnapshot, Silence};
+use super::{Author, CoreWait, DrawingRecorder, Inbox, Punctuality, SharedSnapshot, Silence};
 
 /// Steers one snake for one game. The tick loop calls these methods, so none may wait.
 pub trait Seat: Send {
@@ -20,6 +20,14 @@ pub trait Seat: Send {
     fn can_think_inline(&self) -> bool {
         false
     }
+
+    /// Whose drawings these are. `None` is the entrant that has the seat's name.
+    fn author(&self) -> Option<Author> {
+        None
+    }
+
+    /// Asks for what the player draws and prints. It is called before the game starts, or never.
+    fn keep_drawings(&mut self, _recorder: Arc<DrawingRecorder>) {}
 
     /// Whether [`greet`](Self::greet) must be called, and awaited, before any clock runs.
     fn needs_greeting(&self) -> bool {

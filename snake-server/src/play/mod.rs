@@ -1,13 +1,14 @@
 //! What every mode needs to play a game: the lobby, a fest, a ladder, a worker, `match` and `check`.
 
 mod cpu_budget;
+mod game_recorders;
 mod play_game;
 mod result_writer;
 mod running_games;
 mod shutdown;
 
 pub use cpu_budget::{CpuBudget, SeatLoad, ThinkTime};
-pub use play_game::{GamePlan, PlayError, Player, play_game};
+pub use play_game::{GamePlan, KeepDrawings, PlayError, Player, play_game};
 pub use result_writer::ResultWriter;
 pub use running_games::{RunningGame, RunningGames};
 pub use shutdown::{IS_SHUTTING_DOWN, rule_out_shutdown};

@@ -4,7 +4,7 @@ use futures_util::future::join_all;
 use snake_shared::{RulesError, replay::Playback};
 use tokio::sync::OwnedSemaphorePermit;
 
-use super::{ResultWriter, RunningGames, rule_out_shutdown};
+use super::{ResultWriter, RunningGames, game_recorders::GameRecorders, rule_out_shutdown};
 use crate::{
     bots::{BotError, BotLease},
     game::{Aborted, FinishedGame, GameControl, GameSetup, NamedSeat, Runner},
@@ -26,12 +26,22 @@ pub struct GamePlan {
     /// the caller's thread, which a game of built-in bots does not yield until it is over.
     pub listing: Option<(RunningGames, String)>,
     pub storage: Option<(ResultWriter, GameMeta)>,
+    pub drawings: KeepDrawings,
     /// Keep a clone to pause or stop the game, before it starts too.
     pub control: GameControl,
     /// Called once the players are seated and spectators can find the game.
     pub on_start: Option<Box<dyn FnOnce() + Send>>,
     /// Released before the announcement, so a player who then asks for another game finds room.
     pub permits: Vec<OwnedSemaphorePermit>,
+}
+
+/// Whose drawings and printed lines a game keeps.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum KeepDrawings {
+    None,
+    /// For games that are played in bulk, which a built-in bot's drawing would slow down.
+    ExceptBuiltIn,
+    All,
 }
 
 pub enum Player {
@@ -64,6 +74,7 @@ impl GamePlan {
             require_bots: false,
             listing: None,
             storage: None,
+            drawings: KeepDrawings::None,
             control: GameControl::default(),
             on_start: None,
             permits: Vec::new(),
@@ -99,6 +110,10 @@ pub async fn play_game(mut plan: GamePlan) -> Result<FinishedGame, PlayError> {
         }
     }
 
+    let recorders = match plan.drawings {
+        KeepDrawings::None => GameRecorders::default(),
+        whose => GameRecorders::attach(&mut seats, whose == KeepDrawings::All),
+    };
     let mut runner = Runner::new(plan.setup, seats, plan.control)?;
     if let Some(from) = &plan.from {
         runner = runner.continuing(from);
@@ -124,5 +139,10 @@ pub async fn play_game(mut plan: GamePlan) -> Result<FinishedGame, PlayError> {
         writer.save(&game.finished, meta).await?;
     }
     drop(plan.permits);
-    Ok(game.announce())
+    let drawings = recorders.finish(&game.finished.outcome);
+    let mut finished = game.announce();
+    if let Some(drawings) = drawings {
+        finished.drawings = drawings.await;
+    }
+    Ok(finished)
 }

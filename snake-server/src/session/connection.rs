@@ -3,8 +3,11 @@
 use std::{future::pending, pin::pin, sync::Arc, time::Duration};
 
 use snake_shared::{
+    draw::MAX_DRAWING_BYTES,
     names,
-    wire::{BadMessage, ClientMessage, ErrorCode, Hello, PROTOCOL, Reader, Ready, WireError},
+    wire::{
+        BadMessage, ClientMessage, ErrorCode, Frame, Hello, PROTOCOL, Reader, Ready, WireError,
+    },
 };
 use tokio::{
     io::{AsyncRead, AsyncReadExt},
@@ -19,7 +22,9 @@ use crate::game::now;
 
 /// After this many reads in a row that finish no message, a client is read only at intervals, so
 /// that trickled bytes cost no more than whole messages do.
-const MAX_PARTIAL_READS: u32 = 16;
+const MAX_PARTIAL_READS: usize = 16;
+/// A long message, which a network splits, is allowed one more such read for each of these.
+const BYTES_PER_PARTIAL_READ: usize = 256;
 const SLOW_READ_INTERVAL: Duration = Duration::from_millis(250);
 /// How long a closing connection gets to read its last messages.
 const LINGER: Duration = Duration::from_secs(2);
@@ -32,8 +37,14 @@ const READ_AFTER_CLOSE: Duration = Duration::from_millis(500);
 const STDOUT_BYTES_PER_SECOND: usize = 1 << 20;
 const STDOUT_BYTES_PER_MESSAGE: usize = 2 << 10;
 
-/// A message, `None` for a frame to skip, or the error to send back.
-type Decoded = Result<Option<ClientMessage>, WireError>;
+/// One frame from the client.
+struct Decoded {
+    /// `None` for a frame to skip. The error is the one to send back.
+    message: Result<Option<ClientMessage>, WireError>,
+    bytes: usize,
+    /// Whether it is a `draw`, valid or not, that a snapshot has earned. No rate limit counts it.
+    is_free_draw: bool,
+}
 
 /// Serves one client until either side closes `outbox` or `input` ends.
 pub async fn serve_connection<H: ConnectionHandler>(
@@ -107,7 +118,8 @@ impl<H: ConnectionHandler> Connection<H> {
                 // There is more to read, and a rival's answer must not wait behind it.
                 tokio::task::yield_now().await;
             }
-            if !H::HOST_RUN && partial_reads >= MAX_PARTIAL_READS {
+            let earned_reads = reader.unfinished().len() / BYTES_PER_PARTIAL_READ;
+            if !H::HOST_RUN && partial_reads >= MAX_PARTIAL_READS + earned_reads {
                 Box::pin(sleep(SLOW_READ_INTERVAL)).await;
             }
             partial_reads += 1;
@@ -132,8 +144,12 @@ impl<H: ConnectionHandler> Connection<H> {
             while let Some(decoded) = self.decode_next(&mut reader) {
                 partial_reads = 0;
                 // A full read means that output is backing up, and then it earns no allowance.
-                if H::HOST_RUN && last_read < chunk.len() && matches!(decoded, Ok(Some(_))) {
+                if H::HOST_RUN && last_read < chunk.len() && matches!(decoded.message, Ok(Some(_)))
+                {
                     throttle.allow(STDOUT_BYTES_PER_MESSAGE);
+                }
+                if H::HOST_RUN && decoded.is_free_draw {
+                    throttle.allow(decoded.bytes.min(MAX_DRAWING_BYTES));
                 }
                 // A connection that has been replaced must not steer, even with turns already read.
                 if !H::HOST_RUN && self.outbox.is_closed() {
@@ -156,7 +172,8 @@ impl<H: ConnectionHandler> Connection<H> {
 
     /// `None` until more bytes arrive.
     fn decode_next(&mut self, reader: &mut Reader) -> Option<Decoded> {
-        let decoded = match reader.next_frame().transpose()? {
+        let frame = reader.next_frame().transpose()?;
+        let decoded = match frame {
             Ok(frame) if H::HOST_RUN => decode_or_log(frame, |line| self.handler.log(line)),
             Ok(frame) => ClientMessage::decode(frame),
             Err(too_large) if H::HOST_RUN => {
@@ -164,20 +181,29 @@ impl<H: ConnectionHandler> Connection<H> {
                 Ok(None)
             }
             Err(too_large) => {
-                return Some(Err(WireError::new(ErrorCode::TooLarge, too_large.to_string())));
+                let message = Err(WireError::new(ErrorCode::TooLarge, too_large.to_string()));
+                return Some(Decoded { message, bytes: 0, is_free_draw: false });
             }
         };
-        Some(decoded.map_err(|BadMessage(reason)| WireError::new(ErrorCode::BadMessage, reason)))
+        let is_draw = match &decoded {
+            Ok(Some(message)) => matches!(message, ClientMessage::Draw { .. }),
+            _ => frame.is_ok_and(Frame::starts_as_draw),
+        };
+        Some(Decoded {
+            message: decoded.map_err(|BadMessage(why)| WireError::new(ErrorCode::BadMessage, why)),
+            bytes: frame.map_or(0, |frame| frame.payload.len()),
+            is_free_draw: is_draw && self.session.as_ref().is_some_and(|it| it.free_draws.spend()),
+        })
     }
 
     async fn handle(&mut self, decoded: Decoded) -> Result<(), WireError> {
-        if !H::HOST_RUN {
-            let message = decoded.as_ref().ok().and_then(Option::as_ref);
+        if !H::HOST_RUN && !decoded.is_free_draw {
+            let message = decoded.message.as_ref().ok().and_then(Option::as_ref);
             let free = self.session.as_ref().map(|session| &session.free_messages);
-            self.rate_limit.check(message, free, now)?;
+            self.rate_limit.check(message, decoded.bytes, free, now)?;
         }
         let bad_message = |reason| Err(WireError::new(ErrorCode::BadMessage, reason));
-        let Some(message) = decoded? else { return Ok(()) };
+        let Some(message) = decoded.message? else { return Ok(()) };
         let Some(session) = &self.session else {
             return match message {
                 ClientMessage::Hello(hello) => Box::pin(self.handle_hello(hello)).await,
@@ -187,6 +213,7 @@ impl<H: ConnectionHandler> Connection<H> {
         let mut pass_on = |request| self.handler.request(session, &self.outbox, request).map(drop);
         let (kind, request) = match message {
             ClientMessage::Turn { to, answering } => return session.turn(to, answering),
+            ClientMessage::Draw { answering, drawing } => return session.draw(answering, &drawing),
             ClientMessage::Hello(_) => return bad_message("hello comes only once"),
             ClientMessage::Name { name } => {
                 return pass_on(Request::Rename(checked_name(name)?));

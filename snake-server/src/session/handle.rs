@@ -4,13 +4,16 @@
 use std::{sync::Arc, time::Instant};
 
 use parking_lot::{Mutex, MutexGuard};
-use snake_shared::wire::{Answering, ErrorCode, ServerMessage, Steer, WireError};
+use snake_shared::{
+    Drawing,
+    wire::{Answering, ErrorCode, ServerMessage, Steer, WireError},
+};
 use tokio::sync::watch;
 
 use super::{
     ClientInfo, Outbox, Role, SessionStatus, rate_limit::FreeMessages, state::SessionState,
 };
-use crate::game::{Inbox, Input, now};
+use crate::game::{DrawingRecorder, Inbox, Input, now};
 
 /// A client as the server knows it. It outlives its connections, which is what lets it resume.
 pub struct Session {
@@ -18,6 +21,7 @@ pub struct Session {
     inner: Mutex<Inner>,
     status: watch::Sender<SessionStatus>,
     pub(super) free_messages: FreeMessages,
+    pub(super) free_draws: FreeMessages,
 }
 
 pub(super) struct Inner {
@@ -26,6 +30,8 @@ pub(super) struct Inner {
     pub outbox: Option<Arc<Outbox>>,
     /// That of the game in which it has a seat.
     pub inbox: Option<Arc<Inbox>>,
+    /// That of its seat, if the game keeps drawings.
+    pub recorder: Option<Arc<DrawingRecorder>>,
 }
 
 impl Session {
@@ -33,9 +39,10 @@ impl Session {
         let state = SessionState::new(name.into(), role, new_resume_key(), now());
         Arc::new(Self {
             role,
-            inner: Mutex::new(Inner { state, outbox: None, inbox: None }),
+            inner: Mutex::new(Inner { state, outbox: None, inbox: None, recorder: None }),
             status: watch::Sender::default(),
             free_messages: FreeMessages::default(),
+            free_draws: FreeMessages::default(),
         })
     }
 
@@ -156,6 +163,18 @@ impl Session {
         Ok(())
     }
 
+    pub(super) fn draw(&self, answering: Answering, drawing: &Drawing) -> Result<(), WireError> {
+        let inner = self.lock();
+        let is_current = inner.state.check_turn(Some(answering))?;
+        let recorder = inner.recorder.clone().filter(|_| is_current);
+        // The tick loop takes this lock, and must not wait while the drawing is encoded.
+        drop(inner);
+        if let Some(recorder) = recorder {
+            recorder.draw(answering.tick, drawing);
+        }
+        Ok(())
+    }
+
     pub(super) fn lock(&self) -> MutexGuard<'_, Inner> {
         self.inner.lock()
     }
@@ -167,6 +186,7 @@ impl Session {
         let status = inner.state.status();
         if status.playing.is_none() {
             inner.inbox = None;
+            inner.recorder = None;
         }
         self.status.send_if_modified(|old| std::mem::replace(old, status) != status);
         result

@@ -5,14 +5,14 @@ use std::{
     time::{Duration, Instant},
 };
 
-use snake_shared::wire::{Answering, ClientMessage, ErrorCode, WireError};
+use snake_shared::wire::{Answering, ClientMessage, ErrorCode, MAX_CLIENT_MESSAGE, WireError};
 
 const MESSAGES_PER_SECOND: u32 = 200;
 /// How many snapshots a client may leave unanswered, and still answer later without their counting.
 const MAX_FREE_MESSAGES: u32 = 1024;
 
-/// The answers and `ready`s that a session may send outside the limit. Each snapshot and each game
-/// earns one, so a bot is never too fast for a fast game.
+/// The answers and `ready`s, or the `draw`s, that a session may send outside the limit. Each
+/// snapshot earns one, and each game a `ready`, so a bot is never too fast for a fast game.
 #[derive(Default)]
 pub(super) struct FreeMessages(AtomicU32);
 
@@ -21,7 +21,7 @@ impl FreeMessages {
         _ = self.0.fetch_update(Relaxed, Relaxed, |n| (n < MAX_FREE_MESSAGES).then_some(n + 1));
     }
 
-    fn spend(&self) -> bool {
+    pub fn spend(&self) -> bool {
         self.0.fetch_update(Relaxed, Relaxed, |n| n.checked_sub(1)).is_ok()
     }
 }
@@ -37,10 +37,12 @@ impl RateLimit {
         Self { second_began: now, messages_this_second: 0, last_answered: None }
     }
 
-    /// Counts a message. Blank and malformed ones, which are `None`, count too.
+    /// Counts a message of `bytes`. Blank and malformed ones, which are `None`, count too, and a
+    /// large `draw` counts as the number of other messages that would hold it.
     pub fn check(
         &mut self,
         message: Option<&ClientMessage>,
+        bytes: usize,
         free: Option<&FreeMessages>,
         now: impl FnOnce() -> Instant,
     ) -> Result<(), WireError> {
@@ -59,7 +61,7 @@ impl RateLimit {
             self.second_began = now;
             self.messages_this_second = 0;
         }
-        self.messages_this_second += 1;
+        self.messages_this_second += bytes.div_ceil(MAX_CLIENT_MESSAGE).max(1) as u32;
         if self.messages_this_second > MESSAGES_PER_SECOND {
             let reason =
                 format!("over {MESSAGES_PER_SECOND} messages a second: answer each snapshot once");

@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use snake_shared::{GameId, Outcome, Pit, wire::ServerMessage};
 
-use super::Session;
+use super::{Role, Session};
 use crate::game::{
-    Fault, Input, NamedSeat, Punctuality, Seat, SeatStart, SharedSnapshot, Silence, TimedAnswer,
-    now,
+    Author, DrawingRecorder, Fault, Input, NamedSeat, Punctuality, Seat, SeatStart, SharedSnapshot,
+    Silence, TimedAnswer, now,
 };
 
 /// When its game starts, it takes the session out of any other game. A session with no connection
@@ -17,6 +17,7 @@ pub struct SessionSeat {
     /// `None` until the game starts.
     game: Option<GameId>,
     absent_from: Option<u32>,
+    recorder: Option<Arc<DrawingRecorder>>,
 }
 
 impl SessionSeat {
@@ -26,7 +27,7 @@ impl SessionSeat {
             inner.state.reserved_seats += 1;
             inner.state.is_ready = false;
         });
-        Self { session, game: None, absent_from: None }
+        Self { session, game: None, absent_from: None, recorder: None }
     }
 
     /// The same, under the session's own name.
@@ -55,6 +56,7 @@ impl SessionSeat {
         seat.note_shown(snapshot.pit());
         inner.state.punctuality = punctuality;
         self.session.free_messages.grant();
+        self.session.free_draws.grant();
         before_sending();
         if let Some(outbox) = &inner.outbox {
             outbox.send_snapshot(snapshot);
@@ -67,13 +69,23 @@ impl Seat for SessionSeat {
         self.session.lock().state.is_human
     }
 
-    fn start(&mut self, SeatStart { index, message, inbox, .. }: SeatStart) {
+    fn author(&self) -> Option<Author> {
+        (self.session.role() == Role::Guest).then(|| Author::guest(&self.session.resume_key()))
+    }
+
+    fn keep_drawings(&mut self, recorder: Arc<DrawingRecorder>) {
+        self.recorder = Some(recorder);
+    }
+
+    fn start(&mut self, SeatStart { index, mut message, inbox, .. }: SeatStart) {
+        message.drawings = self.recorder.is_some();
         self.game = Some(message.game);
         self.session.free_messages.grant();
         self.session.update(|inner| {
             inner.send_to_game(Input::Left);
             inner.state.start_game(index, message.clone());
             inner.inbox = Some(inbox);
+            inner.recorder = self.recorder.take();
             match &inner.outbox {
                 Some(outbox) => outbox.send(&ServerMessage::Start(message)),
                 None => inner.send_to_game(Input::Dropped),

@@ -6,7 +6,9 @@ use std::time::{Duration, Instant};
 
 use snake_shared::{
     GameId, Outcome, Pit,
-    wire::{Answering, ErrorCode, PROTOCOL, ServerMessage, Start, Welcome, WireError},
+    wire::{
+        Answering, DRAW_FEATURE, ErrorCode, PROTOCOL, ServerMessage, Start, Welcome, WireError,
+    },
 };
 
 use super::{ClientInfo, Role, SessionStatus};
@@ -114,7 +116,8 @@ impl SessionState {
         self.is_connected = true;
         self.is_ready = false;
         let resume = self.resume_key.clone();
-        let welcome = Welcome { protocol: PROTOCOL, name: self.name.clone(), resume };
+        let features = vec![DRAW_FEATURE.into()];
+        let welcome = Welcome { protocol: PROTOCOL, name: self.name.clone(), resume, features };
         let mut messages = vec![ServerMessage::Welcome(welcome)];
         if let Some(seat) = &mut self.seat {
             seat.needs_snapshot = true;

@@ -24,7 +24,12 @@ pub(crate) fn finished_game(id: u64, names: &[&str]) -> FinishedGame {
     let seats = vec![SeatReport::default(); names.len()];
     let names = names.iter().map(ToString::to_string).collect();
     let outcome = Outcome::of(GameId(id), seed, game.pit(), names);
-    FinishedGame { replay: recorder.finish(Pace::Lockstep, 500, &outcome), outcome, seats }
+    FinishedGame {
+        replay: recorder.finish(Pace::Lockstep, 500, &outcome),
+        outcome,
+        seats,
+        drawings: Default::default(),
+    }
 }
 
 fn duel(id: u64) -> FinishedGame {

@@ -20,13 +20,16 @@ use futures_util::{
     SinkExt, StreamExt,
     stream::{SplitSink, SplitStream},
 };
-use snake_shared::wire::{MAX_CLIENT_MESSAGE, MAX_SERVER_MESSAGE};
+use snake_shared::{
+    draw::MAX_DRAWING_BYTES,
+    wire::{MAX_CLIENT_MESSAGE, MAX_SERVER_MESSAGE},
+};
 use tokio::io::{AsyncRead, AsyncWrite, ReadBuf};
 
 use super::{AppState, access::Caller};
 
 /// Above the protocol's limit, so that the client gets `too_large`. Beyond it the socket closes.
-const MAX_MESSAGE: usize = 4 * MAX_CLIENT_MESSAGE;
+const MAX_MESSAGE: usize = MAX_DRAWING_BYTES + 4 * MAX_CLIENT_MESSAGE;
 
 pub async fn upgrade(
     State(app): State<Arc<AppState>>,

@@ -144,7 +144,12 @@ impl JobReport {
             }
             report
         });
-        Ok(FinishedGame { outcome, replay: bytes, seats: seats.collect() })
+        Ok(FinishedGame {
+            outcome,
+            replay: bytes,
+            seats: seats.collect(),
+            drawings: Default::default(),
+        })
     }
 }
 
