@@ -55,7 +55,7 @@ export default [
     rules: { "browser-support/styles": "error" },
   },
   {
-    files: ["snake-server/tests/browser/**", "starters/javascript/**", "examples/**"],
+    files: ["snake-server/tests/browser/**", "starters/**", "examples/**"],
     languageOptions: { globals: globals.node },
   },
 ];

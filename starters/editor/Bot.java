@@ -9,6 +9,7 @@ public class Bot extends SnakeInterface {
     public void updateState() {
         if (!isPlaying() || getApples().isEmpty()) return;
         Coordinate apple = getApples().get(0); // Is this one the nearest?
+        draw.mark(apple, "yellow");
         int left = cost(ahead(-1), apple);
         int straight = cost(ahead(0), apple);
         int right = cost(ahead(1), apple);

@@ -13,6 +13,7 @@ function choose(pit) {
   // This is called on every tick. It returns "north", "east", "south" or "west".
   const [head, neck] = pit.me.body;
   const apple = pit.apples[0] ?? head; // Is this one the nearest?
+  pit.draw.mark(apple, "yellow");
 
   let best = { direction: "north", cost: Infinity };
   for (const direction of DIRECTIONS) {

@@ -13,6 +13,7 @@ def choose(pit: Pit) -> str:
     """Called on every tick. Returns the direction in which your snake goes next."""
     head = pit.me.body[0]
     apple = pit.apples[0] if pit.apples else head  # Is this one the nearest?
+    pit.draw.mark(apple, "yellow")
 
     best, best_cost = "north", 1_000_000
     for direction in ["north", "east", "south", "west"]:

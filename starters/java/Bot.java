@@ -1,6 +1,7 @@
 import java.io.IOException;
 import java.net.Socket;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -42,6 +43,13 @@ public class Bot extends SnakeInterface {
         blocked.clear();
         for (int n = 1; n <= getNumberOfSnakes(); n++) {
             blocked.addAll(getNthSnake(n));
+        }
+        // The replay shows what you draw. There are also draw.path, draw.heat and draw.note.
+        Coordinate head = getSnake().get(0);
+        List<Coordinate> apples = getApples();
+        apples.sort(Comparator.comparing(apple -> distance(head, apple)));
+        if (!apples.isEmpty()) {
+            draw.mark(apples.get(0));
         }
         int facing = CLOCKWISE.indexOf(getDirection());
         int straight = rate(CLOCKWISE.get(facing));

@@ -14,23 +14,31 @@ import java.net.URI;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.StringJoiner;
 import java.util.Vector;
 import java.util.concurrent.CountDownLatch;
+import java.util.function.BiFunction;
+import java.util.function.Function;
 
 /**
  * Plays Snakes on a Snake Fest server. Extend it, write {@link #updateState}, and call {@link
  * #startGame}. Any thread may call its methods, and the getters return copies.
  *
- * <p>This file needs no changes. Its other classes are private, so that their names cannot clash
- * with yours.
+ * <p>This file needs no changes. Its other classes are private or have a long name, so that they
+ * cannot clash with yours.
  */
 public abstract class SnakeInterface {
     /** The most turns from other threads that wait for a tick. Two make a U-turn. */
     private static final int MAX_WAITING_TURNS = 2;
+
+    /** Draws on the replay of this tick: {@code draw.mark(cell, "red")}, for example. */
+    public final SnakeFestDrawing draw = new SnakeFestDrawing();
 
     private final Flags flags;
     private final Connection connection;
@@ -38,11 +46,13 @@ public abstract class SnakeInterface {
     private final CountDownLatch started = new CountDownLatch(1);
     private final Deque<String> waitingTurns = new ArrayDeque<>();
     private volatile State state = new State(Json.NULL, Json.NULL);
+    private volatile boolean serverTakesDrawings;
 
     // Only the listener uses these.
     private Json start = Json.NULL;
     private String answer;
-    private boolean welcomed;
+    private Json welcome = Json.NULL;
+    private boolean drew;
     private int gamesPlayed;
 
     /** Greets the server, and listens on a thread of its own, which keeps the program alive. */
@@ -202,11 +212,15 @@ public abstract class SnakeInterface {
     private int play() throws IOException, InterruptedException {
         for (Json message = connection.next(); message != null; message = connection.next()) {
             switch (message.get("type").asString()) {
-                case "welcome" -> welcomed = true;
+                case "welcome" -> {
+                    welcome = message;
+                    serverTakesDrawings = message.get("features").contains("draw");
+                }
                 case "start" -> {
                     // An entrant that takes its seat back gets a game without asking for one.
                     started.await();
                     start = message;
+                    drew = false;
                     synchronized (waitingTurns) {
                         waitingTurns.clear();
                     }
@@ -222,7 +236,7 @@ public abstract class SnakeInterface {
                     System.err.println("the server says: " + message.get("message").asString());
                     if (message.get("code").asString().equals("shutdown")) {
                         return 0;
-                    } else if (!welcomed) {
+                    } else if (welcome == Json.NULL) {
                         return 2;
                     }
                 }
@@ -256,8 +270,14 @@ public abstract class SnakeInterface {
                 answer = waitingTurns.isEmpty() ? "straight" : waitingTurns.remove();
             }
         }
+        Object game = snapshot.get("game").value;
+        String drawing = draw.takeMessage(game, tick);
         if (answer != null && state.isPlaying()) {
-            connection.send("turn", "to", answer, "game", snapshot.get("game").value, "tick", tick);
+            drew |= !drawing.isEmpty();
+            // What it printed belongs to this tick, so it must arrive before the turn.
+            System.err.flush();
+            connection.write(
+                    drawing + Connection.encode("turn", "to", answer, "game", game, "tick", tick));
         }
     }
 
@@ -268,12 +288,192 @@ public abstract class SnakeInterface {
             Json own = end.get("results").at(start.get("you").asInt() - 1);
             System.out.println("game " + end.get("game").value + ": rank " + own.get("rank").value
                     + ", score " + own.get("score").value);
+            if (drew && flags.token == null) {
+                System.out.println("see your drawings on the arena's page /games/"
+                        + end.get("game").value + "#" + welcome.get("resume").asString());
+            }
         }
         if (++gamesPlayed == flags.games) {
             return false;
         }
         connection.send("ready", "pit", flags.pit);
         return true;
+    }
+
+    /**
+     * What the replay shows at this tick. A color is red, orange, yellow, green, blue, purple or
+     * white. With none it is your snake's. The calls do nothing if the server is too old.
+     */
+    public final class SnakeFestDrawing {
+        private static final int MAX_BYTES = 80 * 1024;
+
+        private final Map<String, List<Object>> marksByColor = new LinkedHashMap<>();
+        private final List<Object> paths = new ArrayList<>();
+        private final List<Object> notes = new ArrayList<>();
+        private Map<String, Object> heat;
+
+        private SnakeFestDrawing() {}
+
+        public void mark(Coordinate cell) {
+            mark(cell, null);
+        }
+
+        public void mark(Coordinate cell, String color) {
+            mark(List.of(cell), color);
+        }
+
+        public void mark(Iterable<? extends Coordinate> cells) {
+            mark(cells, null);
+        }
+
+        public synchronized void mark(Iterable<? extends Coordinate> cells, String color) {
+            List<Object> pairs = enabled() ? pairs(cells) : List.of();
+            if (!pairs.isEmpty()) {
+                marksByColor.computeIfAbsent(color, key -> new ArrayList<>()).addAll(pairs);
+            }
+        }
+
+        public void path(Iterable<? extends Coordinate> cells) {
+            path(cells, null);
+        }
+
+        /** Draws a line through the cells, in order. */
+        public synchronized void path(Iterable<? extends Coordinate> cells, String color) {
+            List<Object> pairs = enabled() ? pairs(cells) : List.of();
+            if (!pairs.isEmpty()) {
+                paths.add(shape(pairs, color));
+            }
+        }
+
+        /** Shades cells by number. Null, NaN and the infinities leave a cell as it is. */
+        public void heat(Function<Coordinate, ? extends Number> valueOfCell) {
+            shade((x, y) -> valueOfCell.apply(new Coordinate(x, y)));
+        }
+
+        public void heat(Map<? extends Coordinate, ? extends Number> values) {
+            shade((x, y) -> values.get(new Coordinate(x, y)));
+        }
+
+        /** Shades each cell by {@code grid[y][x]}. */
+        public void heat(double[][] grid) {
+            shade((x, y) -> y < grid.length && x < grid[y].length ? grid[y][x] : null);
+        }
+
+        /** Shades each cell by {@code grid[y][x]}. */
+        public void heat(int[][] grid) {
+            shade((x, y) -> y < grid.length && x < grid[y].length ? grid[y][x] : null);
+        }
+
+        /** Shows a line of text beside the board. */
+        public synchronized void note(Object text) {
+            if (enabled()) {
+                notes.add(String.valueOf(text));
+            }
+        }
+
+        private boolean enabled() {
+            return serverTakesDrawings && state.isPlaying();
+        }
+
+        private synchronized void shade(BiFunction<Integer, Integer, Number> valueAt) {
+            if (!enabled()) {
+                return;
+            }
+            Json rules = state.start.get("rules");
+            double[][] grid = new double[rules.get("height").asInt()][rules.get("width").asInt()];
+            double min = Double.POSITIVE_INFINITY;
+            double max = Double.NEGATIVE_INFINITY;
+            for (int y = 0; y < grid.length; y++) {
+                for (int x = 0; x < grid[y].length; x++) {
+                    Number value = valueAt.apply(x, y);
+                    grid[y][x] = value == null ? Double.NaN : value.doubleValue();
+                    if (Double.isFinite(grid[y][x])) {
+                        min = Math.min(min, grid[y][x]);
+                        max = Math.max(max, grid[y][x]);
+                    }
+                }
+            }
+            if (min > max) {
+                return;
+            }
+            List<String> rows = new ArrayList<>();
+            for (double[] values : grid) {
+                StringBuilder row = new StringBuilder();
+                for (double value : values) {
+                    // The difference of halves cannot overflow. If it is 0, round makes NaN 0.
+                    long level = Math.round((value / 2 - min / 2) / (max / 2 - min / 2) * 9);
+                    row.append(Double.isFinite(value) ? (char) ('0' + level) : '.');
+                }
+                rows.add(row.toString());
+            }
+            heat = Map.of("rows", rows, "min", min, "max", max);
+        }
+
+        /** Empties the drawing, and returns it as a message that the server takes, or as "". */
+        private synchronized String takeMessage(Object game, Object tick) {
+            if (marksByColor.isEmpty() && paths.isEmpty() && heat == null && notes.isEmpty()) {
+                return "";
+            }
+            List<Object> marks = new ArrayList<>();
+            marksByColor.forEach((color, cells) -> marks.add(shape(cells, color)));
+            Map<String, Object> parts = new HashMap<>(Map.of("marks", marks, "paths", paths));
+            parts.put("heat", heat);
+            parts.put("notes", notes);
+            parts.values().removeIf(part -> part == null || part.equals(List.of()));
+            String line = encode(game, tick, parts, parts.get("notes"));
+            List<String> dropped = new ArrayList<>();
+            while (size(line) > MAX_BYTES) {
+                String largest = parts.keySet().stream()
+                        .max(Comparator.comparing(name -> size(Connection.json(parts.get(name)))))
+                        .orElseThrow();
+                parts.remove(largest);
+                dropped.add(largest);
+                List<Object> shown = new ArrayList<>(parts.containsKey("notes") ? notes : List.of());
+                shown.add("the drawing was over 80 KiB, so it lost its "
+                        + String.join(" and ", dropped));
+                line = encode(game, tick, parts, shown);
+            }
+            marksByColor.clear();
+            paths.clear();
+            notes.clear();
+            heat = null;
+            return line;
+        }
+
+        private static String encode(Object game, Object tick, Map<String, ?> parts, Object notes) {
+            return Connection.encode("draw", "game", game, "tick", tick, "marks", parts.get("marks"),
+                    "paths", parts.get("paths"), "heat", parts.get("heat"), "notes", notes);
+        }
+
+        private static int size(String text) {
+            return text.getBytes(StandardCharsets.UTF_8).length;
+        }
+
+        private static Map<String, Object> shape(List<Object> cells, String color) {
+            return color == null ? Map.of("cells", cells) : Map.of("cells", cells, "color", color);
+        }
+
+        /** The cells as [x, y], without those that are too far away for the server to read. */
+        private static List<Object> pairs(Iterable<? extends Coordinate> cells) {
+            List<Object> pairs = new ArrayList<>();
+            for (Coordinate cell : cells) {
+                long x = read(cell, "getX");
+                long y = read(cell, "getY");
+                if (Math.abs(x) < 10_000 && Math.abs(y) < 10_000) {
+                    pairs.add(List.of(x, y));
+                }
+            }
+            return pairs;
+        }
+
+        /** Uses reflection, so that this file compiles with any author's own Coordinate. */
+        private static long read(Coordinate cell, String getter) {
+            try {
+                return ((Number) Coordinate.class.getDeclaredMethod(getter).invoke(cell)).intValue();
+            } catch (ReflectiveOperationException error) {
+                throw new IllegalArgumentException("to be drawn, Coordinate needs " + getter, error);
+            }
+        }
     }
 
     /** The game at one tick. It is replaced whole, so that other threads never see half of one. */
@@ -445,29 +645,47 @@ public abstract class SnakeInterface {
             return unread.poll();
         }
 
-        /** Sends a message. Its fields are names and values in turn, and null ones are left out. */
-        synchronized void send(String type, Object... fields) {
-            StringBuilder line = new StringBuilder("{\"type\":\"").append(type).append('"');
-            for (int i = 0; i < fields.length; i += 2) {
-                if (fields[i + 1] != null) {
-                    line.append(",\"").append(fields[i]).append("\":");
-                    appendValue(line, fields[i + 1]);
-                }
-            }
+        void send(String type, Object... fields) {
+            write(encode(type, fields));
+        }
+
+        synchronized void write(String lines) {
             try {
-                output.write(line.append("}\n").toString().getBytes(StandardCharsets.UTF_8));
+                output.write(lines.getBytes(StandardCharsets.UTF_8));
                 output.flush();
             } catch (IOException error) {
                 // The listener reports the closed connection, after the server's reason for it.
             }
         }
 
-        private static void appendValue(StringBuilder line, Object value) {
-            if (!(value instanceof String text)) {
-                line.append(value);
-                return;
+        /** A message's line. Its fields are names and values in turn, and null ones are left out. */
+        static String encode(String type, Object... fields) {
+            StringBuilder line = new StringBuilder("{\"type\":\"").append(type).append('"');
+            for (int i = 0; i < fields.length; i += 2) {
+                if (fields[i + 1] != null) {
+                    line.append(",\"").append(fields[i]).append("\":").append(json(fields[i + 1]));
+                }
             }
-            line.append('"');
+            return line.append("}\n").toString();
+        }
+
+        static String json(Object value) {
+            if (value instanceof List<?> list) {
+                StringJoiner items = new StringJoiner(",", "[", "]");
+                for (Object item : list) {
+                    items.add(json(item));
+                }
+                return items.toString();
+            } else if (value instanceof Map<?, ?> map) {
+                StringJoiner fields = new StringJoiner(",", "{", "}");
+                map.forEach((key, item) -> fields.add(json(key) + ":" + json(item)));
+                return fields.toString();
+            }
+            return value instanceof String text ? quote(text) : value.toString();
+        }
+
+        private static String quote(String text) {
+            StringBuilder line = new StringBuilder("\"");
             for (char c : text.toCharArray()) {
                 if (c < ' ' || c == '"' || c == '\\') {
                     line.append(String.format("\\u%04x", (int) c));
@@ -475,7 +693,7 @@ public abstract class SnakeInterface {
                     line.append(c);
                 }
             }
-            line.append('"');
+            return line.append('"').toString();
         }
 
         void close() {
@@ -507,6 +725,15 @@ public abstract class SnakeInterface {
 
         int size() {
             return value instanceof List<?> list ? list.size() : 0;
+        }
+
+        boolean contains(String text) {
+            for (int i = 0; i < size(); i++) {
+                if (text.equals(at(i).value)) {
+                    return true;
+                }
+            }
+            return false;
         }
 
         int asInt() {

@@ -30,7 +30,9 @@ const DIRECTIONS = /** @type {Direction[]} */ (Object.keys(STEPS));
  * @returns {Direction | "left" | "right" | "straight"}
  */
 function choose(pit) {
-  const head = /** @type {Cell} */ (pit.me.body[0]);
+  const head = pit.me.body[0];
+  const byDistance = [...pit.apples].sort((a, b) => distance(head, a) - distance(head, b));
+  pit.draw.mark(byDistance.slice(0, 1)); // The replay shows what you draw. See `Drawing` for more.
   const moves = DIRECTIONS.filter((direction) => pit.isSafe(step(head, direction))).map(
     (direction) => {
       const cell = step(head, direction);
@@ -71,7 +73,7 @@ class Pit {
    * @param {Message} start
    * @param {Message} snapshot
    */
-  constructor(start, snapshot) {
+  constructor(start, snapshot, canDraw = false) {
     /** @type {Message} */
     this.rules = start.rules;
     /** @type {number} */
@@ -88,10 +90,11 @@ class Pit {
     this.apples = snapshot.apples;
     /** @type {Snake[]} */
     this.snakes = snapshot.snakes;
-    /** @type {Snake} */
+    /** @type {Snake & {body: [Cell, ...Cell[]]}} It is alive whenever `choose` is called. */
     this.me = snapshot.snakes[start.you - 1];
     const staying = this.snakes.flatMap(({ body, growth }) => (growth ? body : body.slice(0, -1)));
     this.blocked = new Set(staying.map(String));
+    this.draw = new Drawing(this.width, this.height, canDraw);
   }
 
   /**
@@ -104,7 +107,127 @@ class Pit {
   }
 }
 
+/**
+ * What the replay shows at this tick: `pit.draw.mark([3, 4], "red")`, for example.
+ * A color is red, orange, yellow, green, blue, purple or white. With none it is your snake's.
+ */
+class Drawing {
+  /**
+   * @param {number} width
+   * @param {number} height
+   * @param {boolean} enabled False on a server that takes no drawings.
+   */
+  constructor(width, height, enabled) {
+    this.width = width;
+    this.height = height;
+    this.enabled = enabled;
+    /** @type {Message} */
+    this.parts = {};
+  }
+
+  /**
+   * Marks one cell, or several.
+   * @param {Cell | Iterable<Cell>} cells
+   * @param {string} [color]
+   */
+  mark(cells, color) {
+    const added = this.enabled && shape(cells, color);
+    if (!added) return;
+    /** @type {Message[]} */
+    const marks = (this.parts.marks ??= []);
+    const same = marks.find((mark) => mark.color === added.color);
+    if (same) added.cells.forEach((cell) => same.cells.push(cell));
+    else marks.push(added);
+  }
+
+  /**
+   * Draws a line through the cells, in order.
+   * @param {Iterable<Cell>} cells
+   * @param {string} [color]
+   */
+  path(cells, color) {
+    const added = this.enabled && shape(cells, color);
+    if (added) (this.parts.paths ??= []).push(added);
+  }
+
+  /**
+   * Shades cells by number. Give a function of a cell, `grid[y][x]`, or a Map or an object whose
+   * keys are cells or "x,y".
+   * @param {((cell: Cell) => unknown) | Record<any, any>} values
+   */
+  heat(values) {
+    if (!this.enabled) return;
+    /** @type {any} */
+    const source = values instanceof Map ? Object.fromEntries(values) : values;
+    /** @type {(x: number, y: number) => unknown} */
+    const at = (x, y) => {
+      if (typeof source === "function") return source([x, y]);
+      return Array.isArray(source) ? source[y]?.[x] : source[`${x},${y}`];
+    };
+    const grid = Array.from({ length: this.height }, (_, y) =>
+      Array.from({ length: this.width }, (_, x) => Number(at(x, y) ?? NaN)),
+    );
+    const known = grid.flat().filter(Number.isFinite);
+    if (known.length === 0) return;
+    const min = known.reduce((a, b) => Math.min(a, b));
+    const max = known.reduce((a, b) => Math.max(a, b));
+    const span = max / 2 - min / 2 || 1; // The difference of halves cannot overflow.
+    const digit = (/** @type {number} */ value) =>
+      Number.isFinite(value) ? Math.round(((value / 2 - min / 2) / span) * 9) : ".";
+    const rows = grid.map((row) => row.map(digit).join("").replace(/\.+$/, ""));
+    this.parts.heat = { rows, min, max };
+  }
+
+  /**
+   * Shows a line of text beside the board.
+   * @param {unknown} text
+   */
+  note(text) {
+    if (this.enabled) (this.parts.notes ??= []).push(validText(text));
+  }
+}
+
 // The rest talks to the server, and needs no changes.
+
+const MAX_DRAW_BYTES = 80 * 1024;
+
+/** @type {(message: unknown) => string} */
+const encode = (message) => JSON.stringify(message) + "\n";
+
+/** @type {(value: unknown) => string} Replaces half of a surrogate pair, which is not text. */
+const validText = (value) => Buffer.from(String(value)).toString();
+
+/**
+ * A mark or a path, with only the values that the server can read. Null if it has no cells.
+ * @param {Iterable<any>} given
+ * @param {string} [color]
+ */
+function shape(given, color) {
+  const list = [...given];
+  const cells = (typeof list[0] === "number" ? [list] : list)
+    .map(([x, y]) => [Math.trunc(x), Math.trunc(y)])
+    .filter((cell) => cell.every((number) => Math.abs(number) < 10_000));
+  return cells.length > 0 ? { cells, color: color ? validText(color) : undefined } : null;
+}
+
+/**
+ * The `draw` message, without its largest parts if the server would refuse its size.
+ * @param {Message} parts
+ * @param {Message} snapshot
+ */
+function encodeDrawing(parts, { game, tick }) {
+  const size = (/** @type {string} */ name) => Buffer.byteLength(encode(parts[name]));
+  let line = encode({ type: "draw", game, tick, ...parts });
+  const dropped = [];
+  while (Buffer.byteLength(line) > MAX_DRAW_BYTES) {
+    const largest = Object.keys(parts).reduce((a, b) => (size(a) >= size(b) ? a : b));
+    dropped.push(largest);
+    delete parts[largest];
+    const warning = `the drawing was over 80 KiB, so it lost its ${dropped.join(" and ")}`;
+    line = encode({ type: "draw", game, tick, ...parts, notes: [...(parts.notes ?? []), warning] });
+  }
+  return line;
+}
 
 /**
  * Passes the server's messages to `handle`, leaving out each snapshot that a later one has
@@ -156,25 +279,45 @@ function ask(choose, pit) {
  */
 function play(choose, source, sink, flags) {
   /** @param {Message} message */
-  const send = (message) => sink.write(JSON.stringify(message) + "\n");
+  const send = (message) => sink.write(encode(message));
+  /** @type {Message} */
+  let welcome = {};
   /** @type {Message | undefined} */
   let start;
   let games = 0;
+  let drew = false;
   send({ type: "hello", protocol: 1, name: flags.name, token: flags.token });
   listen(source, (message) => {
     if (message.type === "welcome") {
+      welcome = message;
       send({ type: "ready", pit: flags.pit });
     } else if (message.type === "start") {
       start = message;
+      drew = false;
     } else if (message.type === "snapshot" && start) {
-      const pit = new Pit(start, message);
+      const pit = new Pit(start, message, welcome.features?.includes("draw"));
       if (pit.me.body.length > 0 && pit.tick < message.ends_at) {
-        send({ type: "turn", to: ask(choose, pit), game: message.game, tick: pit.tick });
+        let lines = encode({
+          type: "turn",
+          to: ask(choose, pit),
+          game: message.game,
+          tick: pit.tick,
+        });
+        if (Object.keys(pit.draw.parts).length > 0) {
+          lines = encodeDrawing(pit.draw.parts, message) + lines;
+          drew = true;
+        }
+        // What it printed belongs to this tick, so it must arrive before the turn.
+        if (process.stderr.writableLength > 0) process.stderr.write("", () => sink.write(lines));
+        else sink.write(lines);
       }
     } else if (message.type === "end" && start) {
       // An entrant may first get an end that it missed, before any start.
       const own = message.results[start.you - 1];
       if (flags.host) console.log(`game ${start.game}: rank ${own.rank}, score ${own.score}`);
+      if (flags.host && drew && !flags.token) {
+        console.log(`see your drawings on the arena's page /games/${start.game}#${welcome.resume}`);
+      }
       if (++games === Number(flags.games)) process.exit(0);
       send({ type: "ready", pit: flags.pit });
     } else if (message.type === "error") {

@@ -11,12 +11,13 @@ from __future__ import annotations
 
 import argparse
 import json
+import math
 import os
 import queue
 import socket
 import sys
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import IO, Any
 from urllib.parse import urlsplit
@@ -30,6 +31,8 @@ STEPS = {"north": (0, -1), "east": (1, 0), "south": (0, 1), "west": (-1, 0)}
 def choose(pit: Pit) -> str:
     """Returns north, east, south or west; or left, right or straight."""
     head = pit.me.body[0]
+    if pit.apples:  # The replay shows what you draw. See `Drawing` for more.
+        pit.draw.mark(min(pit.apples, key=lambda apple: distance(head, apple)))
 
     def cost(way: str) -> tuple[int, int]:
         cell = step(head, way)
@@ -74,7 +77,7 @@ class Snake:
 class Pit:
     """The game at one tick."""
 
-    def __init__(self, start: Message, snapshot: Message) -> None:
+    def __init__(self, start: Message, snapshot: Message, draw: bool = False) -> None:
         self.rules: Message = start["rules"]
         self.width: int = self.rules["width"]
         self.height: int = self.rules["height"]
@@ -90,6 +93,7 @@ class Pit:
             self.snakes.append(Snake(each["id"], body, *facts))
             self.blocked.update(body if each["growth"] else body[:-1])
         self.me: Snake = self.snakes[start["you"] - 1]
+        self.draw = Drawing(self.width, self.height, enabled=draw)
 
     def is_safe(self, cell: Cell) -> bool:
         """Whether `cell` has no wall or body on the next tick. Another head may still go there."""
@@ -97,7 +101,95 @@ class Pit:
         return 0 <= x < self.width and 0 <= y < self.height and cell not in self.blocked
 
 
+class Drawing:
+    """What the replay shows at this tick: `pit.draw.mark((3, 4), "red")`, for example.
+
+    A color is red, orange, yellow, green, blue, purple or white. With none it is your snake's.
+    """
+
+    def __init__(self, width: int, height: int, enabled: bool) -> None:
+        self.width, self.height = width, height
+        self.enabled = enabled  # False on a server that takes no drawings.
+        self.parts: Message = {}
+
+    def mark(self, cells: Cell | Iterable[Cell], color: str | None = None) -> None:
+        """Marks one cell, or several."""
+        if self.enabled and (new := shape(cells, color))["cells"]:
+            marks = self.parts.setdefault("marks", [])
+            for mark in marks:
+                if mark.get("color") == new.get("color"):
+                    mark["cells"] += new["cells"]
+                    return
+            marks.append(new)
+
+    def path(self, cells: Iterable[Cell], color: str | None = None) -> None:
+        """Draws a line through the cells, in order."""
+        if self.enabled and (new := shape(cells, color))["cells"]:
+            self.parts.setdefault("paths", []).append(new)
+
+    def heat(self, values: Any) -> None:
+        """Shades cells by number. Give {cell: number}, grid[y][x], or a function of a cell."""
+        if not self.enabled:
+            return
+        board = [[(x, y) for x in range(self.width)] for y in range(self.height)]
+        if callable(values):
+            values = [[values(cell) for cell in row] for row in board]
+        if not isinstance(values, Mapping):
+            rows = enumerate(values)
+            values = {(x, y): it for y, row in rows for x, it in enumerate(row)}
+        given = ((cell, values.get(cell)) for row in board for cell in row)
+        known = {
+            c: float(it) for c, it in given if it is not None and math.isfinite(it)
+        }
+        if known:
+            low, high = min(known.values()), max(known.values())
+            span = high / 2 - low / 2 or 1  # The difference of halves cannot overflow.
+            levels = {c: (it / 2 - low / 2) / span * 9 for c, it in known.items()}
+            digits = {cell: str(int(level + 0.5)) for cell, level in levels.items()}
+            text = [
+                "".join(digits.get(c, ".") for c in row).rstrip(".") for row in board
+            ]
+            self.parts["heat"] = {"rows": text, "min": low, "max": high}
+
+    def note(self, text: object) -> None:
+        """Shows a line of text beside the board."""
+        if self.enabled:
+            self.parts.setdefault("notes", []).append(str(text))
+
+
 # The rest talks to the server, and needs no changes.
+
+Choose = Callable[[Pit], str]
+
+MAX_DRAW_BYTES = 80 * 1024
+
+
+def encode(**fields: object) -> bytes:
+    message = {key: value for key, value in fields.items() if value is not None}
+    text = json.dumps(message, ensure_ascii=False, separators=(",", ":"))
+    return text.encode(errors="replace") + b"\n"
+
+
+def shape(cells: Iterable[Any], color: str | None) -> Message:
+    """A mark or a path, with only the values that the server can read."""
+    cells = list(cells)
+    if cells and not isinstance(cells[0], Iterable):
+        cells = [cells]
+    whole = [(int(x), int(y)) for x, y in cells if abs(x) < 10_000 and abs(y) < 10_000]
+    return {"cells": whole, "color": str(color)} if color else {"cells": whole}
+
+
+def encode_drawing(parts: Message, game: int, tick: int) -> bytes:
+    """The `draw` message, without its largest parts if the server would refuse its size."""
+    line = encode(type="draw", game=game, tick=tick, **parts)
+    dropped = []
+    while len(line) > MAX_DRAW_BYTES:
+        dropped.append(max(parts, key=lambda name: len(encode(part=parts[name]))))
+        del parts[dropped[-1]]
+        warning = f"the drawing was over 80 KiB, so it lost its {' and '.join(dropped)}"
+        shown = {**parts, "notes": [*parts.get("notes", []), warning]}
+        line = encode(type="draw", game=game, tick=tick, **shown)
+    return line
 
 
 def newest(source: IO[bytes]) -> Iterator[Message]:
@@ -129,7 +221,7 @@ def newest(source: IO[bytes]) -> Iterator[Message]:
             return
 
 
-def ask(choose: Callable[[Pit], str], pit: Pit) -> str:
+def ask(choose: Choose, pit: Pit) -> str:
     to = choose(pit)
     sys.stderr.flush()  # What it printed belongs to this tick, so it must arrive before the turn.
     allowed = [*STEPS, "left", "right", "straight"]
@@ -139,34 +231,42 @@ def ask(choose: Callable[[Pit], str], pit: Pit) -> str:
 
 
 def play(
-    choose: Callable[[Pit], str],
     source: IO[bytes],
     sink: IO[bytes],
     flags: argparse.Namespace,
+    own_choose: Choose | None = None,
 ) -> None:
-    def send(**fields: object) -> None:
-        message = {key: value for key, value in fields.items() if value is not None}
-        sink.write(json.dumps(message).encode() + b"\n")
+    def send(before: bytes = b"", **fields: object) -> None:
+        sink.write(before + encode(**fields))
         sink.flush()  # Or the message waits in a buffer, and the bot seems silent.
 
     send(type="hello", protocol=1, name=flags.name, token=flags.token)
+    welcome: Message = {}
     start: Message = {}
     games = 0
+    drew = False
     for message in newest(source):
         kind = message["type"]
         if kind == "welcome":
+            welcome = message
             send(type="ready", pit=flags.pit)
         elif kind == "start":
-            start = message
+            start, drew = message, False
         elif kind == "snapshot":
-            pit = Pit(start, message)
+            pit = Pit(start, message, draw="draw" in welcome.get("features", []))
             if pit.me.body and pit.tick < message["ends_at"]:
-                to = ask(choose, pit)
-                send(type="turn", to=to, game=message["game"], tick=pit.tick)
+                to = ask(own_choose or choose, pit)
+                game, drawing = message["game"], b""
+                if pit.draw.parts:
+                    drawing, drew = encode_drawing(pit.draw.parts, game, pit.tick), True
+                send(drawing, type="turn", to=to, game=game, tick=pit.tick)
         elif kind == "end" and start:  # An entrant may first get an end that it missed.
             if flags.host:
                 own = message["results"][start["you"] - 1]
                 print(f"game {start['game']}: rank {own['rank']}, score {own['score']}")
+                if drew and not flags.token:
+                    page = f"/games/{start['game']}#{welcome['resume']}"
+                    print(f"see your drawings on the arena's page {page}")
             games += 1
             if games == flags.games:
                 return
@@ -181,7 +281,7 @@ def play(
         sys.exit("the server closed the connection")
 
 
-def main(choose: Callable[[Pit], str]) -> None:
+def main(own_choose: Choose | None = None) -> None:
     parser = argparse.ArgumentParser(description="A Snake Fest bot")
     where = parser.add_mutually_exclusive_group()
     where.add_argument("host", nargs="?", metavar="HOST[:PORT]", help="the server")
@@ -196,9 +296,12 @@ def main(choose: Callable[[Pit], str]) -> None:
         if sys.stdin.isatty():
             parser.error("give a HOST, or let snake-server match run this")
         # From here on `print` goes to standard error, where it cannot break into a message.
-        sink, sys.stdout = sys.stdout.buffer, sys.stderr
+        sink: IO[bytes] = os.fdopen(os.dup(1), "wb")
+        os.dup2(2, 1)
+        sys.stdout.flush()  # So does what was printed before now.
+        sys.stdout = sys.stderr
         stdin = os.fdopen(0, "rb", buffering=0, closefd=False)
-        return play(choose, stdin, sink, flags)
+        return play(stdin, sink, flags, own_choose)
 
     try:
         url = urlsplit(f"//{flags.host}")
@@ -209,10 +312,10 @@ def main(choose: Callable[[Pit], str]) -> None:
     server.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     print(f"Connected to {flags.host}. Waiting for a game.", file=sys.stderr)
     with server.makefile("rb", buffering=0) as source, server.makefile("wb") as sink:
-        play(choose, source, sink, flags)  # type: ignore[arg-type]
+        play(source, sink, flags, own_choose)  # type: ignore[arg-type]
 
 
-def run(choose: Callable[[Pit], str]) -> None:
+def run(choose: Choose) -> None:
     """Plays as the command line says. Another file can import this, and pass its own `choose`."""
     try:
         main(choose)
