@@ -59,7 +59,8 @@ test("bots are watched, and their replay is scrubbed, stepped, linked and saved"
   await page.getByText("1st").first().waitFor();
 
   const download = page.waitForEvent("download");
-  await page.getByRole("link", { name: "Download" }).click();
+  await page.getByLabel("Download").click();
+  await page.getByRole("button", { name: "Download the replay" }).click();
   assert.equal(readFileSync(await (await download).path(), "latin1").slice(0, 8), "SNAKEPIT");
 
   assert.equal((await page.goto(`${url}/games/9999`))?.status(), 404);

@@ -4,7 +4,7 @@
  * @import {Level, Outcome, SnakeName} from "./protocol.js"
  *
  * @typedef {{web: string, game: string, open: boolean}} JoinInfo
- * @typedef {{contest: {kind: "fest" | "ladder", name: string} | null, join: JoinInfo, levels: Level[], house: string | null}} ServerInfo
+ * @typedef {{contest: {kind: "fest" | "ladder", name: string} | null, join: JoinInfo, levels: Level[], house: string | null, editor: boolean}} ServerInfo
  * @typedef {{game: number, pit: string, tick: number, snakes: SnakeName[], humans: number[], spectators: number}} RunningGame
  * @typedef {{pit: string, players: string[], seats: number}} WaitingPit
  * @typedef {{games: RunningGame[], running: number, waiting: WaitingPit[]}} Pits

@@ -69,6 +69,14 @@ export function upload(path, secret, body) {
  */
 export async function download(path, secret, filename) {
   const bytes = await request(path, { secret }, FILE_TIMEOUT_MS, (response) => response.blob());
+  saveFile(bytes, filename);
+}
+
+/**
+ * @param {BlobPart} bytes
+ * @param {string} filename
+ */
+export function saveFile(bytes, filename) {
   const link = document.createElement("a");
   // With this type, the browser neither shows the file as a page nor changes its extension.
   link.href = URL.createObjectURL(new Blob([bytes], { type: "application/octet-stream" }));

@@ -3,6 +3,7 @@ import { svg } from "./dom.js";
 /** SVG paths on a 24 by 24 grid. Font symbols would look different from phone to phone. */
 const PATHS = {
   up: "M5 15l7-7 7 7",
+  arrow: "M4 12h15M13 6l6 6-6 6",
   play: "M8 5v14l11-7z",
   pause: "M8 5v14M16 5v14",
   back: "M18 6v12l-8-6zM6 6v12",

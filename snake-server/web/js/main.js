@@ -10,6 +10,7 @@ import { api, poll } from "./api.js";
 import { ConnectionState } from "./connection-state.js";
 import { h, render } from "./dom.js";
 import { showCalls } from "./entrant/call-banner.js";
+import { acceptDroppedFiles } from "./replay/open-files.js";
 import { storedHostSecret, storedToken } from "./storage.js";
 
 /**
@@ -59,6 +60,7 @@ const pageModule = PAGES[section ? `${section}/ID` : location.pathname]?.().catc
 });
 const main = document.querySelector("main");
 const nav = document.querySelector("nav");
+acceptDroppedFiles(location.pathname === "/play");
 
 // Polling retries until the server has answered once.
 void poll(1000, async () => {

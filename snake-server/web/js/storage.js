@@ -37,6 +37,17 @@ export const storedToken = storageItem("token", () => sessionStorage);
 export const storedHostSecret = storageItem("secret", () => sessionStorage);
 
 /**
+ * The secret that shows a guest its own drawings in one game.
+ * @param {string} source
+ */
+export const storedGuestSecret = (source) => storageItem(`guest ${source}`, () => sessionStorage);
+/**
+ * Where the drawings that were dropped for a replay are kept.
+ * @param {string} source
+ */
+export const storedDropKey = (source) => storageItem(`dropped ${source}`, () => sessionStorage);
+
+/**
  * Stores the URL's fragment (the part after `#`) in `item`, and removes it from the address bar,
  * where a projector would show it. Links carry secrets in the fragment because a browser never
  * sends it, so it cannot reach a log.

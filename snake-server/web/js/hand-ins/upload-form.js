@@ -51,8 +51,10 @@ export function uploadForm(token, maxBytes, showError, onSent) {
   document.addEventListener("dragleave", () => form.classList.remove("dragging"));
   document.addEventListener("drop", (event) => {
     if (!isFileDrag(event) || !event.dataTransfer) return;
-    event.preventDefault();
     form.classList.remove("dragging");
+    // A replay has been taken already, to be viewed.
+    if (event.defaultPrevented) return;
+    event.preventDefault();
     const { files, items } = event.dataTransfer;
     if (files.length > 1 || items[0]?.webkitGetAsEntry()?.isDirectory) {
       return showError("a hand-in is one file, so put these in a zip first");

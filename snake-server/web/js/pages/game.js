@@ -14,32 +14,36 @@ import { resultCard } from "../pit/result-card.js";
 import { Spectator } from "../pit/spectator.js";
 import { tickInUrl } from "../replay/playback.js";
 import { openReplay } from "../replay/viewer.js";
+import { storedGuestSecret, storeUrlFragment } from "../storage.js";
 
 /** The time allowed for a game that has just ended to reach the store. */
 const STORE_DELAY_MS = 1000;
 
 /**
  * @param {HTMLElement} main
- * @param {ServerInfo} _server
+ * @param {ServerInfo} server
  * @param {number} id
  */
-export default async function gamePage(main, _server, id) {
+export default async function gamePage(main, server, id) {
   setTitle(`Game ${id}`);
-  if (!(await showStored(main, id))) showLive(main, id);
+  storeUrlFragment(storedGuestSecret(`/games/${id}`));
+  if (!(await showStored(main, server, id))) showLive(main, server, id);
 }
 
 /**
  * Returns false if the game is not in the store.
  * @param {HTMLElement} main
+ * @param {ServerInfo} server
  * @param {number} id
  */
-async function showStored(main, id) {
+async function showStored(main, server, id) {
+  const options = { tick: tickInUrl(), hasEditor: server.editor };
   let stored = true;
   await poll(1000, async () => {
     try {
       /** @type {StoredGame} */
       const game = await api(`/games/${id}`);
-      if (game.has_replay) await openReplay(main, `/games/${id}`, { tick: tickInUrl() });
+      if (game.has_replay) await openReplay(main, `/games/${id}`, options);
       else main.replaceChildren(resultsWithoutReplay(game));
     } catch (error) {
       if (!(error instanceof ApiError) || error.isTransient()) throw error;
@@ -74,9 +78,10 @@ function resultsWithoutReplay({ results }) {
 
 /**
  * @param {HTMLElement} main
+ * @param {ServerInfo} server
  * @param {number} game
  */
-function showLive(main, game) {
+function showLive(main, server, game) {
   const gameView = new GameView();
   const liveGame = new LiveGame(gameView);
   gameView.mount(main);
@@ -93,7 +98,7 @@ function showLive(main, game) {
     } else if (message.type === "error" && message.code === "not_found") {
       spectator.stop();
       setTimeout(async () => {
-        if (await showStored(main, game)) return;
+        if (await showStored(main, server, game)) return;
         gameView.setTitle(`Game ${game}`);
         gameView.setOverlay(h("div", "card", h("p", {}, "This game was called off.")));
       }, STORE_DELAY_MS);

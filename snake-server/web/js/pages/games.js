@@ -11,6 +11,7 @@ import { api, poll } from "../api.js";
 import { h, render, setTitle } from "../dom.js";
 import { filterForm, filterOf, gamesUrl } from "../game-filters.js";
 import { gameList } from "../game-list.js";
+import { openFilesButton } from "../replay/open-files.js";
 
 const PAGE_SIZE = 30;
 
@@ -25,8 +26,14 @@ export default function gamesPage(main, { contest }) {
   const isSearch = Object.keys(filter).some((field) => field !== "contest");
   const form = h("div");
   const list = h("div", "page-section");
+  const titleRow = h(
+    "div",
+    "title-row",
+    h("h1", {}, "Games"),
+    openFilesButton("Open a replay file…"),
+  );
   setTitle("Games");
-  main.replaceChildren(h("header", "page-section", h("h1", {}, "Games"), form), list);
+  main.replaceChildren(h("header", "page-section", titleRow, form), list);
 
   void poll(1000, async () => {
     const { contests } = await api("/contests");

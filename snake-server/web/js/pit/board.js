@@ -5,6 +5,11 @@
  * @import {Cell, Snake, Snapshot} from "../protocol.js"
  * @import {Pose} from "./drawing.js"
  * @import {Effect} from "./effects.js"
+ *
+ * @typedef {object} Layers What a replay paints on the board, with a cell as the unit.
+ * @property {(context: CanvasRenderingContext2D) => void} under Below the snakes and apples.
+ * @property {(context: CanvasRenderingContext2D) => void} over Above them and their names.
+ * @property {boolean} hidesNames
  */
 
 import { h } from "../dom.js";
@@ -39,6 +44,8 @@ export class Board {
   #animationMs = 0;
   /** @type {Effect[]} */
   #effects = [];
+  /** @type {Layers | undefined} */
+  #layers;
   #frameRequest = 0;
   #resizeObserver = new ResizeObserver(() => this.#resize());
 
@@ -80,6 +87,12 @@ export class Board {
     else if (last && last.tick < snapshot.tick && !reducedMotion.matches) {
       this.#effects.push(...effectsBetween(last, snapshot, this.#shownAt, animationMs));
     }
+    this.#requestDraw();
+  }
+
+  /** @param {Layers} layers */
+  setLayers(layers) {
+    this.#layers = layers;
     this.#requestDraw();
   }
 
@@ -145,7 +158,17 @@ export class Board {
     const living = snapshot.snakes.filter(({ alive }) => alive);
     const poses = living.map((snake) => this.#pose(snake, progress));
 
-    context.setTransform(cellPixels, 0, 0, cellPixels, cellPixels / 2, cellPixels / 2);
+    const useCells = () =>
+      context.setTransform(cellPixels, 0, 0, cellPixels, cellPixels / 2, cellPixels / 2);
+    const paintLayer = (/** @type {Layers["over"] | undefined} */ paint) => {
+      context.save();
+      useCells();
+      paint?.(context);
+      context.restore();
+    };
+
+    paintLayer(this.#layers?.under);
+    useCells();
     const ownPose = poses.find(({ id }) => id === this.#you);
     if (ownPose) drawAimBeam(context, ownPose);
     this.#drawApples(snapshot.apples, progress);
@@ -158,11 +181,12 @@ export class Board {
     }
     context.resetTransform();
     drawNameLabels(context, poses, {
-      names: this.#names,
+      names: this.#layers?.hidesNames ? [] : this.#names,
       you: this.#you,
       cellPixels,
       steering: !!ownPose && snapshot.tick > 0,
     });
+    paintLayer(this.#layers?.over);
     if (progress < 1 || this.#effects.length > 0) this.#requestDraw();
   }
 

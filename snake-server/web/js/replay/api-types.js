@@ -6,6 +6,10 @@
  * @typedef {Outcome & {seed: string, has_replay: boolean}} ReplayedGame
  * @typedef {{source: string, tick: number, snake: number}} Position
  *
+ * @typedef {object} AuthorsCode
+ * @property {(position: Position) => Promise<Answer | null>} ask
+ * @property {(position: Position) => void} playOn
+ *
  * @typedef {{cells: Cell[], color?: string}} Shape
  * @typedef {{rows: string[], min: number, max: number}} Heat
  * @typedef {{marks?: Shape[], paths?: Shape[], heat?: Heat, notes?: string[]}} Drawing

@@ -1,5 +1,5 @@
 /**
- * Plays a stored game in a game view, with playback controls under the board.
+ * Plays a replay in a game view, with playback controls under the board.
  *
  * @import {GameView} from "../pit/game-view.js"
  * @import {Outcome, Start} from "../protocol.js"
@@ -35,6 +35,7 @@ export class Playback {
   #gameView;
   #outcome;
   #embedded;
+  #onShow;
   #snapshots;
   #tickMs;
   #toggle = h("button", { class: "button primary icon-only", "data-action": "toggle" });
@@ -50,9 +51,15 @@ export class Playback {
    * @param {GameView} gameView
    * @param {Outcome} outcome
    * @param {{start: Start} & Timeline} timeline
-   * @param {{source: string, embedded: boolean, signal: AbortSignal}} options `signal` stops it.
+   * @param {object} options
+   * @param {string} options.source
+   * @param {boolean} options.embedded
+   * @param {AbortSignal} options.signal Stops it.
+   * @param {Element} options.menu Goes at the end of the controls.
+   * @param {() => void} options.onShow Called when another snapshot has been shown.
    */
-  constructor(gameView, outcome, timeline, { source, embedded, signal }) {
+  constructor(gameView, outcome, timeline, { source, embedded, signal, menu, onShow }) {
+    this.#onShow = onShow;
     this.#embedded = embedded;
     this.#gameView = gameView;
     this.#outcome = outcome;
@@ -67,7 +74,7 @@ export class Playback {
     // The results have each snake's fault as well as its name.
     gameView.begin({ ...timeline.start, snakes: outcome.results });
     gameView.element.classList.add("has-playback");
-    gameView.belowBoard.append(this.#buildControls(timeline, source));
+    gameView.belowBoard.append(this.#buildControls(timeline, menu));
     this.#listen(signal);
     signal.addEventListener("abort", () => {
       clearTimeout(this.#timer);
@@ -127,6 +134,7 @@ export class Playback {
       " ",
       h("span", {}, `of ${formatNumber(ticks)}`),
     );
+    this.#onShow();
   }
 
   /** @param {boolean} playing */
@@ -150,9 +158,9 @@ export class Playback {
 
   /**
    * @param {Timeline} timeline
-   * @param {string} source
+   * @param {Element} menu
    */
-  #buildControls(timeline, source) {
+  #buildControls(timeline, menu) {
     const { results } = this.#outcome;
     const stepButton = (/** @type {"back" | "forward"} */ action) =>
       h(
@@ -160,7 +168,6 @@ export class Playback {
         { class: "button icon-only", "data-action": action, "aria-label": `Step ${action}` },
         icon(action),
       );
-    const download = { href: `/api${source}/replay`, download: true, title: "Download" };
     return h(
       "div",
       "playback-controls",
@@ -176,7 +183,7 @@ export class Playback {
         "div",
         "buttons",
         [stepButton("back"), this.#toggle, stepButton("forward"), this.#speed, this.#position],
-        h("a", { class: "button icon-only", ...download }, icon("download")),
+        menu,
       ),
     );
   }
