@@ -1,7 +1,8 @@
 /**
  * Reads and writes the JSON and the files under /api.
  *
- * @typedef {{secret?: string, body?: object}} RequestOptions With a body, the request is a POST.
+ * @typedef {{secret?: string, body?: object, keepalive?: boolean}} RequestOptions With a body, the
+ *   request is a POST. With `keepalive`, it is sent even if the page is being closed.
  */
 
 import { ConnectionState } from "./connection-state.js";
@@ -68,8 +69,16 @@ export function upload(path, secret, body) {
  * @param {string} filename
  */
 export async function download(path, secret, filename) {
-  const bytes = await request(path, { secret }, FILE_TIMEOUT_MS, (response) => response.blob());
-  saveFile(bytes, filename);
+  saveFile(await fetchFile(path, { secret }), filename);
+}
+
+/**
+ * @param {string} path
+ * @param {RequestOptions} options
+ * @returns {Promise<Blob>}
+ */
+export function fetchFile(path, options) {
+  return request(path, options, FILE_TIMEOUT_MS, (response) => response.blob());
 }
 
 /**
@@ -91,7 +100,7 @@ export function saveFile(bytes, filename) {
  * @param {number} timeoutMs
  * @param {(response: Response) => Promise<any>} read Reads the body of a successful response.
  */
-async function request(path, { secret, body }, timeoutMs, read) {
+async function request(path, { secret, body, keepalive }, timeoutMs, read) {
   const isFile = body instanceof ArrayBuffer;
   /** @type {Record<string, string>} */
   const headers = {};
@@ -105,6 +114,7 @@ async function request(path, { secret, body }, timeoutMs, read) {
       headers,
       body: isFile ? body : body && JSON.stringify(body),
       signal: abort.signal,
+      keepalive,
     });
     if (response.ok) return await read(response);
     // A proxy's error page is not JSON.

@@ -9,6 +9,7 @@ const PATHS = {
   back: "M18 6v12l-8-6zM6 6v12",
   forward: "M6 6v12l8-6zM18 6v12",
   cross: "M7 7l10 10M17 7L7 17",
+  check: "M5 13l5 5 9-12",
   eye: "M2 12c5-9 15-9 20 0-5 9-15 9-20 0zM12 11a1 1 0 0 0 0 2 1 1 0 0 0 0-2",
   download: "M12 4v11M7 11l5 5 5-5M5 20h14",
   fullscreen: "M4 9V4h5M15 4h5v5M20 15v5h-5M9 20H4v-5",

@@ -24,6 +24,7 @@ const PAGES = {
   "/games": () => import("./pages/games.js"),
   "/games/ID": () => import("./pages/game.js"),
   "/replays/ID": () => import("./pages/replay.js"),
+  "/editor": () => import("./pages/editor.js"),
   "/fest": () => import("./pages/fest.js"),
   "/screen": () => import("./pages/big-screen.js"),
   "/ladder": () => import("./pages/ladder.js"),
@@ -36,11 +37,12 @@ const PAGES = {
 const currentPath = location.search === "?heat" ? "/me" : location.pathname;
 
 /** @param {ServerInfo} server */
-function navLinks({ contest }) {
+function navLinks({ contest, editor }) {
   const all = [
     ["/play", contest?.kind === "fest" ? "Practice" : "Play"],
     !contest && ["/watch", "Watch"],
     contest && [`/${contest.kind}`, contest.kind === "fest" ? "Fest" : "Ladder"],
+    editor && ["/editor", "Code"],
     ["/games", "Games"],
     contest && ["/me", storedToken.get() ? "Me" : "Sign in"],
     storedHostSecret.get() !== null && ["/host", "Console"],

@@ -10,19 +10,25 @@ function storageItem(key, storage) {
   return {
     get() {
       try {
-        return storage().getItem(key) ?? fallback;
+        return fallback ?? storage().getItem(key);
       } catch {
         return fallback;
       }
     },
-    /** @param {string | null} value */
+    /**
+     * Returns false if the value will not outlast the page.
+     * @param {string | null} value
+     */
     set(value) {
-      fallback = value;
       try {
         if (value === null) storage().removeItem(key);
         else storage().setItem(key, value);
+        fallback = null;
+        return true;
       } catch {
-        // Storage is disabled, so the value is kept in `fallback` only.
+        // Storage is disabled or full.
+        fallback = value;
+        return false;
       }
     },
   };
@@ -31,10 +37,30 @@ function storageItem(key, storage) {
 export const storedGuestName = storageItem("name", () => localStorage);
 export const storedLevel = storageItem("level", () => localStorage);
 export const storedBestScore = storageItem("best", () => localStorage);
-// Classroom computers are shared, so credentials are kept only until the tab is closed.
+export const storedGuestDrafts = storageItem("drafts", () => localStorage);
+export const storedGuestVersions = storageItem("earlier-versions", () => localStorage);
+export const storedEditorPreferences = (/** @type {string | null} */ entrant) =>
+  storageItem(entrant === null ? "editor" : `editor:${entrant}`, () => localStorage);
+export const storedGuestTab = storageItem("guest-editor", () => sessionStorage);
+// Classroom computers are shared, so credentials and an entrant's code last only as long as the tab.
 export const storedSeat = storageItem("seat", () => sessionStorage);
 export const storedToken = storageItem("token", () => sessionStorage);
 export const storedHostSecret = storageItem("secret", () => sessionStorage);
+export const storedEntrantTab = storageItem("entrant-editor", () => sessionStorage);
+
+/**
+ * @template Value
+ * @param {ReturnType<typeof storageItem>} item
+ * @param {Value} otherwise For when the item is missing, or is not JSON.
+ * @returns {Value}
+ */
+export function readJson(item, otherwise) {
+  try {
+    return JSON.parse(item.get() ?? "null") ?? otherwise;
+  } catch {
+    return otherwise;
+  }
+}
 
 /**
  * The secret that shows a guest its own drawings in one game.

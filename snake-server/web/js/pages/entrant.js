@@ -9,6 +9,7 @@
 
 import { lateTurns, notice, pageSection, statTiles } from "../components.js";
 import { classes, h, onClick, render, setTitle } from "../dom.js";
+import { forgetEntrantCode } from "../editor/tab-memory.js";
 import { followEntrant } from "../entrant/follow.js";
 import { stateSummary } from "../entrant/state.js";
 import { ownFaultsSection } from "../faults.js";
@@ -33,7 +34,7 @@ const HISTORY_WARNING =
  * @param {HTMLElement} main
  * @param {ServerInfo} server
  */
-export default function entrantPage(main, { contest, join }) {
+export default function entrantPage(main, { contest, join, editor }) {
   setTitle("Sign in");
   if (!contest) {
     return render(
@@ -46,6 +47,7 @@ export default function entrantPage(main, { contest, join }) {
   const token = storedToken.get();
   if (token === null) return showSignInForm(main, storedToken, PROMPT);
   onClick(main, "sign-out", () => {
+    if (!forgetEntrantCode()) return;
     storedToken.set(null);
     location.reload();
   });
@@ -71,6 +73,7 @@ export default function entrantPage(main, { contest, join }) {
         !isUnrated && statePanel(state, entrant),
         cameByLink && h("small", "muted", HISTORY_WARNING),
         inFest && isEntered && festFigures(entrant),
+        editor && !isHuman && editorLink(Boolean(handIns)),
         handIns,
         !inFest && hasBot && ladderFigures(entrant),
         isEntered &&
@@ -121,6 +124,20 @@ function statePanel(state, entrant) {
       "actions",
       action && h("a", { class: "button primary large", href: action.href }, action.label),
       more,
+    ),
+  );
+}
+
+/** @param {boolean} takesHandIns */
+function editorLink(takesHandIns) {
+  return h(
+    "p",
+    { class: "actions", "data-key": "editor" },
+    h("a", { class: "button primary", href: "/editor" }, "Open the editor"),
+    h(
+      "span",
+      "muted",
+      `Write a bot in the browser${takesHandIns ? ", and hand it in from there" : ""}.`,
     ),
   );
 }

@@ -45,6 +45,8 @@ export default function homePage(main, server) {
     h(
       "p",
       "other-games",
+      server.editor &&
+        gameChoice("/editor", "Write a bot", "Code it here in the browser, and watch it play."),
       gameChoice("/play?solo", "Play alone", "The classic game. It speeds up as you eat."),
       gameChoice("/play?friends", "Play with friends", "Send a link, and start when all are in."),
     ),
@@ -66,7 +68,7 @@ export default function homePage(main, server) {
   const starters = h(
     "div",
     {},
-    h("p", "overline", "Write a bot: download a starter"),
+    h("p", "overline", "Write a bot at home: download a starter"),
     h(
       "p",
       "actions starters",
