@@ -20,6 +20,7 @@ import { ReplayPane } from "../editor/replay-pane.js";
 import { RivalPicker } from "../editor/rival-picker.js";
 import { RunControls } from "../editor/run-controls.js";
 import { formatSentence } from "../format.js";
+import { onReplayFile } from "../replay/open-files.js";
 import { showSignInForm } from "../sign-in.js";
 import { storedToken } from "../storage.js";
 
@@ -120,6 +121,9 @@ function showEditor(main, info, token, saved) {
     if (event.key === "s") void drafts.sync();
     else if (!event.repeat) void controls.playOne();
   });
+  onReplayFile((source) =>
+    replays.open(source, { code: controls.authorsCode() }, "A dropped file"),
+  );
   openLinkedReplay(replays, controls);
 }
 

@@ -21,6 +21,8 @@ const REPLAY_MAGIC = "SNAKEPIT";
  * @type {((content: unknown) => void) | null}
  */
 let addToOpenReplay = null;
+/** @type {(source: string) => void} */
+let showReplay = (source) => location.assign(source);
 const message = h("div", { class: "file-message", role: "alert" });
 onClick(message, "dismiss", () => showMessage());
 
@@ -71,6 +73,14 @@ export function openFilesButton(label) {
     if (files.length > 0) void openFiles(files);
   });
   return [button, input];
+}
+
+/**
+ * From now on a replay file is given to `show`, and does not open a page of its own.
+ * @param {(source: string) => void} show
+ */
+export function onReplayFile(show) {
+  showReplay = show;
 }
 
 /**
@@ -152,7 +162,8 @@ async function openReplayFile(replay, drawings) {
         throw new FileError("this browser will not store the drawings, so add them afterwards");
       }
     }
-    location.assign(source);
+    showMessage();
+    showReplay(source);
   } catch (error) {
     showFileError(error, h("a", { href: source }, "View the replay without them"));
   }

@@ -26,7 +26,7 @@ export class PositionPanel {
   element = h(
     "section",
     "position-panel",
-    h("div", "replay-heading", h("h2", "overline", "At this tick, for"), this.#snake),
+    h("div", "replay-heading", h("h2", "overline", "This tick, for"), this.#snake),
     this.#buttons,
     this.#text,
   );

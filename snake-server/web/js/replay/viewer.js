@@ -97,7 +97,7 @@ class Viewer {
     } else {
       gameView.setTitle(`Replay · Seed ${game.seed}`);
     }
-    gameView.belowScores.append(this.#why.element, this.#drawings.element, this.#position.element);
+    gameView.belowScores.append(this.#why.element, this.#position.element);
     const menu = fileMenu(source, game, () => this.#drawings.all(), signal);
     this.#playback = new Playback(gameView, game, timeline, {
       source,
@@ -106,6 +106,9 @@ class Viewer {
       menu,
       onShow: refresh,
     });
+    // The editor's panel has room under the board, and a page has room beside it.
+    if (embedded) gameView.belowBoard.append(this.#drawings.element);
+    else this.#why.element.after(this.#drawings.element);
 
     if (snake) this.#goTo(snake);
     if (snake && options.why) void this.#why.explain(snake);

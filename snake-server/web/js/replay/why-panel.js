@@ -192,7 +192,7 @@ function describeFinding({ goal, searched_from, undecided, assumptions, last_cha
         h("b", "fatal-move", icon("cross"), describeMove(facing, went)),
         ". Going ",
         turns,
-        ` would have kept it ${until}. The line on the board is one route.`,
+        ` would have kept it ${until}. The line is one route.`,
       ),
     );
   } else if (undecided) {
