@@ -10,6 +10,7 @@ mod addresses;
 pub mod bots;
 pub mod cli;
 pub mod contest;
+pub mod editor;
 mod export;
 pub mod fest;
 pub mod game;

@@ -22,6 +22,16 @@ impl Playback {
         &self.pit
     }
 
+    pub fn replay(&self) -> &Replay {
+        &self.replay
+    }
+
+    /// Plays on to `tick`, or to the end if that is sooner.
+    pub fn advance_to(&mut self, tick: u32) -> Result<(), ReplayError> {
+        while self.pit.tick() < tick && self.advance()? {}
+        Ok(())
+    }
+
     /// Plays one tick. Returns false, and does nothing, at the end.
     pub fn advance(&mut self) -> Result<bool, ReplayError> {
         if self.pit.tick() == self.replay.outcome().ticks {

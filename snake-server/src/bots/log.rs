@@ -75,6 +75,16 @@ impl BotLog {
         kept.iter().filter_map(|line| line.strip_prefix(&mark)).map(String::from).collect()
     }
 
+    /// The tick of the newest line, unless that is from start-up, and that tick's kept lines.
+    pub fn latest_tick(&self) -> (Option<u32>, Vec<String>) {
+        let kept = &self.lines.lock().kept;
+        let Some(mark) = kept.back().and_then(|line| line.split_inclusive("] ").next()) else {
+            return (None, Vec::new());
+        };
+        let tick = mark.trim_end_matches("] ").rsplit(' ').next().and_then(|it| it.parse().ok());
+        (tick, kept.iter().filter_map(|line| line.strip_prefix(mark)).map(String::from).collect())
+    }
+
     /// Notes the tick that the bot has just been shown.
     pub fn mark(&self, game: GameId, tick: u32) {
         self.lines.lock().mark = Some((game, tick));

@@ -1,21 +1,16 @@
 use std::{
-    fs::File,
     path::{Path, PathBuf},
     process::ExitCode,
 };
 
 use clap::value_parser;
-use snake_shared::{
-    Seed,
-    replay::{Playback, Replay},
-};
+use snake_shared::{Seed, replay::Playback};
 use tokio_util::sync::CancellationToken;
 
-use super::{CliError, Interrupt, RulesFlags, output, sandbox::SandboxFlag};
+use super::{CliError, Interrupt, RulesFlags, output, replay, sandbox::SandboxFlag};
 use crate::{
     bots::BotSpec,
     game::Timing,
-    text::list,
     tools::{
         NamedSpec, Sprt,
         matches::{self, MatchPlan},
@@ -144,15 +139,14 @@ impl Flags {
 /// The game in the file at `path`, played up to `tick`.
 fn position(path: &Path, tick: u32, bots: usize) -> Result<Playback, CliError> {
     let in_file = |error: String| CliError::usage(format!("{}: {error}", path.display()));
-    let file = File::open(path).map_err(|error| in_file(error.to_string()))?;
-    let replay = Replay::read(file).and_then(|replay| replay.verify().map(|_| replay));
-    let replay = replay.map_err(|error| in_file(error.to_string()))?;
+    let replay = replay::open(path)?;
+    replay.verify().map_err(|error| in_file(error.to_string()))?;
     let outcome = replay.outcome();
     if outcome.results.len() != bots {
-        let names: Vec<_> = outcome.results.iter().map(|placing| &placing.name).collect();
+        let names: Vec<_> = outcome.results.iter().map(|placing| placing.name.as_str()).collect();
         return Err(in_file(format!(
             "give one --bot for each snake, in this order: {}",
-            list(&names)
+            names.join(", ")
         )));
     }
     if tick >= outcome.ticks {
@@ -162,8 +156,6 @@ fn position(path: &Path, tick: u32, bots: usize) -> Result<Playback, CliError> {
         )));
     }
     let mut playback = replay.play();
-    for _ in 0..tick {
-        playback.advance().map_err(|error| in_file(error.to_string()))?;
-    }
+    playback.advance_to(tick).map_err(|error| in_file(error.to_string()))?;
     Ok(playback)
 }

@@ -2,7 +2,7 @@ use std::{
     fmt::Display,
     fs::File,
     io::{self, BufWriter, Write},
-    path::PathBuf,
+    path::{Path, PathBuf},
     process::ExitCode,
 };
 
@@ -19,7 +19,9 @@ use crate::{
     text::name_key,
     tools::{
         NamedSpec,
-        replay::{Question, explain, last_chances, messages, position_at, summary},
+        replay::{
+            Question, explain, last_chances, messages, moves_until, position_at, summary, test_case,
+        },
     },
 };
 
@@ -30,6 +32,7 @@ To watch a game, use snake-client --replay FILE.
 Examples:
   snake-server replay games/7.replay
   snake-server replay games/7.replay --why
+  snake-server replay games/7.replay --tick 212 --test >> tests.txt
   snake-server replay games/7.replay --tick 212 --ask \"mine=cmd:python3 bot.py\"")]
 pub struct Flags {
     /// A .replay file
@@ -47,10 +50,13 @@ pub struct Flags {
     #[arg(long, value_name = "N")]
     tick: Option<u32>,
     /// Feed this bot the game up to --tick, and show its turn and what it printed
-    #[arg(long, value_name = "[NAME=]BOT", requires = "tick")]
+    #[arg(long, value_name = "[NAME=]BOT", requires = "tick", group = "for_a_snake")]
     ask: Option<String>,
-    /// The snake that it steers, by name or number [default: its namesake, or else the first alive]
-    #[arg(long, requires = "ask")]
+    /// Print the position at --tick as a test for check --tests, which expects a saving turn
+    #[arg(long, requires = "tick", group = "for_a_snake")]
+    test: bool,
+    /// The snake, by name or number [default: the namesake of --ask, or the first alive; with --test, the next to die]
+    #[arg(long, requires = "for_a_snake")]
     snake: Option<String>,
     /// Its time to answer; 0 is no limit, for a debugger [default: the game's]
     #[arg(long, value_name = "MS", requires = "ask")]
@@ -62,9 +68,9 @@ pub struct Flags {
 
 pub async fn run(flags: Flags) -> Result<ExitCode, CliError> {
     flags.sandbox.apply();
-    let file = File::open(&flags.file).map_err(|error| CliError::usage(flags.with_path(error)))?;
-    let replay = Replay::read(file).map_err(|error| flags.error(error))?;
-    if flags.verify || flags.why {
+    let replay = open(&flags.file)?;
+    // A forged replay must never reach a search or a bot.
+    if flags.verify || flags.why || flags.test || flags.ask.is_some() {
         replay.verify().map_err(|error| flags.error(error))?;
     }
     let last = replay.outcome().ticks;
@@ -73,6 +79,7 @@ pub async fn run(flags: Flags) -> Result<ExitCode, CliError> {
             return Err(CliError::usage(format!("--tick {tick} is past the game's last, {last}")));
         }
         (Some(tick), Some(bot)) => return flags.ask(&replay, tick, bot).await,
+        (Some(tick), None) if flags.test => output::print(flags.test_case(&replay, tick)?)?,
         (Some(tick), None) => {
             output::print(position_at(&replay, tick).map_err(|error| flags.error(error))?)?;
         }
@@ -89,7 +96,23 @@ pub async fn run(flags: Flags) -> Result<ExitCode, CliError> {
     Ok(ExitCode::SUCCESS)
 }
 
+pub(super) fn open(path: &Path) -> Result<Replay, CliError> {
+    let in_file = |error: String| CliError::usage(format!("{}: {error}", path.display()));
+    let file = File::open(path).map_err(|error| in_file(error.to_string()))?;
+    Replay::read(file).map_err(|error| in_file(error.to_string()))
+}
+
 impl Flags {
+    fn test_case(&self, replay: &Replay, tick: u32) -> Result<String, CliError> {
+        let dying = replay.outcome().results.iter().filter_map(|it| Some((it.death?.tick, it)));
+        let next_to_die = dying.filter(|&(dies, _)| dies > tick).min_by_key(|&(dies, _)| dies);
+        let name = next_to_die.map_or("", |(_, snake)| &snake.name);
+        let snake = self.snake_for(name, replay, tick).map_err(CliError::usage)?;
+        let mut playback = replay.play();
+        playback.advance_to(tick).map_err(|error| self.error(error))?;
+        test_case(playback, snake).map_err(CliError::failed)
+    }
+
     fn print_messages(&self, replay: &Replay) -> Result<(), CliError> {
         let mut out = BufWriter::new(io::stdout().lock());
         for line in messages(replay) {
@@ -102,11 +125,9 @@ impl Flags {
 
     async fn ask(&self, replay: &Replay, tick: u32, bot: &str) -> Result<ExitCode, CliError> {
         let named = NamedSpec::parse(bot).map_err(CliError::usage)?;
-        let snake = self.snake_for(&named, replay, tick).map_err(CliError::usage)?;
-        // Verify first, so that a forged replay never reaches the bot.
-        replay.verify().map_err(|error| self.error(error))?;
+        let snake = self.snake_for(&named.name, replay, tick).map_err(CliError::usage)?;
         let tick_ms = self.tick_ms.unwrap_or(replay.start().tick_ms);
-        let question = Question { replay, tick, snake, tick_ms };
+        let question = Question { from: replay.play(), tick, snake, tick_ms };
         let mut bot = named.bot(BotLog::default());
         let mut interrupt = Interrupt::catch()?;
         let asking = async {
@@ -125,10 +146,10 @@ impl Flags {
         Ok(if answer.was_given() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
     }
 
-    /// The id of the snake that the bot is to steer, which must have a move to make.
-    fn snake_for(&self, bot: &NamedSpec, replay: &Replay, tick: u32) -> Result<usize, String> {
-        let (snakes, last) = (&replay.outcome().results, replay.outcome().ticks);
-        let moves_until = |snake: &Placing| snake.death.map_or(last, |death| death.tick);
+    /// The id of the snake that `--snake` names, or else that called `name`. It must have a move to make.
+    fn snake_for(&self, name: &str, replay: &Replay, tick: u32) -> Result<usize, String> {
+        let snakes = &replay.outcome().results;
+        let moves_until = |snake: &Placing| moves_until(snake, replay.outcome());
         let named = |name: &str| {
             let exact = snakes.iter().find(|snake| snake.name == name);
             exact.or_else(|| snakes.iter().find(|snake| name_key(&snake.name) == name_key(name)))
@@ -139,7 +160,7 @@ impl Flags {
             }
             None => {
                 let alive = snakes.iter().find(|snake| tick < moves_until(snake));
-                named(&bot.name).or(alive).or_else(|| snakes.iter().max_by_key(|s| moves_until(s)))
+                named(name).or(alive).or_else(|| snakes.iter().max_by_key(|s| moves_until(s)))
             }
         };
         let snake = snake.ok_or_else(|| {

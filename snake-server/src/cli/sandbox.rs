@@ -10,7 +10,7 @@ use crate::{
 
 #[derive(Debug, clap::Args)]
 pub struct SandboxFlag {
-    /// What confines a src: bot: auto, none, or cmd: and a wrapper with {dir} for its folder
+    /// What confines code that the server builds: auto, none, or cmd: and a wrapper with {dir} for its folder
     #[arg(long, value_name = "SANDBOX", default_value = "auto")]
     sandbox: SandboxMode,
 }

@@ -2,7 +2,10 @@ use std::{process::ExitCode, time::Duration};
 
 use snake_shared::{MAX_SNAKES, Seed, wire::Pace};
 
-use super::{CliError, Interrupt, RulesFlags, ServerFlags, database, output::print_stderr};
+use super::{
+    CliError, Interrupt, RulesFlags, ServerFlags, database, output::print_stderr,
+    sandbox::SandboxFlag,
+};
 use crate::{
     game::Timing,
     lobby::{House, Settings},
@@ -44,11 +47,14 @@ pub struct Flags {
     #[command(flatten)]
     server: ServerFlags,
     #[command(flatten)]
+    sandbox: SandboxFlag,
+    #[command(flatten)]
     rules: RulesFlags,
 }
 
 pub async fn run(flags: Flags) -> Result<ExitCode, CliError> {
     let settings = flags.settings()?;
+    flags.sandbox.apply();
     let mut interrupt = Interrupt::catch()?;
     let ports = flags.server.bind(&[])?;
     let store = database::open_store(&flags.server.db)?;

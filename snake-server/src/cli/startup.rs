@@ -14,6 +14,7 @@ use super::{CliError, database, descriptors, output::print_stderr};
 use crate::{
     addresses,
     contest::{Entrant, EntrantRegistry, submissions::Submissions},
+    editor::{Editor, EditorSettings},
     lobby::{Arena, Limits, Settings},
     store::{DEFAULT_FILE, Store},
     tcp, web,
@@ -42,6 +43,9 @@ pub struct ServerFlags {
     /// Let other computers use the host's console, given its secret
     #[arg(long)]
     pub remote_console: bool,
+    /// Who may run code in the editor; auto is this computer, and the entrants of a course
+    #[arg(long, value_name = "WHO", value_enum, default_value_t)]
+    pub editor: web::EditorAccess,
     /// The most HTTP connections at once; a WebSocket counts as a game connection
     #[arg(long, value_name = "N", default_value_t = DEFAULT_WEB_CONNECTIONS)]
     pub max_web_connections: usize,
@@ -62,6 +66,7 @@ pub struct BoundPorts {
     web: TcpListener,
     options: web::WebOptions,
     limits: Limits,
+    db: PathBuf,
 }
 
 /// A server that is accepting connections.
@@ -101,9 +106,10 @@ impl ServerFlags {
             game_port: game.local_addr().map_err(CliError::failed)?.port(),
             names: self.web_name.clone(),
             remote_console: self.remote_console,
+            editor: self.editor,
             connections: web_connections,
         };
-        Ok(BoundPorts { game, web, options, limits })
+        Ok(BoundPorts { game, web, options, limits, db: self.db.clone() })
     }
 }
 
@@ -123,9 +129,16 @@ impl BoundPorts {
         contest: Option<ServedContest>,
     ) -> Result<RunningServer, CliError> {
         let game = self.game.local_addr().map_err(CliError::failed)?;
+        let course = contest.as_ref().and_then(|contest| contest.submissions.as_ref());
+        let editor = Editor::new(EditorSettings {
+            rules: settings.rules,
+            tick_ms: course.map_or(settings.timing.tick_ms, |it| it.course().tick_ms),
+            secrets: vec![self.db],
+        });
+        let editor = editor.map_err(CliError::failed)?;
         let arena = Arena::open(Settings { limits: self.limits, ..settings }, store);
         let web = self.options.web;
-        let app = web::AppState::new(arena.clone(), self.options);
+        let app = web::AppState::new(arena.clone(), editor, self.options);
         // Pages that were open before a restart are already waiting, and must find the contest.
         if let Some(ServedContest { contest, registry, submissions }) = contest {
             arena.set_entrant_auth(registry.clone());
@@ -171,6 +184,7 @@ impl RunningServer {
             format!("  Play:       snake-client {join}"),
             format!("  Add a bot:  snake-bot {join}"),
         ];
+        lines.extend(self.editor_line());
         if std::env::var_os("CARGO_MANIFEST_DIR").is_some() {
             lines.push(format!(
                 "  From this checkout: cargo run --release -p snake-client -- {join}"
@@ -194,8 +208,20 @@ impl RunningServer {
         lines.join("\n")
     }
 
+    fn editor_line(&self) -> Option<String> {
+        let is_private = self.app.editor_access() == web::EditorAccess::Auto;
+        let note = if is_private && !self.game.ip().is_loopback() {
+            " (--editor everyone lets guests run code there)"
+        } else {
+            ""
+        };
+        (self.app.editor_access() != web::EditorAccess::Off)
+            .then(|| format!("  Editor:     {}/editor{note}", self.web_url()))
+    }
+
     /// Tells every client that the server is stopping, and flushes the store.
     pub async fn close(self) {
+        self.app.editor.close().await;
         self.arena.close().await;
     }
 }

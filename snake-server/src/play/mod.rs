@@ -2,6 +2,7 @@
 
 mod cpu_budget;
 mod game_recorders;
+mod low_priority;
 mod play_game;
 mod result_writer;
 mod running_games;
@@ -9,6 +10,7 @@ mod shutdown;
 
 pub use cpu_budget::{CpuBudget, SeatLoad, ThinkTime};
 pub use play_game::{GamePlan, KeepDrawings, PlayError, Player, play_game};
+pub use low_priority::LowPriorityRuntime;
 pub use result_writer::ResultWriter;
 pub use running_games::{RunningGame, RunningGames};
 pub use shutdown::{IS_SHUTTING_DOWN, rule_out_shutdown};

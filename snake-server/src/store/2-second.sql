@@ -45,3 +45,16 @@ CREATE TABLE faults (
     PRIMARY KEY (seq, snake)
 ) STRICT;
 CREATE INDEX faults_by_entrant ON faults (contest, division, entrant, seq);
+
+-- What each entrant has in the editor. `entrant` is the key of its name. A course's ladder and fest
+-- share their drafts, so `contest_name` is the name in the host's file.
+CREATE TABLE drafts (
+    contest_name TEXT NOT NULL,
+    division TEXT NOT NULL,
+    entrant TEXT NOT NULL,
+    language TEXT NOT NULL,
+    code TEXT NOT NULL,
+    revision INTEGER NOT NULL,
+    saved_ms INTEGER NOT NULL,
+    PRIMARY KEY (contest_name, division, entrant, language)
+) STRICT;

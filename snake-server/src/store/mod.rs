@@ -4,6 +4,7 @@
 //! computed from them. docs/reference/store.md describes the file.
 
 mod copy;
+mod drafts;
 mod error;
 mod faults;
 mod file;
@@ -26,6 +27,7 @@ use serde::Serialize;
 use snake_shared::GameId;
 use tokio::sync::{Semaphore, watch};
 
+pub use self::drafts::{Draft, DraftOwner};
 use self::error::Result;
 pub use self::error::StoreError;
 pub use self::faults::{FAULTS_KEPT, StoredFault};
@@ -276,6 +278,18 @@ impl Store {
     pub async fn set_extension(&self, course: &str, entrant: &str, until_ms: u64) -> Result<()> {
         let (course, entrant) = (course.to_owned(), entrant.to_owned());
         self.write(move |db| submissions::set_extension(db, &course, &entrant, until_ms)).await
+    }
+
+    /// Returns the draft as it is afterwards. Its code is another's if that was saved after the
+    /// revision `based_on`.
+    pub async fn save_draft(
+        &self,
+        owner: DraftOwner,
+        language: &'static str,
+        code: String,
+        based_on: u64,
+    ) -> Result<Draft> {
+        self.write(move |db| drafts::save(db, &owner, language, &code, based_on)).await
     }
 
     async fn write<T: Send + 'static>(

@@ -6,6 +6,7 @@ use rusqlite::{Connection, OptionalExtension, Params, Row, params, params_from_i
 use serde::de::DeserializeOwned;
 use snake_shared::{GameId, replay::Replay};
 
+use super::drafts::{self, Draft, DraftOwner};
 use super::error::{Result, StoreError};
 use super::faults::FaultReader;
 use super::record::{Contest, ContestId, DamagedRow, Decision, Scope, Seq, StoredGame};
@@ -75,6 +76,11 @@ impl<'a> Reader<'a> {
         'a: 'b,
     {
         SubmissionReader { db: self.connection, course }
+    }
+
+    /// The newest first.
+    pub fn drafts(self, owner: &DraftOwner) -> Result<Vec<Draft>> {
+        drafts::all(self.connection, owner)
     }
 
     pub fn faults(self) -> FaultReader<'a> {

@@ -73,7 +73,7 @@ pub async fn check_request(
         check_origin(request.headers(), &host_header, app.options.web.port())?;
     }
     request.extensions_mut().insert(host_header);
-    let limit = if request.uri().path() == "/api/me/submissions" {
+    let limit = if ["/api/me/submissions", "/api/replays"].contains(&request.uri().path()) {
         UPLOAD_TIMEOUT
     } else {
         REQUEST_TIMEOUT
@@ -168,16 +168,25 @@ fn has_proxy_header(headers: &HeaderMap) -> bool {
     PROXY_HEADERS.iter().any(|&name| headers.contains_key(name))
 }
 
+/// Whether a request comes from the host's own computer.
+pub fn is_from_this_computer(parts: &Parts) -> bool {
+    let known = parts.extensions.get::<Caller>().zip(parts.extensions.get());
+    known.is_some_and(|(&caller, host_header)| is_direct(&parts.headers, caller, host_header))
+}
+
 /// Behind a local proxy every caller looks local, so any sign of a proxy counts as remote.
+fn is_direct(headers: &HeaderMap, caller: Caller, host_header: &HostHeader) -> bool {
+    let names_this_computer = host_header.is_loopback() || host_header.address() == Some(caller.to);
+    caller.is_local() && names_this_computer && !has_proxy_header(headers)
+}
+
 fn check_local(
     headers: &HeaderMap,
     caller: Caller,
     host_header: &HostHeader,
     options: &WebOptions,
 ) -> HttpResult<()> {
-    let direct = host_header.is_loopback() || host_header.address() == Some(caller.to);
-    let proxied = has_proxy_header(headers);
-    if options.remote_console || (caller.is_local() && direct && !proxied) {
+    if options.remote_console || is_direct(headers, caller, host_header) {
         return Ok(());
     }
     let message = "the console answers only on the host's own computer, at the link that the \

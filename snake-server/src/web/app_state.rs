@@ -8,6 +8,7 @@ use std::{
 };
 
 use axum::http::StatusCode;
+use bytes::Bytes;
 use parking_lot::Mutex;
 use snake_shared::GameId;
 use tokio::{
@@ -16,10 +17,13 @@ use tokio::{
 };
 
 use super::{
-    HttpError, HttpResult, SeekableReplay, cached_json::CachedJson, replay_cache::ReplayCache,
+    HttpError, HttpResult, SeekableReplay,
+    cached_json::CachedJson,
+    replay_cache::{ReplayCache, ReplayId},
 };
 use crate::{
     contest::{EntrantRegistry, submissions::Submissions},
+    editor::{Editor, FairQueue, RandomKey, TemporaryReplay},
     fest::Fest,
     ladder::{BotPage, Ladder},
     lobby::Arena,
@@ -30,6 +34,7 @@ use crate::{
 const PAGE_SILENCE: Duration = Duration::from_secs(10);
 /// Long enough for every open page to poll once.
 const POLL_ROUND: Duration = Duration::from_secs(3);
+const UPLOADS_AT_ONCE: usize = 4;
 
 /// The contest that a server is running.
 #[derive(Clone)]
@@ -55,6 +60,16 @@ pub(super) struct RunningCourse {
     pub uploading: Mutex<HashMap<String, Arc<tokio::sync::Mutex<()>>>>,
 }
 
+/// Who may run code in the editor.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+pub enum EditorAccess {
+    #[default]
+    Auto,
+    Entrants,
+    Everyone,
+    Off,
+}
+
 #[derive(Clone, Debug)]
 pub struct WebOptions {
     /// The web port's address, as bound.
@@ -64,6 +79,7 @@ pub struct WebOptions {
     pub names: Vec<String>,
     /// Whether the console answers other computers.
     pub remote_console: bool,
+    pub editor: EditorAccess,
     /// The most HTTP connections. A WebSocket counts as a game connection instead.
     pub connections: usize,
 }
@@ -72,6 +88,13 @@ pub struct AppState {
     pub(super) arena: Arc<Arena>,
     pub(super) options: WebOptions,
     pub(super) replay_cache: Arc<ReplayCache>,
+    pub(crate) editor: Editor,
+    /// For searches in replays.
+    pub(super) analysis: FairQueue,
+    /// For dropped files. Its slots bound the memory that they take.
+    pub(super) uploads: FairQueue,
+    /// Whether the host has named a proxy, whose callers may look like this computer.
+    pub(super) has_web_name: bool,
     pub(super) view_json: CachedJson,
     contest: OnceLock<RunningContest>,
     course: OnceLock<RunningCourse>,
@@ -81,7 +104,8 @@ pub struct AppState {
 }
 
 impl AppState {
-    pub fn new(arena: Arc<Arena>, mut options: WebOptions) -> Arc<Self> {
+    pub fn new(arena: Arc<Arena>, editor: Editor, mut options: WebOptions) -> Arc<Self> {
+        let has_web_name = !options.names.is_empty();
         options.names.push("localhost".into());
         if let Some(own) = hostname::get().ok().and_then(|name| name.into_string().ok()) {
             let own = own.to_ascii_lowercase();
@@ -92,6 +116,10 @@ impl AppState {
             arena,
             options,
             replay_cache: Arc::default(),
+            editor,
+            analysis: FairQueue::new(crate::cores().max(2)),
+            uploads: FairQueue::new(UPLOADS_AT_ONCE),
+            has_web_name,
             view_json: CachedJson::default(),
             contest: OnceLock::new(),
             course: OnceLock::new(),
@@ -117,6 +145,10 @@ impl AppState {
     /// The secret that opens the host's console. It is new at every start.
     pub fn secret(&self) -> &str {
         &self.secret
+    }
+
+    pub fn editor_access(&self) -> EditorAccess {
+        self.options.editor
     }
 
     pub(super) fn note_poll(&self) {
@@ -176,9 +208,25 @@ impl AppState {
         })
     }
 
-    pub(super) async fn replay(&self, id: GameId) -> HttpResult<Arc<SeekableReplay>> {
-        if let Some(replay) = self.replay_cache.load(self.arena.store(), id).await? {
-            return Ok(replay);
+    pub(super) fn temporary_replay(&self, key: RandomKey) -> HttpResult<Arc<TemporaryReplay>> {
+        self.editor.replays().get(key).ok_or_else(|| {
+            HttpError::not_found("this replay is no longer kept: play it or drop its file again")
+        })
+    }
+
+    pub(super) async fn replay(&self, id: ReplayId) -> HttpResult<Arc<SeekableReplay>> {
+        match id {
+            ReplayId::Stored(game) => self.replay_cache.load(id, self.stored_replay(game)).await,
+            ReplayId::Temporary(key) => {
+                let file = self.temporary_replay(key)?.file.clone();
+                self.replay_cache.load(id, async { Ok(file) }).await
+            }
+        }
+    }
+
+    async fn stored_replay(&self, id: GameId) -> HttpResult<Bytes> {
+        if let Some(file) = self.arena.store().read(move |db| db.replay(id)).await? {
+            return Ok(file.into());
         }
         self.stored_game(id).await?;
         Err(HttpError::new(StatusCode::GONE, format!("the replay of game {id} was not kept")))

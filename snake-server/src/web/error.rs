@@ -13,9 +13,10 @@ use axum::{
 };
 use serde_json::json;
 use snake_shared::replay::ReplayError;
+use tokio::task::JoinError;
 
 use super::assets;
-use crate::{contest::CommandError, store::StoreError};
+use crate::{contest::CommandError, editor::QueueFull, store::StoreError};
 
 /// The longest error message that is shown. A longer one is replaced by the status's name.
 const MAX_MESSAGE: usize = 8 << 10;
@@ -39,6 +40,11 @@ impl HttpError {
 
     pub fn bad_request(message: impl Into<String>) -> Self {
         Self::new(StatusCode::BAD_REQUEST, message)
+    }
+
+    pub fn cannot_write(error: StoreError) -> Self {
+        let message = "the database cannot be written just now: the server's log says why".into();
+        Self { message, ..Self::from(error) }
     }
 
     pub fn not_found(message: impl Into<String>) -> Self {
@@ -70,6 +76,18 @@ impl From<StoreError> for HttpError {
                 "the database cannot be read just now: the server's log says why",
             ),
         }
+    }
+}
+
+impl From<QueueFull> for HttpError {
+    fn from(error: QueueFull) -> Self {
+        Self::new(StatusCode::TOO_MANY_REQUESTS, error.to_string())
+    }
+}
+
+impl From<JoinError> for HttpError {
+    fn from(_: JoinError) -> Self {
+        Self::new(StatusCode::INTERNAL_SERVER_ERROR, "the server failed to work this out")
     }
 }
 

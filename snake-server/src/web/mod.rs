@@ -18,7 +18,7 @@ mod websocket;
 
 use self::error::{HttpError, HttpResult};
 pub use self::{
-    app_state::{AppState, RunningContest, WebOptions},
+    app_state::{AppState, EditorAccess, RunningContest, WebOptions},
     listener::accept,
     seekable_replay::SeekableReplay,
 };

@@ -14,10 +14,11 @@ use super::{AppState, HttpResult, api, assets};
 type Page = HttpResult<Html<String>>;
 
 pub fn routes() -> Router<Arc<AppState>> {
-    ["/", "/play", "/watch", "/games", "/screen", "/me", "/host", "/host/slips"]
+    ["/", "/play", "/watch", "/games", "/editor", "/screen", "/me", "/host", "/host/slips"]
         .into_iter()
         .fold(Router::new(), |router, path| router.route(path, get(async || page())))
         .route("/games/{id}", get(game))
+        .route("/replays/{key}", get(temporary_replay))
         .route("/fest", get(fest))
         .route("/ladder", get(ladder))
         .route("/ladder/{player}", get(player))
@@ -33,6 +34,10 @@ async fn game(State(app): State<Arc<AppState>>, Path(id): Path<String>) -> Page 
         app.stored_game(id).await?;
     }
     page()
+}
+
+async fn temporary_replay(State(app): State<Arc<AppState>>, Path(key): Path<String>) -> Page {
+    app.temporary_replay(api::replay_key(&key)?).and_then(|_| page())
 }
 
 async fn fest(State(app): State<Arc<AppState>>) -> Page {

@@ -3,12 +3,13 @@
 use std::{collections::VecDeque, sync::Arc};
 
 use axum::http::StatusCode;
+use bytes::Bytes;
 use parking_lot::Mutex;
 use snake_shared::{GameId, replay::ReplayError};
 use tokio::sync::Semaphore;
 
 use super::{HttpError, HttpResult, SeekableReplay};
-use crate::store::Store;
+use crate::editor::RandomKey;
 
 /// Beyond either limit, the least recently used replay is evicted.
 const MAX_REPLAYS: usize = 64;
@@ -16,9 +17,15 @@ const MAX_BYTES: usize = 64 << 20;
 /// This many are kept whatever their size, or their viewers would evict each other at every page.
 const MIN_REPLAYS: usize = 4;
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ReplayId {
+    Stored(GameId),
+    Temporary(RandomKey),
+}
+
 pub struct ReplayCache {
     /// The most recently used is last.
-    replays: Mutex<VecDeque<Arc<SeekableReplay>>>,
+    replays: Mutex<VecDeque<(ReplayId, Arc<SeekableReplay>)>>,
     /// Only one replay is indexed and one seek runs at a time, to leave cores for live games.
     indexing: Arc<Semaphore>,
     seeking: Arc<Semaphore>,
@@ -32,23 +39,23 @@ impl Default for ReplayCache {
 }
 
 impl ReplayCache {
-    /// `None` if the store has no such replay.
+    /// `file` is awaited only if the replay is not cached.
     pub async fn load(
         self: &Arc<Self>,
-        store: &Store,
-        id: GameId,
-    ) -> HttpResult<Option<Arc<SeekableReplay>>> {
+        id: ReplayId,
+        file: impl Future<Output = HttpResult<Bytes>>,
+    ) -> HttpResult<Arc<SeekableReplay>> {
         if let Some(replay) = self.find(id) {
-            return Ok(Some(replay));
+            return Ok(replay);
         }
         let permit = self.indexing.clone().acquire_owned().await;
         if let Some(replay) = self.find(id) {
-            return Ok(Some(replay));
+            return Ok(replay);
         }
-        let Some(file) = store.read(move |db| db.replay(id)).await? else { return Ok(None) };
+        let file = file.await?;
         let cache = self.clone();
         // It is cached even if the request has timed out by then, so that a retry is quick.
-        let index = move || Ok(Some(cache.insert(SeekableReplay::new(file.into())?)));
+        let index = move || Ok(cache.insert(id, SeekableReplay::new(file)?));
         run_blocking(permit, index).await
     }
 
@@ -63,24 +70,24 @@ impl ReplayCache {
         run_blocking(permit, move || replay.window(from, limit)).await
     }
 
-    fn find(&self, id: GameId) -> Option<Arc<SeekableReplay>> {
+    fn find(&self, id: ReplayId) -> Option<Arc<SeekableReplay>> {
         let mut replays = self.replays.lock();
-        let index = replays.iter().position(|replay| replay.game() == id)?;
-        let replay = replays.remove(index)?;
-        replays.push_back(replay.clone());
+        let index = replays.iter().position(|(cached, _)| *cached == id)?;
+        let (_, replay) = replays.remove(index)?;
+        replays.push_back((id, replay.clone()));
         Some(replay)
     }
 
-    fn insert(&self, replay: SeekableReplay) -> Arc<SeekableReplay> {
+    fn insert(&self, id: ReplayId, replay: SeekableReplay) -> Arc<SeekableReplay> {
         let mut replays = self.replays.lock();
         let mut bytes =
-            replay.memory_bytes() + replays.iter().map(|it| it.memory_bytes()).sum::<usize>();
+            replay.memory_bytes() + replays.iter().map(|(_, it)| it.memory_bytes()).sum::<usize>();
         while replays.len() >= MAX_REPLAYS || (bytes > MAX_BYTES && replays.len() >= MIN_REPLAYS) {
-            let Some(evicted) = replays.pop_front() else { break };
+            let Some((_, evicted)) = replays.pop_front() else { break };
             bytes -= evicted.memory_bytes();
         }
         let replay = Arc::new(replay);
-        replays.push_back(replay.clone());
+        replays.push_back((id, replay.clone()));
         replay
     }
 }
@@ -103,6 +110,10 @@ mod tests {
     use snake_shared::{Game, Outcome, Rules, Seed, Turn, replay::Recorder, wire::Pace};
 
     use super::*;
+
+    fn stored(id: u64) -> ReplayId {
+        ReplayId::Stored(GameId(id))
+    }
 
     /// A snake goes round in a circle on the largest board, for long enough to fill every keyframe.
     fn long_replay(id: u64) -> SeekableReplay {
@@ -128,9 +139,10 @@ mod tests {
     #[test]
     fn ten_long_replays_on_the_largest_board_stay_cached_together() {
         let cache = ReplayCache::default();
-        let bytes: usize = (1..=10).map(|id| cache.insert(long_replay(id)).memory_bytes()).sum();
-        assert!(bytes <= MAX_BYTES && (1..=10).all(|id| cache.find(GameId(id)).is_some()));
-        let page = cache.find(GameId(1)).unwrap().window(69_999, 1).unwrap();
+        let bytes: usize =
+            (1..=10).map(|id| cache.insert(stored(id), long_replay(id)).memory_bytes()).sum();
+        assert!(bytes <= MAX_BYTES && (1..=10).all(|id| cache.find(stored(id)).is_some()));
+        let page = cache.find(stored(1)).unwrap().window(69_999, 1).unwrap();
         let page: serde_json::Value = serde_json::from_slice(&page).unwrap();
         assert_eq!(
             (&page["snapshots"][0]["tick"], &page["next"]),
@@ -144,9 +156,9 @@ mod tests {
         for id in 0..=MIN_REPLAYS as u64 {
             let mut replay = long_replay(id);
             replay.file = file.clone();
-            cache.insert(replay);
+            cache.insert(stored(id), replay);
         }
-        assert!(cache.find(GameId(0)).is_none());
-        assert!((1..=MIN_REPLAYS as u64).all(|id| cache.find(GameId(id)).is_some()));
+        assert!(cache.find(stored(0)).is_none());
+        assert!((1..=MIN_REPLAYS as u64).all(|id| cache.find(stored(id)).is_some()));
     }
 }

@@ -3,8 +3,8 @@
 use bytes::Bytes;
 use serde::Serialize;
 use snake_shared::{
-    GameId, Pit,
-    replay::{Keyframes, Replay, ReplayError},
+    GameId, Outcome, Pit,
+    replay::{Keyframes, Playback, Replay, ReplayError},
     wire::{Encoding, Start, encode_snapshot},
 };
 
@@ -56,13 +56,21 @@ impl SeekableReplay {
         self.timeline.start.game
     }
 
+    pub(super) fn outcome(&self) -> &Outcome {
+        self.keyframes.nearest(0).replay().outcome()
+    }
+
+    /// The game at `tick`, or at its end if that is sooner.
+    pub(super) fn at(&self, tick: u32) -> Result<Playback, ReplayError> {
+        let mut playback = self.keyframes.nearest(tick).clone();
+        playback.advance_to(tick)?;
+        Ok(playback)
+    }
+
     /// The JSON `{"snapshots": [..], "next": ..}`, from the tick `from`.
     pub fn window(&self, from: u32, limit: usize) -> Result<Vec<u8>, ReplayError> {
-        let mut playback = self.keyframes.nearest(from).clone();
-        let mut more = true;
-        while more && playback.pit().tick() < from {
-            more = playback.advance()?;
-        }
+        let mut playback = self.at(from)?;
+        let mut more = playback.pit().tick() == from;
         let mut json = br#"{"snapshots":["#.to_vec();
         for count in 0..limit {
             if !more || json.len() > MAX_WINDOW_BYTES {

@@ -58,6 +58,14 @@ impl Upload {
         upload.check_size().map(|()| upload)
     }
 
+    /// A zip of text files, each with its path. They are all in `folder`, so that unpacking does not
+    /// scatter them.
+    pub fn zip_of<'a>(folder: &str, files: impl IntoIterator<Item = (&'a str, &'a str)>) -> Self {
+        let files = files.into_iter().map(|(path, text)| (format!("{folder}/{path}"), text.into()));
+        let bytes = pack(&files.collect()).expect("writing to memory does not fail");
+        Self { file_name: format!("{folder}.zip"), bytes: bytes.into() }
+    }
+
     /// Identifies the content and the file name, as 64 hex digits.
     pub fn hash(&self) -> String {
         let name = blake3::hash(self.file_name.as_bytes());

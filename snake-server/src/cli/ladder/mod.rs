@@ -1,13 +1,11 @@
 //! `snake-server ladder`.
 
-mod low_priority;
 mod terminal;
 
 use std::{net::SocketAddr, path::PathBuf, process::ExitCode};
 
 use tokio_util::sync::CancellationToken;
 
-use self::low_priority::LowPriorityRuntime;
 use super::{
     CliError, Interrupt, ServerFlags,
     course::OpenCourse,
@@ -21,6 +19,7 @@ use crate::{
     ladder::{Driver, DriverError, FileWatcher, Options},
     lobby::Settings,
     play::CpuBudget,
+    play::LowPriorityRuntime,
     web,
 };
 
@@ -74,7 +73,7 @@ pub async fn run(flags: Flags) -> Result<ExitCode, CliError> {
         None => None,
     };
     let mut interrupt = Interrupt::catch()?;
-    let background = LowPriorityRuntime::new().map_err(CliError::failed)?;
+    let background = LowPriorityRuntime::new("ladder").map_err(CliError::failed)?;
     let ContestResources { ports, store, registry } =
         ContestResources::open(&flags.server, &name, &entrants).await?;
     let cpu = flags.cores.map_or_else(CpuBudget::of_this_machine, |n| CpuBudget::new(n.into()));

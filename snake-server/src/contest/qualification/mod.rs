@@ -12,6 +12,7 @@ mod verdict;
 
 pub use self::{
     position::{describe_route, safe_move},
+    position_file::RULES_FROM_THE_BOARD,
     suite::CheckSuite,
     verdict::{CaseResult, Qualification, Verdict},
 };

@@ -7,6 +7,9 @@ use snake_shared::{Pit, Rules, names, wire::Steer};
 use super::position::{Goal, MAX_TICKS, Position};
 use crate::contest::{FileError, Location, read_text};
 
+/// The rules that a test cannot set, because its board decides them.
+pub const RULES_FROM_THE_BOARD: [&str; 6] =
+    ["width", "height", "apples", "apple_chance", "start_length", "layout"];
 const MAX_POSITIONS: usize = 200;
 const GOALS: &str = "\"survive 5\", \"eat 3\" or \"go left or north\"";
 
@@ -84,7 +87,7 @@ fn set_rules(rules: &mut Rules, settings: &str) -> Result<(), String> {
         let setting = setting.to_lowercase().replace('=', " ");
         let (key, value) = setting.split_once(char::is_whitespace).unwrap_or((&setting, ""));
         match key.replace('-', "_").as_str() {
-            "width" | "height" | "apples" | "apple_chance" | "start_length" | "layout" => {
+            known if RULES_FROM_THE_BOARD.contains(&known) => {
                 return Err(format!("{key} cannot be set here: the drawing decides it"));
             }
             key => rules.set(key, value.trim()).map_err(|error| error.to_string())?,

@@ -3,9 +3,10 @@
 use std::{fmt, time::Duration};
 
 use indicatif::ProgressBar;
+use serde::Serialize;
 use snake_shared::{
-    Direction, Pit, Turn,
-    replay::{Replay, ReplayError},
+    Direction, Outcome, Pit, Placing, Turn,
+    replay::{Playback, Replay, ReplayError},
     wire::Start,
 };
 
@@ -22,11 +23,12 @@ const EXTRA_WAIT: Duration = Duration::from_secs(2);
 const MAX_UNANSWERED: u32 = 3;
 /// The wait for what a bot prints just after its answer.
 const OUTPUT_WAIT: Duration = Duration::from_millis(50);
+const MAX_LINES_SHOWN: usize = 60;
 
 /// The board at `tick` with its snakes' names, or at the end if that is sooner.
 pub fn position_at(replay: &Replay, tick: u32) -> Result<String, ReplayError> {
     let mut playback = replay.play();
-    while playback.pit().tick() < tick && playback.advance()? {}
+    playback.advance_to(tick)?;
     let (pit, outcome) = (playback.pit(), replay.outcome());
     let letters = ('A'..='Z').chain(std::iter::repeat('@'));
     let named = outcome.results.iter().zip(letters);
@@ -35,8 +37,26 @@ pub fn position_at(replay: &Replay, tick: u32) -> Result<String, ReplayError> {
     Ok(format!("Game {}, tick {} of {}.{key}\n\n{pit}", outcome.game, pit.tick(), outcome.ticks))
 }
 
-pub struct Question<'a> {
-    pub replay: &'a Replay,
+/// The first tick at which a snake no longer has a move to make.
+pub fn moves_until(snake: &Placing, outcome: &Outcome) -> u32 {
+    snake.death.map_or(outcome.ticks, |death| death.tick)
+}
+
+/// Says why the snake with this id cannot be asked about `tick`, if it cannot.
+pub fn check_has_move(outcome: &Outcome, id: usize, tick: u32) -> Result<(), String> {
+    let snake = outcome.results.iter().find(|snake| snake.id == id);
+    let snake = snake.ok_or_else(|| format!("game {} has no snake {id}", outcome.game))?;
+    let until = moves_until(snake, outcome);
+    if tick >= until {
+        let (name, last) = (&snake.name, until.saturating_sub(1));
+        return Err(format!("{name} has no move at tick {tick}: its last is at tick {last}"));
+    }
+    Ok(())
+}
+
+pub struct Question {
+    /// The first position that the bot is shown.
+    pub from: Playback,
     /// Before the game's last.
     pub tick: u32,
     /// The id of a snake that is alive on that tick.
@@ -59,18 +79,30 @@ pub struct Answer {
     fault: Option<Fault>,
 }
 
-impl Question<'_> {
-    /// Shows the bot every tick up to this one, so that its state is what it would have been.
+/// An [`Answer`] as the web API gives it.
+#[derive(Clone, Serialize)]
+pub struct AnswerView {
+    bot: String,
+    direction: Option<Direction>,
+    facing: Direction,
+    went: Direction,
+    thinking_ms: Option<f64>,
+    printed: Vec<String>,
+}
+
+impl Question {
+    /// Shows the bot each tick up to this one, so that its state is what it would have been.
     /// The bot must have been prepared.
-    pub async fn ask(&self, bot: &mut Bot, progress: &ProgressBar) -> Result<Answer, ReplayError> {
-        let &Self { replay, tick, snake: id, tick_ms } = self;
+    pub async fn ask(self, bot: &mut Bot, progress: &ProgressBar) -> Result<Answer, ReplayError> {
+        let Self { from: mut playback, tick, snake: id, tick_ms } = self;
+        let replay = playback.replay().clone();
         let (start, outcome) = (Start { tick_ms, ..replay.start() }, replay.outcome());
         let limit = Timing::headless(tick_ms).limit().map(|limit| limit + EXTRA_WAIT);
-        let (mut playback, mut differences, mut unanswered) = (replay.play(), None, 0);
+        let (mut differences, mut unanswered) = (None, 0);
         let mut probe =
             PositionProbe::start(bot.seat().seat, start, id, outcome.seed, playback.pit()).await;
         let direction = |pit: &Pit| pit.snake(id).heading();
-        for earlier in 0..tick {
+        for earlier in playback.pit().tick()..tick {
             let before = direction(playback.pit());
             let mut reply = None;
             if unanswered < MAX_UNANSWERED {
@@ -109,6 +141,22 @@ impl Question<'_> {
 impl Answer {
     pub fn was_given(&self) -> bool {
         self.reply.is_some()
+    }
+
+    /// Why there was no answer, if that is known.
+    pub fn fault(&self) -> Option<&str> {
+        self.fault.as_ref().map(|fault| fault.reason.as_str())
+    }
+
+    pub fn view(&self) -> AnswerView {
+        AnswerView {
+            bot: self.bot.clone(),
+            direction: self.reply.map(|reply| reply.to.applied_to(self.direction_before)),
+            facing: self.direction_before,
+            went: self.recorded.0,
+            thinking_ms: self.reply.map(|reply| reply.thinking.as_secs_f64() * 1e3),
+            printed: self.printed[self.printed.len().saturating_sub(MAX_LINES_SHOWN)..].into(),
+        }
     }
 }
 

@@ -1,10 +1,9 @@
 //! For each death in a stored game, the last tick at which another turn would have saved the snake.
 
-use std::ops::RangeInclusive;
-
+use serde::Serialize;
 use snake_shared::{
     Death, Direction,
-    replay::{Replay, ReplayError},
+    replay::{Playback, Replay, ReplayError},
 };
 
 use super::{
@@ -13,9 +12,10 @@ use super::{
 };
 
 /// The most work for one turn, and for one death. It is counted in cells visited.
-const WORK_PER_TURN: usize = 4_000_000;
+pub(super) const WORK_PER_TURN: usize = 4_000_000;
 const WORK_PER_DEATH: usize = 40_000_000;
 
+#[derive(Serialize)]
 pub struct Finding {
     /// The id of the snake that died.
     pub snake: usize,
@@ -26,9 +26,10 @@ pub struct Finding {
     pub searched_from: u32,
     pub last_chance: Option<LastChance>,
     /// The first and last of the later ticks about which the search ran out before it knew.
-    pub undecided: Option<RangeInclusive<u32>>,
+    pub undecided: Option<(u32, u32)>,
 }
 
+#[derive(Serialize)]
 pub struct LastChance {
     pub tick: u32,
     /// The snake's direction at that tick.
@@ -46,11 +47,15 @@ pub fn last_chances(replay: &Replay) -> Result<Vec<Finding>, ReplayError> {
     deaths.sort_by_key(|(_, death)| death.tick);
     let mut playback = replay.play();
     let find = |(snake, death): (usize, Death)| {
-        while playback.pit().tick() + MAX_TICKS_BACK < death.tick && playback.advance()? {}
-        let scenario = Scenario::new(playback.clone(), snake, death.tick)?;
-        Ok(search_backwards(&scenario, death, WORK_PER_TURN))
+        playback.advance_to(death.tick.saturating_sub(MAX_TICKS_BACK))?;
+        last_chance(playback.clone(), snake, death)
     };
     deaths.into_iter().map(find).collect()
+}
+
+/// The finding for one death. `playback` is at least [`MAX_TICKS_BACK`] before it, or at the start.
+pub fn last_chance(playback: Playback, snake: usize, death: Death) -> Result<Finding, ReplayError> {
+    Ok(search_backwards(&Scenario::new(playback, snake, death.tick)?, death, WORK_PER_TURN))
 }
 
 fn search_backwards(scenario: &Scenario, death: Death, work_per_turn: usize) -> Finding {
@@ -83,8 +88,8 @@ fn search_backwards(scenario: &Scenario, death: Death, work_per_turn: usize) -> 
             break;
         }
         if ran_out {
-            let latest = finding.undecided.map_or(tick, |ticks| *ticks.end());
-            finding.undecided = Some(tick..=latest);
+            let latest = finding.undecided.map_or(tick, |(_, latest)| latest);
+            finding.undecided = Some((tick, latest));
         }
         if work_done >= WORK_PER_DEATH {
             break;

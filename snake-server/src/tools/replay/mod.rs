@@ -5,11 +5,14 @@ mod escape;
 mod last_chance;
 mod scenario;
 mod summary;
+mod test_case;
 mod why;
 
 pub use self::{
-    ask::{Question, position_at},
-    last_chance::last_chances,
+    ask::{AnswerView, Question, check_has_move, moves_until, position_at},
+    last_chance::{Finding, last_chance, last_chances},
+    scenario::MAX_TICKS_BACK,
     summary::{messages, summary},
-    why::explain,
+    test_case::{TestCaseError, test_case},
+    why::{ASSUMPTIONS, explain},
 };

@@ -23,8 +23,9 @@ pub(super) struct Scenario {
 }
 
 impl Scenario {
-    /// `playback` is at the earliest tick to look at, and the snake dies at the later `died_at`.
+    /// The snake dies at `died_at`. No tick before that of `playback` is looked at.
     pub fn new(mut playback: Playback, snake: usize, died_at: u32) -> Result<Self, ReplayError> {
+        playback.advance_to(died_at.saturating_sub(MAX_TICKS_BACK))?;
         let mut record = vec![playback.pit().clone()];
         while playback.pit().tick() + 1 < died_at && playback.advance()? {
             record.push(playback.pit().clone());

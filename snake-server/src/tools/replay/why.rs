@@ -11,7 +11,7 @@ use super::{
 };
 use crate::contest::qualification::describe_route;
 
-const ASSUMPTIONS: &str = "\
+pub const ASSUMPTIONS: &str = "\
 This assumes that apples fall where they did, and that each rival makes the moves that it made.
 A rival with no such move, or whose move has become fatal, goes straight on if that is safe, or
 else left, or else right. Real rivals might have answered a different turn better.
@@ -53,7 +53,7 @@ pub fn explain(outcome: &Outcome, findings: &[Finding]) -> String {
             }
         }
         if let Some(ticks) = undecided {
-            let ticks = match (ticks.start(), ticks.end()) {
+            let ticks = match ticks {
                 (first, last) if first == last => format!("tick {first}"),
                 (first, last) => format!("ticks {first} to {last}"),
             };

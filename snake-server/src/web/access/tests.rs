@@ -26,6 +26,7 @@ fn the_console_answers_another_computer_only_once_opened() {
             game_port: 7777,
             names: Vec::new(),
             remote_console,
+            editor: Default::default(),
             connections: 1,
         };
         let host = host_header("192.0.2.1:7778").unwrap();

@@ -23,9 +23,9 @@ use crate::{
 /// The entrant whose token a request bears.
 pub struct SignedIn {
     /// Its contest's name in the store.
-    contest: String,
-    division: Division,
-    name: String,
+    pub(super) contest: String,
+    pub(super) division: Division,
+    pub(super) name: String,
     view: Value,
 }
 

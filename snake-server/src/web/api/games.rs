@@ -1,12 +1,10 @@
-//! Running games, stored games and their replays.
+//! Running games and stored games.
 
 use std::sync::Arc;
 
 use axum::{
     Json,
     extract::{Path, Query, State},
-    http::header::{CONTENT_DISPOSITION, CONTENT_TYPE},
-    response::{IntoResponse, Response},
 };
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -23,13 +21,6 @@ use crate::{
 #[serde(deny_unknown_fields)]
 pub struct PitsQuery {
     before: Option<GameId>,
-    limit: Option<usize>,
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct SnapshotsQuery {
-    from: Option<u32>,
     limit: Option<usize>,
 }
 
@@ -68,35 +59,6 @@ pub async fn game(
     Path(id): Path<String>,
 ) -> HttpResult<Json<StoredGame>> {
     app.stored_game(game_id(&id)?).await.map(Json)
-}
-
-pub async fn replay(
-    State(app): State<Arc<AppState>>,
-    Path(id): Path<String>,
-) -> HttpResult<impl IntoResponse> {
-    let id = game_id(&id)?;
-    let disposition = format!("attachment; filename=\"game-{id}.replay\"");
-    let headers =
-        [(CONTENT_TYPE, "application/octet-stream".into()), (CONTENT_DISPOSITION, disposition)];
-    Ok((headers, app.replay(id).await?.file.clone()))
-}
-
-pub async fn timeline(
-    State(app): State<Arc<AppState>>,
-    Path(id): Path<String>,
-) -> HttpResult<Response> {
-    Ok(Json(&app.replay(game_id(&id)?).await?.timeline).into_response())
-}
-
-pub async fn snapshots(
-    State(app): State<Arc<AppState>>,
-    Path(id): Path<String>,
-    Query(SnapshotsQuery { from, limit }): Query<SnapshotsQuery>,
-) -> HttpResult<impl IntoResponse> {
-    let limit = page_size(limit)?;
-    let replay = app.replay(game_id(&id)?).await?;
-    let json = app.replay_cache.window(replay, from.unwrap_or(0), limit).await?;
-    Ok(([(CONTENT_TYPE, "application/json")], json))
 }
 
 pub fn game_id(text: &str) -> HttpResult<GameId> {

@@ -16,7 +16,7 @@ use snake_shared::wire::{Level, PROTOCOL};
 use crate::{
     addresses,
     lobby::House,
-    web::{AppState, HttpError, HttpResult, RunningContest, access::HostHeader},
+    web::{AppState, EditorAccess, HttpError, HttpResult, RunningContest, access::HostHeader},
 };
 
 #[derive(Serialize)]
@@ -72,6 +72,7 @@ pub async fn server(State(app): State<Arc<AppState>>, join: JoinInfo) -> Json<Va
         "protocol": PROTOCOL,
         "contest": contest,
         "join": join,
+        "editor": app.options.editor != EditorAccess::Off,
         "house": house,
         "levels": levels,
     }))

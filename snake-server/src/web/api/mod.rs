@@ -1,22 +1,26 @@
 //! The JSON API under `/api`. Released routes and fields must keep working.
 
+mod analysis;
 mod contest;
+mod editor;
 mod entrant;
 mod game_search;
 mod games;
 mod host;
 mod join;
 mod paging;
+mod replays;
 mod submissions;
 
 use std::sync::Arc;
 
 use axum::{
     Router,
+    extract::DefaultBodyLimit,
     routing::{get, post},
 };
 
-pub(super) use self::{contest::SeasonQuery, games::game_id};
+pub(super) use self::{contest::SeasonQuery, games::game_id, replays::replay_key};
 use super::AppState;
 
 pub fn routes() -> Router<Arc<AppState>> {
@@ -26,9 +30,11 @@ pub fn routes() -> Router<Arc<AppState>> {
         .route("/pits", get(games::pits))
         .route("/games", get(game_search::search))
         .route("/games/{id}", get(games::game))
-        .route("/games/{id}/replay", get(games::replay))
-        .route("/games/{id}/timeline", get(games::timeline))
-        .route("/games/{id}/snapshots", get(games::snapshots))
+        .nest("/games/{id}", replay_routes())
+        .route("/replays", post(replays::upload))
+        .route("/replays/{key}", get(replays::temporary_game))
+        .nest("/replays/{key}", replay_routes())
+        .merge(editor_routes())
         .route("/standings", get(contest::standings))
         .route("/fest", get(contest::fest))
         .route("/ladder", get(contest::ladder))
@@ -45,4 +51,26 @@ pub fn routes() -> Router<Arc<AppState>> {
         .route("/host/faults", get(host::faults))
         .route("/host/slips", get(host::slips))
         .route("/host/commands", post(host::command))
+}
+
+/// What a stored game and a temporary replay both have.
+fn replay_routes() -> Router<Arc<AppState>> {
+    Router::new()
+        .route("/replay", get(replays::file))
+        .route("/timeline", get(replays::timeline))
+        .route("/snapshots", get(replays::snapshots))
+        .route("/why", get(analysis::why))
+        .route("/advice", get(analysis::advice))
+        .route("/test", get(analysis::test))
+}
+
+fn editor_routes() -> Router<Arc<AppState>> {
+    Router::new()
+        .route("/editor", get(editor::describe))
+        .route("/editor/runs", post(editor::start_run))
+        .route("/editor/runs/{id}", get(editor::run))
+        .route("/editor/runs/{id}/cancel", post(editor::cancel_run))
+        .route("/editor/package", post(editor::package))
+        .route("/me/drafts", get(editor::drafts).post(editor::save_draft))
+        .layer(DefaultBodyLimit::max(editor::MAX_BODY))
 }

@@ -11,67 +11,8 @@ use std::{
 
 use serde_json::{Value, json};
 
-use super::starter;
+use super::{harness::*, starter};
 use crate::program::{Folder, PROGRAM, Running, eventually, in_repository, request};
-
-const COURSE: &str = "name = 'CS 1'\nroster = 'class.csv'\nseats = 2\ntick_ms = 20000\ngames = 1\n\
-    games_per_hour = 7200\nseeding = 'ladder'\ntests = 'secret.txt'\n[rules]\nmax_ticks = 30\n\
-    [submissions]\nfolder = 'handins'\nrivals = ['random']\n";
-const CLASS: &str = "ID,name,team\n007,Student 1,Adders\n008,Student 2,Adders\n009,Student 3,Boas\n010,Student 4,Cobras\n011,Student 5,\n";
-const SECRET: &str =
-    "test: a corner\nexpect: survive 2\n. . . . .\n. . . . .\n. . . . .\n. . . . .\n. . > > A\n";
-
-struct Server {
-    process: Running,
-    address: String,
-    secret: String,
-}
-
-fn course(more: &str) -> Folder {
-    let folder = Folder::new();
-    folder.write("course.toml", &format!("{COURSE}{more}"));
-    folder.write("class.csv", CLASS);
-    folder.write("secret.txt", SECRET);
-    fs::create_dir(folder.join("handins")).unwrap();
-    folder
-}
-
-fn token(folder: &Folder, name: &str) -> String {
-    let tokens = folder.json("export tokens --format json");
-    let row = tokens.as_array().unwrap().iter().find(|row| row["name"] == name).unwrap();
-    row["token"].as_str().unwrap().into()
-}
-
-impl Server {
-    fn start(folder: &Folder, command: &str) -> Self {
-        let process = folder.start(&format!("{command} course.toml --port 0"));
-        let console = process.after("Console:    http://");
-        let (address, secret) = console.split_once("/host#").unwrap();
-        Self { address: address.into(), secret: secret.into(), process }
-    }
-
-    fn send(&self, line: &str, bearer: &str, body: &str) -> (u16, String) {
-        let headers =
-            [&format!("Authorization: Bearer {bearer}"), "Content-Type: application/json"];
-        let reply = request(TcpStream::connect(&self.address).unwrap(), line, &headers, body);
-        (reply.status, reply.text())
-    }
-
-    fn get(&self, path: &str, bearer: &str) -> Value {
-        serde_json::from_str(&self.send(&format!("GET {path}"), bearer, "").1).unwrap()
-    }
-
-    fn hand_in(&self, token: &str, source: &str) -> (u16, String) {
-        self.send("POST /api/me/submissions?filename=bot.py", token, source)
-    }
-
-    fn verdict(&self, token: &str) -> Value {
-        eventually(|| {
-            let newest = self.get("/api/me/submissions", token)["submissions"][0].clone();
-            (newest["status"] == "accepted" || newest["status"] == "rejected").then_some(newest)
-        })
-    }
-}
 
 #[test]
 #[ignore = "needs Python and Landlock"]

@@ -1,6 +1,8 @@
 //! Hand-ins and the sandbox. Their bots are real source files, so these tests need the languages.
 
+mod editor;
 mod hand_ins;
+mod harness;
 mod languages;
 mod sandbox;
 

@@ -152,3 +152,18 @@ fn a_match_from_a_replay_keeps_the_seats_and_stores_whole_games() {
         folder.run(&format!("match --from 1.replay {flags}")).assert_error(2, error);
     }
 }
+
+#[test]
+fn a_last_chance_becomes_a_test_that_the_bot_which_missed_it_fails() {
+    let folder = Folder::new();
+    let rules = "--width 9 --height 9 --health 80";
+    folder.results(&format!("--bot pathfinder --bot greedy --games 1 --seed 3 --replays . {rules}"));
+    let why = folder.text("replay 1.replay --why");
+    let of_greedy = &why[why.find("greedy ").unwrap()..];
+    let tick = of_greedy.split("chance was at tick ").nth(1).unwrap().split(',').next().unwrap();
+    let test = folder.text(&format!("replay 1.replay --tick {tick} --test --snake greedy"));
+    folder.write("tests.txt", &test);
+    let checked = folder.run(&format!("check greedy --tests tests.txt --max-ticks 20 {LONG_TICK}"));
+    checked.assert_output(1, &[&format!("FAIL  game 1, tick {tick}: it had to go")]);
+    assert!(folder.failure("replay 1.replay --tick 0 --test", 1).contains("nothing to test"));
+}

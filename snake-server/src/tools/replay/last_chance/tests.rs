@@ -84,5 +84,6 @@ fn a_search_that_runs_out_says_so_and_claims_nothing() {
     let scenario = Scenario::new(replay.play(), 1, finding.death.tick).unwrap();
     let starved = search_backwards(&scenario, finding.death, 1);
     assert!(starved.last_chance.is_none());
-    assert!(starved.undecided.unwrap().contains(&finding.last_chance.as_ref().unwrap().tick));
+    let (first, last) = starved.undecided.unwrap();
+    assert!((first..=last).contains(&finding.last_chance.as_ref().unwrap().tick));
 }

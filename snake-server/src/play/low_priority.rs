@@ -1,4 +1,4 @@
-//! A runtime of low priority for a ladder's games, so that they give way to games with people.
+//! A runtime of low priority for a ladder's and the editor's games, so that they give way to games with people.
 
 use std::{io, time::Duration};
 
@@ -16,9 +16,9 @@ pub struct LowPriorityRuntime {
 }
 
 impl LowPriorityRuntime {
-    pub fn new() -> io::Result<Self> {
+    pub fn new(thread_name: &str) -> io::Result<Self> {
         let mut builder = Builder::new_multi_thread();
-        builder.enable_all().thread_name("ladder").on_thread_start(|| Priority::Ladder.apply());
+        builder.enable_all().thread_name(thread_name).on_thread_start(|| Priority::Ladder.apply());
         let runtime = builder.build()?;
         Ok(Self { handle: runtime.handle().clone(), runtime: Some(runtime) })
     }
@@ -51,7 +51,7 @@ mod tests {
     #[tokio::test]
     async fn what_runs_in_the_background_is_nice_and_its_caller_is_unchanged() {
         let before = niceness_of_a_child();
-        let background = LowPriorityRuntime::new().unwrap();
+        let background = LowPriorityRuntime::new("test").unwrap();
         let blocking = async { tokio::task::spawn_blocking(niceness_of_a_child).await.unwrap() };
         assert!(background.handle.spawn(blocking).await.unwrap() >= 9);
         assert_eq!(niceness_of_a_child(), before);
