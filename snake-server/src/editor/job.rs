@@ -17,7 +17,7 @@ use super::{
 use crate::{
     bots::{Bot, BotLog, BotPool, BotSpec, BuildError, BuiltBot, SourceBot},
     game::{FinishedGame, GameSetup, Timing, is_players_fault},
-    play::{GamePlan, PlayError, Player, play_game},
+    play::{GamePlan, KeepDrawings, PlayError, Player, play_game},
     tools::replay::Question,
 };
 
@@ -130,7 +130,12 @@ impl Job {
         let seats = from.as_ref().map_or(2, |from| from.pit().snakes().len());
         let names = (1..=seats).map(|id| if id == snake { AUTHOR } else { rival.name() });
         let players = names.filter_map(|name| pool.lease(name)).map(Player::Bot).collect();
-        let plan = GamePlan { from, require_bots: true, ..GamePlan::new(setup, players) };
+        let plan = GamePlan {
+            from,
+            require_bots: true,
+            drawings: KeepDrawings::All,
+            ..GamePlan::new(setup, players)
+        };
         let control = plan.control.clone();
         let mut playing = pin!(play_game(plan));
         let (result, cut_short) = match timeout(GAME_TIME, &mut playing).await {
@@ -140,11 +145,12 @@ impl Job {
                 (playing.await, true)
             }
         };
-        let FinishedGame { outcome, replay, .. } = result.map_err(|error| match error {
-            PlayError::BotDidNotStart { error, .. } => program.did_not_start(&log, &error.0),
-            other => ErrorReport::plain(format!("The game could not be played: {other}")),
-        })?;
-        let kept = TemporaryReplay { outcome: outcome.clone(), file: replay.into() };
+        let FinishedGame { outcome, replay, drawings, .. } =
+            result.map_err(|error| match error {
+                PlayError::BotDidNotStart { error, .. } => program.did_not_start(&log, &error.0),
+                other => ErrorReport::plain(format!("The game could not be played: {other}")),
+            })?;
+        let kept = TemporaryReplay { outcome: outcome.clone(), file: replay.into(), drawings };
         let key = self.replays.insert(self.visitor.clone(), kept);
         update(&self.view, |view| view.games.push(GameView::new(key, &outcome, snake, cut_short)));
         match outcome.results[snake - 1].fault.as_deref().filter(|it| is_players_fault(it)) {

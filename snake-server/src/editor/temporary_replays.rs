@@ -13,6 +13,7 @@ use serde::{Serialize, Serializer};
 use snake_shared::Outcome;
 
 use super::Visitor;
+use crate::game::GameDrawings;
 
 /// Beyond this, the oldest replay of the visitor who has the most is dropped.
 const MAX_BYTES: usize = 128 << 20;
@@ -27,6 +28,7 @@ pub struct TemporaryReplay {
     pub outcome: Outcome,
     /// The `.replay` file.
     pub file: Bytes,
+    pub drawings: GameDrawings,
 }
 
 #[derive(Default)]
@@ -79,7 +81,7 @@ impl Serialize for RandomKey {
 
 impl TemporaryReplay {
     fn bytes(&self) -> usize {
-        self.file.len() + BYTES_PER_SNAKE * self.outcome.results.len()
+        self.file.len() + self.drawings.size() + BYTES_PER_SNAKE * self.outcome.results.len()
     }
 }
 
@@ -124,7 +126,8 @@ mod tests {
         let outcome = Outcome::of(GameId(1), Seed(1), game.pit(), vec!["Ada".into()]);
         let (replays, file) = (TemporaryReplays::default(), Bytes::from(vec![0; MAX_BYTES / 8]));
         let insert = |name: &str| {
-            let replay = TemporaryReplay { outcome: outcome.clone(), file: file.clone() };
+            let (outcome, file) = (outcome.clone(), file.clone());
+            let replay = TemporaryReplay { outcome, file, drawings: GameDrawings::default() };
             replays.insert(Visitor::Entrant(name.into()), replay)
         };
         let modest = insert("modest");

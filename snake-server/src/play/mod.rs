@@ -9,8 +9,8 @@ mod running_games;
 mod shutdown;
 
 pub use cpu_budget::{CpuBudget, SeatLoad, ThinkTime};
-pub use play_game::{GamePlan, KeepDrawings, PlayError, Player, play_game};
 pub use low_priority::LowPriorityRuntime;
+pub use play_game::{GamePlan, KeepDrawings, PlayError, Player, play_game};
 pub use result_writer::ResultWriter;
 pub use running_games::{RunningGame, RunningGames};
 pub use shutdown::{IS_SHUTTING_DOWN, rule_out_shutdown};

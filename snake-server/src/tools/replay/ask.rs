@@ -6,6 +6,7 @@ use indicatif::ProgressBar;
 use serde::Serialize;
 use snake_shared::{
     Direction, Outcome, Pit, Placing, Turn,
+    draw::Drawing,
     replay::{Playback, Replay, ReplayError},
     wire::Start,
 };
@@ -75,6 +76,7 @@ pub struct Answer {
     recorded: (Direction, Option<String>),
     /// The earlier ticks on which the bot chose otherwise, or did not answer: how many, and the first.
     differences: Option<(u64, u32)>,
+    drawing: Drawing,
     printed: Vec<String>,
     fault: Option<Fault>,
 }
@@ -87,6 +89,7 @@ pub struct AnswerView {
     facing: Direction,
     went: Direction,
     thinking_ms: Option<f64>,
+    drawing: Drawing,
     printed: Vec<String>,
 }
 
@@ -99,8 +102,14 @@ impl Question {
         let (start, outcome) = (Start { tick_ms, ..replay.start() }, replay.outcome());
         let limit = Timing::headless(tick_ms).limit().map(|limit| limit + EXTRA_WAIT);
         let (mut differences, mut unanswered) = (None, 0);
-        let mut probe =
-            PositionProbe::start(bot.seat().seat, start, id, outcome.seed, playback.pit()).await;
+        let mut probe = PositionProbe::start_with_drawings(
+            bot.seat().seat,
+            start,
+            id,
+            outcome.seed,
+            playback.pit(),
+        )
+        .await;
         let direction = |pit: &Pit| pit.snake(id).heading();
         for earlier in playback.pit().tick()..tick {
             let before = direction(playback.pit());
@@ -120,6 +129,7 @@ impl Question {
         let reply = probe.ask(&pit, limit).await;
         tokio::time::sleep(OUTPUT_WAIT).await;
         let printed = bot.log().at(outcome.game, tick);
+        let drawing = probe.take_drawing(tick).drawing;
         let fault = probe.end(&pit).filter(|_| reply.is_none());
         playback.advance()?;
         let name_of = |id: usize| Some(outcome.results.get(id.checked_sub(1)?)?.name.as_str());
@@ -132,6 +142,7 @@ impl Question {
             tick_ms,
             recorded: (direction(playback.pit()), death),
             differences,
+            drawing,
             printed,
             fault,
         })
@@ -155,6 +166,7 @@ impl Answer {
             facing: self.direction_before,
             went: self.recorded.0,
             thinking_ms: self.reply.map(|reply| reply.thinking.as_secs_f64() * 1e3),
+            drawing: self.drawing.clone(),
             printed: self.printed[self.printed.len().saturating_sub(MAX_LINES_SHOWN)..].into(),
         }
     }
@@ -205,6 +217,9 @@ impl fmt::Display for Answer {
         if let Some((ticks, first)) = self.differences {
             let ticks = count(ticks, "earlier tick");
             writeln!(f, "It departed from the game on {ticks}, first on tick {first}.")?;
+        }
+        if !self.drawing.notes.is_empty() {
+            write!(f, "Its notes:\n{}", quoted_log(&self.drawing.notes))?;
         }
         match &self.printed[..] {
             [] => writeln!(f, "It printed nothing on this tick."),

@@ -20,6 +20,7 @@ use snake_shared::replay::{Replay, ReplayError};
 use super::{games::game_id, paging::page_size};
 use crate::{
     editor::{RandomKey, TemporaryReplay, Visitor},
+    game::GameDrawings,
     web::{
         AppState, HttpError, HttpResult, SeekableReplay, access::Caller, replay_cache::ReplayId,
     },
@@ -81,6 +82,18 @@ pub async fn temporary_game(
     Ok(Json(game))
 }
 
+/// Only the author of an editor's game is told its key, so the key is enough.
+pub async fn temporary_drawings(
+    State(app): State<Arc<AppState>>,
+    Path(key): Path<String>,
+) -> HttpResult<impl IntoResponse> {
+    let replay = app.temporary_replay(replay_key(&key)?)?;
+    let (game, seed) = (replay.outcome.game, replay.outcome.seed);
+    let drawings = GameDrawings { game, seed, ..replay.drawings.clone() };
+    let json = app.editor.low_priority().spawn_blocking(move || drawings.to_json(|_| true)).await?;
+    Ok(([(CONTENT_TYPE, "application/json")], json))
+}
+
 /// Keeps a file that was dropped on a page, once it is shown to give its recorded result.
 pub async fn upload(
     State(app): State<Arc<AppState>>,
@@ -103,7 +116,9 @@ pub async fn upload(
         replay.verify()?;
         // The request's buffer may be much larger than the file.
         let file = file.to_vec().into();
-        Ok::<_, ReplayError>(TemporaryReplay { outcome: replay.outcome().clone(), file })
+        let outcome = replay.outcome().clone();
+        let drawings = GameDrawings::default();
+        Ok::<_, ReplayError>(TemporaryReplay { outcome, file, drawings })
     };
     let replay = app.editor.low_priority().spawn_blocking(verify).await?;
     let replay = replay.map_err(|error| HttpError::bad_request(error.to_string()))?;

@@ -9,7 +9,8 @@ use crate::program::{Folder, Reply, request};
 
 const PROXIED: &str = "X-Forwarded-For: 192.0.2.7";
 /// Python that goes straight on, to which a test adds lines from line 3.
-const STRAIGHT: &str = "from starter import run\ndef choose(pit):\nLINES\n    return 'straight'\nrun(choose)\n";
+const STRAIGHT: &str =
+    "from starter import run\ndef choose(pit):\nLINES\n    return 'straight'\nrun(choose)\n";
 
 fn serve(folder: &Folder, flags: &str) -> Server {
     Server::with_flags(folder, &format!("serve --tick-ms 20000 --max-ticks 60 {flags}"))
@@ -71,11 +72,17 @@ fn a_series_repeats_from_its_seed_and_a_loss_leads_to_a_question_and_a_new_game(
     assert_eq!(tick + 1, *died);
     let drawings = server.get(&format!("/api{source}/drawings"), "");
     assert_eq!(drawings["snakes"].as_array().unwrap().len(), 2, "the rival draws too");
-    assert_eq!(drawings["snakes"][1]["ticks"][3], json!({"tick": 3, "notes": ["on"], "printed": ["at 3"]}));
+    assert_eq!(
+        drawings["snakes"][1]["ticks"][3],
+        json!({"tick": 3, "notes": ["on"], "printed": ["at 3"]})
+    );
 
     let position = json!({"source": source, "tick": tick, "snake": 2, "rival": "greedy"});
     let answer = server.run("python", &code, json!({"ask": position}))["answer"].take();
-    assert_eq!((&answer["direction"], &answer["drawing"]["notes"]), (&answer["went"], &json!(["on"])));
+    assert_eq!(
+        (&answer["direction"], &answer["drawing"]["notes"]),
+        (&answer["went"], &json!(["on"]))
+    );
     assert_eq!(answer["printed"], json!([format!("at {tick}")]));
     let saving = &why["last_chance"]["routes"][0][0];
     let mended = STRAIGHT.replace("LINES", &format!("    if pit.tick == {tick}: return {saving}"));
@@ -167,7 +174,11 @@ fn guests_from_the_network_run_code_only_if_the_host_lets_them() {
         ("--editor everyone --sandbox none", false, false),
     ] {
         let server = serve(&folder, flags);
-        assert_eq!((may_run(&server, &[]), may_run(&server, &[PROXIED])), (here, elsewhere), "{flags}");
+        assert_eq!(
+            (may_run(&server, &[]), may_run(&server, &[PROXIED])),
+            (here, elsewhere),
+            "{flags}"
+        );
     }
     let ladder = Server::start(&folder, "ladder");
     let adders = format!("Authorization: Bearer {}", token(&folder, "Adders"));

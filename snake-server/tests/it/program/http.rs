@@ -15,7 +15,12 @@ pub struct Reply {
 }
 
 /// `line` is a method and a path. The `Host` is the server's own unless `headers` has one.
-pub fn request(mut stream: TcpStream, line: &str, headers: &[&str], body: impl AsRef<[u8]>) -> Reply {
+pub fn request(
+    mut stream: TcpStream,
+    line: &str,
+    headers: &[&str],
+    body: impl AsRef<[u8]>,
+) -> Reply {
     let body = body.as_ref();
     let mut request = format!("{line} HTTP/1.1\r\nContent-Length: {}\r\n", body.len());
     if !headers.iter().any(|header| header.starts_with("Host:")) {

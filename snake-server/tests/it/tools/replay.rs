@@ -157,7 +157,8 @@ fn a_match_from_a_replay_keeps_the_seats_and_stores_whole_games() {
 fn a_last_chance_becomes_a_test_that_the_bot_which_missed_it_fails() {
     let folder = Folder::new();
     let rules = "--width 9 --height 9 --health 80";
-    folder.results(&format!("--bot pathfinder --bot greedy --games 1 --seed 3 --replays . {rules}"));
+    folder
+        .results(&format!("--bot pathfinder --bot greedy --games 1 --seed 3 --replays . {rules}"));
     let why = folder.text("replay 1.replay --why");
     let of_greedy = &why[why.find("greedy ").unwrap()..];
     let tick = of_greedy.split("chance was at tick ").nth(1).unwrap().split(',').next().unwrap();

@@ -29,7 +29,9 @@ fn a_stored_death_has_its_last_chance_the_champions_advice_and_a_test_that_check
     let folder = Folder::new();
     folder.write("tests.txt", test["text"].as_str().unwrap());
     let passed = format!("pass  game {}, tick {}", end["game"], died - 1);
-    folder.run("check cautious --tests tests.txt --max-ticks 20 --tick-ms 20000").assert_output(0, &[&passed]);
+    folder
+        .run("check cautious --tests tests.txt --max-ticks 20 --tick-ms 20000")
+        .assert_output(0, &[&passed]);
 
     assert_eq!(get("test?snake=1&tick=0".into()).status, 409);
     assert_eq!(get(format!("advice?snake=1&tick={died}")).status, 400);
