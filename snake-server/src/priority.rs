@@ -6,9 +6,9 @@ use thread_priority::{ThreadPriority, ThreadPriorityValue, set_current_thread_pr
 pub enum Priority {
     /// Reading a turn can wait a moment, but a tick cannot.
     Connections,
-    /// Not the lowest, at which any other program could starve the bots, which would then be
+    /// For a ladder and the editor. Not the lowest, at which any other program could starve the bots, which would then be
     /// blamed as late.
-    Ladder,
+    Background,
 }
 
 impl Priority {
@@ -24,13 +24,13 @@ impl Priority {
         match (system, self) {
             // The number is used as it is. The range is 15 to 47, and the default is 31.
             ("macos", Self::Connections) => 27,
-            ("macos", Self::Ladder) => 20,
+            ("macos", Self::Background) => 20,
             // 20 to 39 is "below normal", and 1 to 19 is the step below that.
             ("windows", Self::Connections) => 35,
-            ("windows", Self::Ladder) => 15,
+            ("windows", Self::Background) => 15,
             // A niceness of 5, and one of 9, which gets a tenth of a core that a live pit also wants.
             (_, Self::Connections) => 35,
-            (_, Self::Ladder) => 25,
+            (_, Self::Background) => 25,
         }
     }
 }
@@ -44,7 +44,7 @@ mod tests {
         // The least value that a thread may have, and the least that is as high as the default.
         for (system, least, default) in [("linux", 1, 46), ("macos", 15, 31), ("windows", 1, 40)] {
             let [ladder, connections] =
-                [Priority::Ladder, Priority::Connections].map(|it| it.value(system));
+                [Priority::Background, Priority::Connections].map(|it| it.value(system));
             assert!(least <= ladder && ladder < connections && connections < default, "{system}");
         }
     }

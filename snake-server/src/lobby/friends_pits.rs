@@ -62,8 +62,7 @@ impl FriendsPit {
     /// `counted` is the outcome, if it belongs in the tally.
     pub fn end_game(&mut self, counted: Option<&Outcome>) {
         self.shown.playing = None;
-        let Some(Outcome { results, .. }) = counted else { return };
-        let has_one_winner = results.iter().filter(|placing| placing.rank == 1).count() == 1;
+        let Some(outcome @ Outcome { results, .. }) = counted else { return };
         let tally = &mut self.shown.tally;
         for placing in results {
             if !tally.iter().any(|row| row.name == placing.name) {
@@ -73,7 +72,7 @@ impl FriendsPit {
         for row in tally.iter_mut() {
             if let Some(placing) = results.iter().find(|placing| placing.name == row.name) {
                 row.games += 1;
-                row.wins += u32::from(has_one_winner && placing.rank == 1);
+                row.wins += u32::from(outcome.winner() == Some(placing));
             }
         }
         tally.sort_by_key(|row| (Reverse(row.wins), Reverse(row.games)));

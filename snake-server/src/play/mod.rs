@@ -1,4 +1,4 @@
-//! What every mode needs to play a game: the lobby, a fest, a ladder, a worker, `match` and `check`.
+//! What every mode needs to play a game: the lobby, a fest, a ladder, a worker, the editor, `match` and `check`.
 
 mod cpu_budget;
 mod game_recorders;

@@ -12,7 +12,7 @@ use std::{
 use serde_json::{Value, json};
 
 use super::{harness::*, starter};
-use crate::program::{Folder, PROGRAM, Running, eventually, in_repository, request};
+use crate::program::{PROGRAM, eventually, in_repository};
 
 #[test]
 #[ignore = "needs Python and Landlock"]

@@ -145,7 +145,7 @@ fn a_match_from_a_replay_keeps_the_seats_and_stores_whole_games() {
         assert_eq!(moves(&file, tick), moves("1.replay", tick));
     }
     for (flags, error) in [
-        ("--bot greedy --tick 5".into(), "in this order: random, mock, greedy and greedy 2"),
+        ("--bot greedy --tick 5".into(), "in this order: random, mock, greedy, greedy 2"),
         (format!("{bots} --tick {ticks}"), "so --tick must be less"),
         (format!("{bots} --tick 5 --width 9"), "cannot be used with"),
     ] {
