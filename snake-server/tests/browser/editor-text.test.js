@@ -140,7 +140,8 @@ test("changed, added and moved lines are marked as differing", () => {
   assert.equal(marked("aXcYe", "abcde"), "01010");
   assert.equal(marked("aab", "ab"), "010");
   assert.equal(marked("ab", "aab"), "00");
-  assert.equal(marked("acbd", "abcd"), "0110");
+  assert.equal(marked("acbd", "abcd"), "0100");
+  assert.equal(marked("aXbc", "aYbcZ"), "0100");
 });
 
 test("a link may name a replay, and no other path", () => {

@@ -32,13 +32,12 @@
  * @typedef {object} RunGame
  * @property {string} source
  * @property {number} snake The author's snake.
- * @property {"won" | "lost" | "tied"} result
+ * @property {"won" | "lost" | "tied" | "stopped"} result It is "stopped" if it took too long.
  * @property {number} ticks
  * @property {number} score
  * @property {number} rival_score
  * @property {Death | null} death
  * @property {number} late
- * @property {boolean} cut_short Whether it took too long, and was stopped.
  *
  * @typedef {{message: string, line: number | null, tick: number | null, output: string}} RunError
  *

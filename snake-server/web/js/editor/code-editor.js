@@ -17,6 +17,7 @@ const MAX_LINE_TOKENS = 400;
 /** The `keyCode` of a key that an input method has taken. Safari gives no other sign of it. */
 const IME_KEY_CODE = 229;
 const MAX_LINES_AS_TEXT = 50;
+const MIN_DIGITS = 3;
 const MODIFIER_KEYS = ["Shift", "Control", "Alt", "Meta"];
 
 export class CodeEditor {
@@ -201,6 +202,7 @@ export class CodeEditor {
       ...lines.map((_, index) => h("div", mark(index), first + index + 1)),
     );
     this.#lines.replaceChildren(...lines.map((line, index) => h("div", mark(index), spans(line))));
+    this.element.style.setProperty("--digits", String(Math.max(MIN_DIGITS, `${last}`.length)));
     const top = `${padding + first * lineHeight - scrollTop}px`;
     this.#numbers.style.marginTop = top;
     this.#lines.style.marginTop = top;

@@ -64,7 +64,10 @@ export class DraftStatus {
     const { entrant, error, followed } = this.#drafts;
     if (draft.isNew()) return ["Saved as you type", "muted"];
     if (followed.has(draft)) return ["Updated from another tab", "tag pending"];
-    if (draft.isSaved()) return [entrant === null ? "Saved in this browser" : "Saved", "muted"];
+    if (draft.isSaved())
+      return entrant === null
+        ? ["Saved in this browser", "muted"]
+        : [`Saved for ${entrant}`, "muted name"];
     if (draft.conflict || this.#drafts.sizeError(draft)) return ["Not saved", "tag bad"];
     if (!error) return ["Saving…", "muted"];
     return [error.isTransient() ? "Not saved yet" : "Not saved", "tag bad"];

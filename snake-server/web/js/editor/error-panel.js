@@ -51,6 +51,7 @@ export class ErrorPanel {
     );
     this.element.replaceChildren(panel);
     editor.markError(shownLine);
+    panel.scrollIntoView({ block: "nearest" });
   }
 
   clearIfOutOfDate() {

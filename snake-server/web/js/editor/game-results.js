@@ -16,7 +16,7 @@ export function countWins(games) {
  * @param {string} rival
  */
 export function gameHeadline({ result }, rival) {
-  return `${{ won: "Won against", lost: "Lost to", tied: "Tied with" }[result]} ${rival}`;
+  return `${{ won: "Won against", lost: "Lost to", tied: "Tied with", stopped: "Stopped against" }[result]} ${rival}`;
 }
 
 /**
@@ -24,19 +24,20 @@ export function gameHeadline({ result }, rival) {
  * @param {string} rival
  */
 export function gameDetails(game, rival) {
-  const { score, rival_score, death, late, cut_short, ticks } = game;
+  const { score, rival_score, death, late, result, ticks } = game;
   return [
     `${formatCount(score, "apple")} to ${formatNumber(rival_score)}.`,
     death && `Your snake ${deathCause(game, rival)} at tick ${formatNumber(death.tick)}.`,
     late > 0 && `It answered too late on ${formatCount(late, "tick")}.`,
-    cut_short && `The game took too long, and was stopped at tick ${formatNumber(ticks)}.`,
+    result === "stopped" &&
+      `The game took too long, and was stopped at tick ${formatNumber(ticks)}.`,
   ]
     .filter(Boolean)
     .join(" ");
 }
 
 /**
- * The losses by cause, the commonest first, and then the ties and the wins.
+ * The losses by cause, the commonest first, and then the other games.
  * @param {RunGame[]} games
  * @param {string} rival
  * @returns {{title: string, games: RunGame[]}[]}
@@ -47,14 +48,14 @@ export function groupGames(games, rival) {
   /** @type {Map<string, RunGame[]>} */
   const losses = new Map();
   for (const game of withResult("lost")) {
-    const cause =
-      deathCause(game, rival) ?? (game.cut_short ? "took too long" : "ate fewer apples");
+    const cause = deathCause(game, rival) ?? "ate fewer apples";
     losses.set(cause, [...(losses.get(cause) ?? []), game]);
   }
   return [
     ...[...losses]
       .map(([title, games]) => ({ title, games }))
       .sort((a, b) => b.games.length - a.games.length),
+    { title: "took too long", games: withResult("stopped") },
     { title: "tied", games: withResult("tied") },
     { title: "won", games: withResult("won") },
   ].filter(({ games }) => games.length > 0);

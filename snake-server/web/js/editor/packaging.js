@@ -30,7 +30,7 @@ export async function downloadBot(dialog, draft, secret) {
       h(
         "p",
         {},
-        `${ZIP_NAME} has your code and its library. Unzip it, and run this beside the folder:`,
+        `${ZIP_NAME} has your code and its library. Run this in the folder where you saved it:`,
       ),
       h("pre", "log", language.run_at_home),
       h("p", "muted", `You need snake-server and ${language.name}.`),

@@ -68,8 +68,13 @@ export class ReplayPane {
     this.#heading.hidden = false;
     render(this.#caption, ...caption);
     this.#showReference(false);
-    if (hadFocus) this.#toggle.focus();
-    // On a narrow screen this panel is below the code.
+    const focusable = container.querySelector("[tabindex]");
+    if (hadFocus)
+      (focusable instanceof HTMLElement ? focusable : this.#toggle).focus({ preventScroll: true });
+  }
+
+  /** On a narrow screen this panel is below the code, and may be out of sight. */
+  scrollIntoView() {
     this.element.scrollIntoView({ block: "nearest" });
   }
 

@@ -34,7 +34,7 @@ export class RivalPicker {
       h(
         "div",
         { class: "level-picker", role: "radiogroup", "aria-label": "Rival" },
-        h("span", "muted", "Rival"),
+        h("span", "muted", "against"),
         this.#options.map(({ input, text }) => h("label", {}, input, text)),
       ),
       this.#goal,
@@ -77,11 +77,7 @@ export class RivalPicker {
     render(
       this.#goal,
       goal
-        ? [
-            `Next goal: win ${wins_to_beat} of ${series_games} games against `,
-            h("b", {}, goal),
-            ".",
-          ]
+        ? [`Next goal: win ${wins_to_beat} of ${series_games} against `, h("b", {}, goal), "."]
         : [icon("crown"), ` You have beaten ${rivals[rivals.length - 1]}, the strongest rival.`],
     );
   }

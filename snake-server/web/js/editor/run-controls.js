@@ -33,6 +33,7 @@ export class RunControls {
   #replays;
   #runner;
   #series;
+  #errors;
   /** Identifies the latest run, so that one which it has replaced changes nothing. */
   #latest = {};
   /**
@@ -57,7 +58,7 @@ export class RunControls {
     this.#rivals = rivals;
     this.#replays = replays;
     this.#runner = new Runner(token);
-    this.errors = new ErrorPanel(pane);
+    this.#errors = new ErrorPanel(pane);
     this.#series = new SeriesPanel(info, {
       openGame: (game, rival, number) =>
         this.#showGame(game, rival, `Game ${number}: `, { why: isLostByDeath(game) }),
@@ -84,7 +85,7 @@ export class RunControls {
       h("div", "actions seed", seed, newSeed),
       h("div", "run-progress", this.#status, this.#stop),
     );
-    this.results = h("div", "run-results", this.errors.element, this.#series.element);
+    this.results = h("div", "run-results", this.#errors.element, this.#series.element);
   }
 
   /** What the replay's viewer needs to offer "Ask my code" and "Play on from here". */
@@ -94,6 +95,12 @@ export class RunControls {
       ask: async (/** @type {Position} */ ask) => (await this.#start({ ask }))?.answer ?? null,
       playOn: (/** @type {Position} */ position) => void this.#playOn(position),
     };
+  }
+
+  /** Marks or removes the results that a change to the code has put out of date. */
+  noteCodeChange() {
+    this.#errors.clearIfOutOfDate();
+    this.#series.noteCode(this.#pane.program().code);
   }
 
   async playOne() {
@@ -107,7 +114,7 @@ export class RunControls {
     const [before] = this.#compare(play, program, run.games);
     const comparison =
       before && ` Before: ${before.result}, ${before.score} to ${before.rival_score}.`;
-    this.#showGame(game, play.rival, "", {}, comparison);
+    await this.#showGame(game, play.rival, "", {}, comparison);
   }
 
   async #playSeries() {
@@ -116,10 +123,18 @@ export class RunControls {
     const { rival } = play;
     const program = this.#pane.program();
     /** @type {Series} */
-    const series = { rival, games: [], state: "playing", winsBefore: undefined };
-    const run = await this.#start({ play }, ({ games }) =>
-      this.#series.show(Object.assign(series, { games })),
-    );
+    const series = {
+      code: program.code,
+      rival,
+      games: [],
+      state: "playing",
+      winsBefore: undefined,
+    };
+    const run = await this.#start({ play }, ({ games }) => {
+      series.games = games;
+      this.#series.show(series);
+      this.noteCodeChange();
+    });
     if (run?.error) {
       this.#series.hide();
       return this.#showCrash(run, rival);
@@ -142,7 +157,7 @@ export class RunControls {
     const game = run?.games[0];
     if (!game) return;
     if (run.error) this.#showCrash(run, rival);
-    else this.#showGame(game, rival, `From tick ${formatNumber(position.tick)}: `, {});
+    else await this.#showGame(game, rival, `From tick ${formatNumber(position.tick)}: `, {});
   }
 
   /**
@@ -155,7 +170,7 @@ export class RunControls {
     if (this.#info.unavailable !== null) return null;
     const program = this.#pane.program();
     const latest = (this.#latest = {});
-    this.errors.clear();
+    this.#errors.clear();
     this.#stop.hidden = false;
     render(this.#status, "Starting…");
     try {
@@ -165,7 +180,7 @@ export class RunControls {
       });
       if (latest !== this.#latest) return null;
       this.#finish((!run || run.status === "cancelled") && "Stopped.");
-      if (run?.error) this.errors.show(run.error, program);
+      if (run?.error) this.#errors.show(run.error, program);
       return run;
     } catch (error) {
       if (!(error instanceof ApiError)) throw error;
@@ -229,14 +244,15 @@ export class RunControls {
    * @param {ReplayOptions} options
    * @param {string} [comparison]
    */
-  #showGame(game, rival, prefix, options, comparison) {
-    void this.#replays.open(
+  async #showGame(game, rival, prefix, options, comparison) {
+    await this.#replays.open(
       game.source,
       { ...options, snake: game.snake, code: this.authorsCode() },
       h("b", game.result, prefix, gameHeadline(game, rival)),
       " ",
       h("span", "muted", gameDetails(game, rival), comparison),
     );
+    this.#replays.scrollIntoView();
   }
 }
 

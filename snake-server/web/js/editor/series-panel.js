@@ -4,6 +4,7 @@
  * @import {EditorInfo, RunGame} from "./api-types.js"
  *
  * @typedef {object} Series
+ * @property {string} code What played it.
  * @property {string} rival
  * @property {RunGame[]} games
  * @property {"playing" | "complete" | "stopped"} state
@@ -22,6 +23,7 @@ export class SeriesPanel {
   #series;
   /** The source of the game whose replay is open. */
   #opened = "";
+  #isOfEarlierCode = false;
 
   /**
    * @param {EditorInfo} info
@@ -48,6 +50,13 @@ export class SeriesPanel {
     this.element.hidden = true;
   }
 
+  /** @param {string} code What the editor holds now. */
+  noteCode(code) {
+    if (!this.#series || this.#isOfEarlierCode === (code !== this.#series.code)) return;
+    this.#isOfEarlierCode = !this.#isOfEarlierCode;
+    if (!this.element.hidden) this.show(this.#series);
+  }
+
   /** @param {Series} series */
   show(series) {
     this.#series = series;
@@ -56,6 +65,7 @@ export class SeriesPanel {
       h("span", games[index]?.result ?? ""),
     );
     const close = { class: "close-panel", "data-close": true, "aria-label": "Close the score" };
+    const wasHidden = this.element.hidden;
     this.element.hidden = false;
     render(
       this.element,
@@ -64,6 +74,7 @@ export class SeriesPanel {
         "panel-heading",
         h("h3", {}, `Won ${countWins(games)} of ${games.length} against ${rival}`),
         h("p", "muted", this.#verdict(series)),
+        this.#isOfEarlierCode && h("span", "tag", "Earlier code"),
         series.state !== "playing" && h("button", close, icon("cross")),
       ),
       h("div", { class: "series-squares", "aria-hidden": "true" }, squares),
@@ -80,6 +91,7 @@ export class SeriesPanel {
         ),
       ),
     );
+    if (wasHidden) this.element.scrollIntoView({ block: "nearest" });
   }
 
   /** @param {Series} series */

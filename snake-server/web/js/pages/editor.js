@@ -78,7 +78,7 @@ function showEditor(main, info, token, saved) {
 
   let shownLanguage = "";
   pane.onChange = () => {
-    controls.errors.clearIfOutOfDate();
+    controls.noteCodeChange();
     const { language } = pane.draft;
     if (language.id === shownLanguage) return;
     if (shownLanguage !== "") preferences.set({ language: language.id });
@@ -104,7 +104,7 @@ function showEditor(main, info, token, saved) {
       "div",
       "editor-layout",
       pane.element,
-      runnable ? [controls.bar, controls.results, rivals.element] : unavailableNotice(info),
+      runnable ? [controls.bar, rivals.element, controls.results] : unavailableNotice(info),
       replays.element,
     ),
   );
@@ -124,7 +124,7 @@ function showEditor(main, info, token, saved) {
   onReplayFile((source) =>
     replays.open(source, { code: controls.authorsCode() }, "A dropped file"),
   );
-  openLinkedReplay(replays, controls);
+  void openLinkedReplay(replays, controls);
 }
 
 /** @param {EditorInfo} info */
@@ -142,7 +142,7 @@ function signInButton() {
  * @param {ReplayPane} replays
  * @param {RunControls} controls
  */
-function openLinkedReplay(replays, controls) {
+async function openLinkedReplay(replays, controls) {
   const linked = linkedPosition(location.search);
   if (linked === null) return;
   if (linked === "invalid") {
@@ -151,5 +151,6 @@ function openLinkedReplay(replays, controls) {
   }
   const { source, ...position } = linked;
   const caption = h("a", { href: source }, "Open this replay on its own page");
-  void replays.open(source, { ...position, code: controls.authorsCode() }, caption);
+  await replays.open(source, { ...position, code: controls.authorsCode() }, caption);
+  replays.scrollIntoView();
 }
