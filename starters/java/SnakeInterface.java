@@ -396,12 +396,12 @@ public abstract class SnakeInterface {
             if (min > max) {
                 return;
             }
+            double span = max / 2 - min / 2; // The difference of halves cannot overflow.
             List<String> rows = new ArrayList<>();
             for (double[] values : grid) {
                 StringBuilder row = new StringBuilder();
                 for (double value : values) {
-                    // The difference of halves cannot overflow. If it is 0, round makes NaN 0.
-                    long level = Math.round((value / 2 - min / 2) / (max / 2 - min / 2) * 9);
+                    long level = span > 0 ? Math.round((value / 2 - min / 2) / span * 9) : 9;
                     row.append(Double.isFinite(value) ? (char) ('0' + level) : '.');
                 }
                 rows.add(row.toString());

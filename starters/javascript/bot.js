@@ -171,9 +171,9 @@ class Drawing {
     if (known.length === 0) return;
     const min = known.reduce((a, b) => Math.min(a, b));
     const max = known.reduce((a, b) => Math.max(a, b));
-    const span = max / 2 - min / 2 || 1; // The difference of halves cannot overflow.
+    const span = max / 2 - min / 2; // The difference of halves cannot overflow.
     const digit = (/** @type {number} */ value) =>
-      Number.isFinite(value) ? Math.round(((value / 2 - min / 2) / span) * 9) : ".";
+      Number.isFinite(value) ? Math.round((span ? (value / 2 - min / 2) / span : 1) * 9) : ".";
     const rows = grid.map((row) => row.map(digit).join("").replace(/\.+$/, ""));
     this.parts.heat = { rows, min, max };
   }

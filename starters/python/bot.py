@@ -143,9 +143,11 @@ class Drawing:
         }
         if known:
             low, high = min(known.values()), max(known.values())
-            span = high / 2 - low / 2 or 1  # The difference of halves cannot overflow.
-            levels = {c: (it / 2 - low / 2) / span * 9 for c, it in known.items()}
-            digits = {cell: str(int(level + 0.5)) for cell, level in levels.items()}
+            span = high / 2 - low / 2  # The difference of halves cannot overflow.
+            digits = {}
+            for cell, value in known.items():
+                share = (value / 2 - low / 2) / span if span else 1
+                digits[cell] = str(int(share * 9 + 0.5))
             text = [
                 "".join(digits.get(c, ".") for c in row).rstrip(".") for row in board
             ]
