@@ -8,6 +8,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, test } from "node:test";
 import {
+  IS_FIREFOX,
   MARKUP,
   SMALL_PHONE,
   STILL,
@@ -42,9 +43,12 @@ const waitForCode = (page, code) =>
 /** @param {Page} page */
 const storedText = (page) => page.evaluate(() => JSON.stringify([localStorage, sessionStorage]));
 
-/** @param {TestContext} testContext */
+/**
+ * With a web name, the browser counts as a visitor from the network, and must sign in to run code.
+ * @param {TestContext} testContext
+ */
 async function startCourse(testContext) {
-  const server = await startServer(testContext, "ladder contest.toml", COURSE);
+  const server = await startServer(testContext, "ladder contest.toml --web-name a.test", COURSE);
   /** @type {{slips: {name: string, token: string}[]}} */
   const { slips } = await server.api("/host/slips");
   const tokenOf = (/** @type {string} */ name) =>
@@ -121,7 +125,8 @@ test("undo and redo take back each edit, of one line or of a whole long file", a
   await page.getByText("You can still write a bot").waitFor();
   await page.getByText("This link does not name a replay").waitFor();
   assert.equal(await page.getByRole("button", { name: "Run" }).count(), 0);
-  await assertNoHorizontalScroll(page);
+  // Firefox cannot act as a phone, so its scroll bar takes some of the width.
+  if (!IS_FIREFOX) await assertNoHorizontalScroll(page);
 
   const code = codeOf(page);
   const lines = Array.from({ length: 60 }, (_, index) => `if a${index} < b &amp; '${MARKUP}':`);
@@ -155,7 +160,7 @@ test("undo and redo take back each edit, of one line or of a whole long file", a
 });
 
 test("a series lists its losses, each a click from its cause, and marks a rival beaten", async (t) => {
-  const { signIn } = await startCourse(t);
+  const { url, signIn } = await startCourse(t);
   const page = await openPage(t, browser, STILL);
   const score = page.getByRole("region", { name: "Score" });
   const caption = page.locator(".replay-caption");
@@ -171,21 +176,32 @@ test("a series lists its losses, each a click from its cause, and marks a rival 
   await codeOf(page).fill(`${BOT_START}    return "straight"\nrun(choose)`);
   await page.getByLabel("Seed").fill("1");
   await press(page, "Play 20 games");
-  await score.getByRole("button", { name: "Close the score" }).waitFor();
   await score
     .getByRole("listitem")
     .filter({ hasText: "hit the wall" })
     .getByRole("button")
     .first()
-    .click();
+    .press("Enter");
   await caption.getByText("Your snake hit the wall").waitFor();
   await page.locator(".saving-move").first().waitFor();
 
   await codeOf(page).fill(`${BOT_START}    print("asked", 6 * 7)\n    return "left"\nrun(choose)`);
   await press(page, "Ask my code");
   await page.getByText("asked 42").waitFor();
+  const timeline = page.waitForRequest("**/timeline");
   await press(page, "Play on from here");
   await caption.getByText("From tick").waitFor();
+
+  const source = /\/replays\/\w+/.exec((await timeline).url());
+  await page.goto(`${url}/editor?source=${source}&tick=1&snake=1`);
+  await page.getByRole("button", { name: "Ask my code" }).waitFor();
+  await page.route("**/api/editor/runs/*?after=*", () => {});
+  await press(page, "Run");
+  const cancel = page.waitForResponse("**/cancel");
+  await page.getByText(/queue…|Building…|Playing…/).waitFor();
+  await press(page, "Stop");
+  assert((await cancel).ok());
+  await waitForText(page, "Stopped.");
 });
 
 test("an entrant's draft outlasts an outage, and is not left for the next team", async (t) => {
@@ -193,6 +209,7 @@ test("an entrant's draft outlasts an outage, and is not left for the next team",
   const page = await openPage(t, browser, STILL);
   const code = codeOf(page);
   await page.goto(`${url}/editor`);
+  await page.getByText("only entrants who have signed in may run code").waitFor();
   await code.fill("# written as a guest");
   await page.getByRole("main").getByRole("button", { name: "Sign in" }).press("Enter");
   await page.getByLabel("Token").fill(tokenOf("Ada"));
@@ -211,11 +228,17 @@ test("an entrant's draft outlasts an outage, and is not left for the next team",
   await press(page, "Sign out");
   await page.getByLabel("Token").waitFor();
   assert.doesNotMatch(await storedText(page), /written/);
-  await page.goto("about:blank");
+  await page.goto(`${url}/editor`);
+  assert.match(await code.inputValue(), /def choose/);
+  await code.fill("# by the next guest");
+  await signIn(page, "Ada");
+  await press(page, "Compare");
+  await page.getByRole("dialog").getByText("# by the next guest").waitFor();
+  await press(page, "Keep my draft");
+  await waitForCode(page, "# written in the outage");
   await signIn(page, "Bob");
   assert.match(await code.inputValue(), /def choose/);
-  await signIn(page, "Ada");
-  await waitForCode(page, "# written in the outage");
+  assert.doesNotMatch(await storedText(page), /written|next guest/);
   await restarted.stop("SIGKILL");
 });
 

@@ -7,6 +7,7 @@
  * @import {Drafts} from "./drafts.js"
  */
 
+import { saveFile } from "../api.js";
 import { h } from "../dom.js";
 import { button } from "./button.js";
 import { CodeEditor } from "./code-editor.js";
@@ -87,6 +88,7 @@ export class CodePane {
       this.#dialog.close();
       this.#replace(draft.language.starter, "Before starting again");
     };
+    const saveCopy = () => saveFile(draft.code, draft.language.file_name);
     this.#dialog.show(
       "Start again?",
       h(
@@ -95,7 +97,12 @@ export class CodePane {
         `The ${draft.language.name} starter replaces your code, which goes to Earlier versions. `,
         this.#howLongKept(),
       ),
-      h("p", "actions", button("button primary", replace, "Replace my code")),
+      h(
+        "p",
+        "actions",
+        button("button primary", replace, "Replace my code"),
+        button("button", saveCopy, "Download it first"),
+      ),
     );
   }
 

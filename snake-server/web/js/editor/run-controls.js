@@ -216,8 +216,8 @@ export class RunControls {
    * @param {Program} program
    * @param {RunGame[]} games
    */
-  #compare(play, { code }, games) {
-    const key = JSON.stringify(play);
+  #compare(play, { language, code }, games) {
+    const key = JSON.stringify([language, play]);
     const before = this.#attempts.get(key);
     this.#attempts.set(key, { code, games });
     if (before?.code !== code) return before?.games ?? [];
@@ -232,8 +232,10 @@ export class RunControls {
    */
   #showCrash({ games, error }, rival) {
     const game = games[games.length - 1];
-    if (!game) return;
-    const options = { snake: game.snake, tick: error?.tick ?? 0, code: this.authorsCode() };
+    const tick = error?.tick ?? null;
+    // A bot that failed before its first turn has nothing to show.
+    if (!game || tick === null) return;
+    const options = { snake: game.snake, tick, code: this.authorsCode() };
     void this.#replays.open(game.source, options, h("b", "lost", `Crashed against ${rival}`));
   }
 
