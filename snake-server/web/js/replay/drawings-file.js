@@ -21,17 +21,19 @@ export class FileError extends Error {}
  */
 export async function readDrawingsFile(file) {
   if (file.size > MAX_FILE_BYTES) {
-    throw new FileError(`${file.name} is over the limit of ${formatBytes(MAX_FILE_BYTES)}`);
+    throw new FileError(
+      `the file ${file.name} is over the limit of ${formatBytes(MAX_FILE_BYTES)}`,
+    );
   }
   const text = await file.text().catch(() => {
-    throw new FileError(`${file.name} cannot be read`);
+    throw new FileError(`the file ${file.name} cannot be read`);
   });
   try {
     return JSON.parse(text);
   } catch {
     const isNamedAsDrawings = /\.drawings$/i.test(file.name);
     const what = isNamedAsDrawings ? "damaged or cut short" : "neither a replay nor its drawings";
-    throw new FileError(`${file.name} is ${what}`);
+    throw new FileError(`the file ${file.name} is ${what}`);
   }
 }
 

@@ -102,7 +102,7 @@ export function onDrawingsFile(add, signal) {
  */
 export function showFileError(error, remedy) {
   if (!(error instanceof FileError || error instanceof ApiError)) throw error;
-  showMessage(`Sorry: ${error.message.replace(/\.?$/, ".")}`, remedy);
+  showMessage(error.message, remedy);
 }
 
 /**
@@ -128,7 +128,9 @@ async function openFiles(files) {
     if (!other) return;
     const content = await readDrawingsFile(other);
     if (addToOpenReplay) return addToOpenReplay(content);
-    throw new FileError(`${other.name} is not a replay. Open drawings together with their replay`);
+    throw new FileError(
+      `the file ${other.name} is not a replay. Open drawings together with their replay`,
+    );
   } catch (error) {
     showFileError(error);
   }
@@ -147,10 +149,12 @@ async function isReplay(file) {
  */
 async function openReplayFile(replay, drawings) {
   if (replay.size > MAX_REPLAY_BYTES) {
-    throw new FileError(`${replay.name} is over the limit of ${formatBytes(MAX_REPLAY_BYTES)}`);
+    throw new FileError(
+      `the file ${replay.name} is over the limit of ${formatBytes(MAX_REPLAY_BYTES)}`,
+    );
   }
   const bytes = await replay.arrayBuffer().catch(() => {
-    throw new FileError(`${replay.name} cannot be read`);
+    throw new FileError(`the file ${replay.name} cannot be read`);
   });
   showMessage(`Opening ${replay.name}…`);
   /** @type {{source: string}} */

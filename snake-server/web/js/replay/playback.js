@@ -18,6 +18,7 @@ const SPEEDS = [0.25, 0.5, 1, 2, 4, 8, 16];
 const LOCKSTEP_TICK_MS = 100;
 /** Browsers refuse to rewrite the URL much more often than this. */
 const URL_UPDATE_MS = 350;
+const PANELS = ".below-scores, .drawings-panel, .file-menu";
 
 /** The tick that the page's URL links to, if any. */
 export function tickInUrl() {
@@ -209,7 +210,13 @@ export class Playback {
     onClick(this.#gameView.element, "action", (action) => actions[action]?.(1));
     onClick(this.#gameView.element, "tick", (tick) => this.seek(Number(tick)));
     this.#scrubber.addEventListener("input", () => this.seek(this.#scrubber.valueAsNumber));
+    // Space presses a panel's button that was reached with Tab, but not one that was clicked.
+    let isTabbing = false;
+    addEventListener("pointerdown", () => (isTabbing = false), { signal });
+    addEventListener("keyup", ({ key }) => (isTabbing ||= key === "Tab"), { signal });
     const onKey = (/** @type {KeyboardEvent} */ event) => {
+      const isInPanel = event.target instanceof HTMLButtonElement && event.target.closest(PANELS);
+      if (event.key === " " && isTabbing && isInPanel) return;
       const action = actions[keys[event.key] ?? ""];
       // These elements handle the key themselves when they have the focus.
       const selector = event.key === " " ? "[data-action=toggle], select, summary" : "select";

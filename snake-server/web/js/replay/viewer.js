@@ -95,7 +95,7 @@ class Viewer {
       );
       gameView.belowScores.append(...replayFaults(game));
     } else {
-      gameView.setTitle(`Replay · Seed ${game.seed}`);
+      gameView.setTitle(`Replay · Game ${game.game}`);
     }
     gameView.belowScores.append(this.#why.element, this.#position.element);
     const menu = fileMenu(source, game, () => this.#drawings.all(), signal);
