@@ -93,7 +93,8 @@ export class CodeEditor {
    */
   update(code) {
     const input = this.#input;
-    if (code === input.value) return;
+    // A textarea changes line ends, and a starter that was built on Windows may have CRLF.
+    if (code.replaceAll("\r\n", "\n") === input.value) return;
     const { selectionStart, scrollLeft, scrollTop } = input;
     input.value = code;
     input.setSelectionRange(selectionStart, selectionStart);

@@ -30,7 +30,9 @@ export class Dialog {
     this.#body = body;
     render(this.#title, title);
     this.#modal.element.classList.remove("wide");
-    this.#modal.open();
+    // Opening it again would forget where the focus goes back to.
+    if (this.isOpen()) this.#modal.element.focus();
+    else this.#modal.open();
     return body;
   }
 

@@ -107,7 +107,8 @@ export class SeriesPanel {
       before,
       h("span", "tag good", "Beaten"),
       " ",
-      next && h("button", { class: "button small", "data-next-rival": next }, `Next: ${next}`),
+      next &&
+        h("button", { class: "button small primary", "data-next-rival": next }, `Next: ${next}`),
     ];
   }
 
