@@ -6,7 +6,9 @@ use std::{fs, path::PathBuf};
 
 use snake_server::{contest::FestFile, contest::qualification::CheckSuite};
 use snake_shared::{
-    Direction, GameId, Pit, Rules, names,
+    Direction, Drawing, GameId, Pit, Rules,
+    draw::{DrawingsFile, MAX_DRAWING_BYTES},
+    names,
     replay::Replay,
     wire::{
         ClientMessage, Encoding, Frame, MAGIC, MAX_CLIENT_MESSAGE, Reader, ServerMessage,
@@ -19,11 +21,13 @@ use tempfile::TempDir;
 pub type Parser = fn(&[u8]) -> bool;
 
 /// Each has a folder of that name in `samples`.
-pub const PARSERS: [(&str, Parser); 7] = [
+pub const PARSERS: [(&str, Parser); 9] = [
     ("from-client", from_client),
     ("from-server", from_server),
     ("bodies", bodies),
     ("replay", replay),
+    ("draw", draw),
+    ("drawings", drawings),
     ("board", board),
     ("roster", roster),
     ("positions", positions),
@@ -41,7 +45,7 @@ fn from_client(input: &[u8]) -> bool {
                 let Ok(frame) = frame else { return messages };
                 messages.push(ClientMessage::decode(frame));
             }
-            assert!(reader.unfinished().len() <= snake_shared::draw::MAX_DRAWING_BYTES + 5);
+            assert!(reader.unfinished().len() <= MAX_DRAWING_BYTES + 5);
         }
         messages
     };
@@ -50,7 +54,8 @@ fn from_client(input: &[u8]) -> bool {
     for message in messages.iter().flatten().flatten() {
         let mut bytes = MAGIC.to_vec();
         message.encode(Encoding::Binary, &mut bytes);
-        if bytes.len() <= MAX_CLIENT_MESSAGE {
+        // A heat map's bounds may come back a last digit off, so `draw` has a target of its own.
+        if bytes.len() <= MAX_CLIENT_MESSAGE && !matches!(message, ClientMessage::Draw { .. }) {
             assert_eq!(read(&bytes, usize::MAX), [Ok(Some(message.clone()))]);
         }
     }
@@ -99,6 +104,49 @@ fn replay(input: &[u8]) -> bool {
     let Ok(replay) = Replay::from_bytes(&whole) else { return false };
     assert!(replay.start().snakes.iter().all(|snake| names::check(&snake.name).is_ok()));
     replay.verify().map(exercise).is_ok()
+}
+
+/// A `draw` message is safe to show, and once it is cut to its limit a server takes all of it.
+fn draw(input: &[u8]) -> bool {
+    let Ok(Some(ClientMessage::Draw { answering, mut drawing })) =
+        ClientMessage::decode(Frame::json(input))
+    else {
+        return false;
+    };
+    assert_safe_to_show(&drawing);
+    drawing.shrink_to_limit();
+    let mut bytes = Vec::new();
+    ClientMessage::Draw { answering, drawing: drawing.clone() }.encode(Encoding::Json, &mut bytes);
+    let mut reader = Reader::of_client();
+    reader.push(&bytes);
+    let read = ClientMessage::decode(reader.next_frame().unwrap().unwrap());
+    let Ok(Some(ClientMessage::Draw { drawing: read, .. })) = read else { panic!("{read:?}") };
+    assert_eq!((read.marks, read.paths, read.notes), (drawing.marks, drawing.paths, drawing.notes));
+    true
+}
+
+/// Every tick of a `.drawings` file can be found and is safe to show, as is every error.
+fn drawings(input: &[u8]) -> bool {
+    let file = match DrawingsFile::read(input) {
+        Ok(file) => file,
+        Err(error) => return assert_printable_error(&error.to_string()),
+    };
+    for snake in &file.snakes {
+        for tick in &snake.ticks {
+            assert_eq!(snake.at(tick.tick), Some(tick));
+            assert_safe_to_show(&tick.drawing);
+            assert!(tick.printed.iter().all(|line| names::printable(line) == *line));
+        }
+    }
+    true
+}
+
+fn assert_safe_to_show(drawing: &Drawing) {
+    assert!(drawing.notes.iter().all(|note| names::printable(note) == *note));
+    if let Some(heat) = &drawing.heat {
+        assert!(heat.min().is_finite() && heat.max().is_finite());
+        assert!((0..64).all(|at| heat.level([at % 8, at / 8].into()) <= Some(9)));
+    }
 }
 
 fn board(input: &[u8]) -> bool {

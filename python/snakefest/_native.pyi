@@ -1,4 +1,4 @@
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from os import PathLike
 from typing import Any, ClassVar, TypeAlias, final
 
@@ -13,6 +13,7 @@ __all__ = [
     "TURNS",
     "WINDOW_CELLS",
     "Batch",
+    "Canvas",
     "Death",
     "Game",
     "Outcome",
@@ -106,6 +107,22 @@ class Snake:
     __hash__: ClassVar[None]  # type: ignore[assignment]
 
 @final
+class Canvas:
+    @property
+    def enabled(self) -> bool: ...
+    def mark(
+        self, cells: _Cell | Iterable[_Cell] | None, color: str | None = None
+    ) -> None: ...
+    def path(self, cells: Iterable[_Cell] | None, color: str | None = None) -> None: ...
+    def heat(
+        self,
+        values: Mapping[_Cell, float | None]
+        | Iterable[Iterable[float | None]]
+        | Callable[[_Cell], float | None],
+    ) -> None: ...
+    def note(self, text: object) -> None: ...
+
+@final
 class Pit:
     @staticmethod
     def from_text(text: str, *, me: int | None = None, **rules: int | str) -> Pit: ...
@@ -114,6 +131,8 @@ class Pit:
     def seen_by(self, snake: int) -> Pit: ...
     @property
     def me(self) -> Snake: ...
+    @property
+    def draw(self) -> Canvas: ...
     @property
     def snakes(self) -> list[Snake]: ...
     @property

@@ -15,6 +15,7 @@ use snake_shared::{names, wire::Steer};
 
 use crate::{
     arguments::{self, Any, value_error},
+    canvas::SharedDrawing,
     outcome::Outcome,
     pit::Pit,
 };
@@ -139,6 +140,9 @@ impl Relay {
         for _ in 0..games.unwrap_or(u64::MAX) {
             client.start_game();
             client.play(self)?;
+            if let Some(url) = client.drawings_url() {
+                self.ask(Event::Notice(format!("See what it drew: {url}")));
+            }
         }
         Ok(())
     }
@@ -147,7 +151,14 @@ impl Relay {
     fn show(&self, snake: &dyn SnakeInterface, event: impl FnOnce(Pit) -> Event) -> Option<Steer> {
         let id = Some(snake.id()).filter(|&id| id > 0)?;
         let due = snake.time_left().map(|left| Instant::now() + left);
-        self.ask(event(Pit::new(snake.pit().clone(), id, snake.bot_seed(), due)))
+        let drawing = snake.draw().is_kept().then(SharedDrawing::default);
+        let mut pit = Pit::new(snake.pit().clone(), id, snake.bot_seed(), due);
+        pit.drawing.clone_from(&drawing);
+        let answer = self.ask(event(pit));
+        if let Some(drawing) = drawing {
+            snake.draw().add(drawing.take());
+        }
+        answer
     }
 }
 

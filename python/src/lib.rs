@@ -5,6 +5,7 @@
 
 mod arguments;
 mod batch;
+mod canvas;
 mod connection;
 mod game;
 mod outcome;
@@ -28,6 +29,7 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("PLANES", PyTuple::new(py, snake_env::PLANES)?)?;
     module.add("WINDOW_CELLS", PyTuple::new(py, snake_env::WINDOW_CELLS)?)?;
     module.add_class::<batch::Batch>()?;
+    module.add_class::<canvas::Canvas>()?;
     module.add_class::<game::Game>()?;
     module.add_class::<outcome::Death>()?;
     module.add_class::<outcome::Outcome>()?;

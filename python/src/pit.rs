@@ -14,6 +14,7 @@ use snake_shared::{Coordinate, Death, Direction, MAX_SNAKES, Rules, Seed, SnakeS
 
 use crate::{
     arguments::{self, Any, Cell, DEFAULT_WINDOW, pair, value_error, wrong_type},
+    canvas::{Canvas, SharedDrawing},
     search,
     snake::Snake,
     svg,
@@ -33,12 +34,14 @@ pub struct Pit {
     #[pyo3(get)]
     seed: u32,
     due: Option<Instant>,
+    /// Present on a tick of a live game that keeps drawings.
+    pub drawing: Option<SharedDrawing>,
 }
 
 impl Pit {
     /// `me` is the id of one of the snakes.
     pub fn new(engine: snake_shared::Pit, me: usize, seed: u32, due: Option<Instant>) -> Self {
-        Self { engine, me, seed, due }
+        Self { engine, me, seed, due, drawing: None }
     }
 
     /// A position in the game that began from `seed`, with no time limit.
@@ -98,6 +101,12 @@ impl Pit {
     #[getter]
     fn me(&self) -> Snake {
         self.engine.snake(self.me).into()
+    }
+
+    /// Draws on this tick of the replay, as in `pit.draw.mark((3, 4), "red")`.
+    #[getter]
+    fn draw(&self) -> Canvas {
+        Canvas { drawing: self.drawing.clone(), board_size: self.engine.size() }
     }
 
     /// Every snake, the dead too, in the order of their ids.

@@ -15,7 +15,7 @@ needs_sandbox = pytest.mark.skipif(sys.platform != "linux", reason="it needs Lin
 
 
 def own_results(server: Any) -> list[snakefest.Placing]:
-    replays = map(Replay.load, (server.folder / "games").iterdir())
+    replays = map(Replay.load, (server.folder / "games").glob("*.replay"))
     return [it for one in replays for it in one.outcome.results if it.name == "mine"]
 
 

@@ -1,4 +1,4 @@
-use snake_client::{Coordinate, Pit, Player, SnakeInterface, Turn};
+use snake_client::{Color, Coordinate, Pit, Player, SnakeInterface, Turn};
 
 use crate::rng::BotRng;
 
@@ -14,19 +14,34 @@ impl Player for Greedy {
     }
 
     fn update_state(&mut self, snake: &mut dyn SnakeInterface) {
-        take_cheapest_turn(snake, &mut self.rng, |pit, cell| {
+        let chosen = take_cheapest_turn(snake, &mut self.rng, |pit, cell| {
             pit.apples().iter().map(|&apple| cell.distance(apple)).min()
         });
+        if let Some((cell, _)) = chosen.filter(|_| snake.draw().is_kept()) {
+            let apple = snake.apples().iter().copied().min_by_key(|&apple| cell.distance(apple));
+            draw_step_towards(snake, cell, apple);
+        }
     }
 }
 
-/// Takes the safe turn whose cell has the least `cost`. Ties are broken at random.
+/// Draws the step to `cell`, and the apple that it is meant to lead to.
+pub fn draw_step_towards(snake: &dyn SnakeInterface, cell: Coordinate, apple: Option<Coordinate>) {
+    snake.draw().path(snake.head().into_iter().chain([cell]), None);
+    snake.draw().mark(apple, Color::Yellow);
+    match apple {
+        Some(apple) => snake.draw().note(format_args!("Going for the apple at {apple}.")),
+        None => snake.draw().note("There is no apple to go for."),
+    }
+}
+
+/// Takes the safe turn whose cell has the least `cost`. Ties are broken at random. Returns that
+/// cell and its cost.
 pub fn take_cheapest_turn<Cost: Copy + Ord>(
     snake: &mut dyn SnakeInterface,
     rng: &mut BotRng,
     mut cost: impl FnMut(&Pit, Coordinate) -> Cost,
-) {
-    let Some(head) = snake.head() else { return };
+) -> Option<(Coordinate, Cost)> {
+    let head = snake.head()?;
     let pit = snake.pit();
     let heading = snake.direction();
     let costs = Turn::ALL.map(|turn| {
@@ -37,7 +52,10 @@ pub fn take_cheapest_turn<Cost: Copy + Ord>(
     let safe = costs.into_iter().flatten();
     let least = safe.clone().map(|(_, cost)| cost).min();
     let best = safe.filter(|&(_, cost)| Some(cost) == least).map(|(direction, _)| direction);
-    if let Some(direction) = rng.pick(best) {
-        snake.face(direction);
-    }
+    let Some(direction) = rng.pick(best) else {
+        snake.draw().note("No turn is safe.");
+        return None;
+    };
+    snake.face(direction);
+    Some((head.step(direction), least?))
 }

@@ -18,10 +18,14 @@ impl Player for Random {
         let pit = snake.pit();
         let heading = snake.direction();
         let directions = Turn::ALL.map(|turn| heading.turned(turn)).into_iter();
-        if let Some(direction) =
-            self.rng.pick(directions.filter(|&direction| pit.is_safe(head.step(direction))))
-        {
-            snake.face(direction);
+        let safe = directions.filter(|&direction| pit.is_safe(head.step(direction)));
+        let Some(direction) = self.rng.pick(safe.clone()) else {
+            return snake.draw().note("No turn is safe.");
+        };
+        if snake.draw().is_kept() {
+            let safe = safe.count();
+            snake.draw().note(format_args!("Picked {direction} at random. Safe turns: {safe}."));
         }
+        snake.face(direction);
     }
 }

@@ -73,6 +73,19 @@ impl Canvas<'_> {
             pending.change(|drawing| drawing.add_note(&text));
         }
     }
+
+    /// Adds a drawing that was made elsewhere. For the workspace alone.
+    #[doc(hidden)]
+    pub fn add(self, other: Drawing) {
+        if let Some(pending) = self.pending {
+            pending.change(|drawing| {
+                drawing.marks.extend(other.marks);
+                drawing.paths.extend(other.paths);
+                drawing.heat = other.heat.or(drawing.heat.take());
+                drawing.notes.extend(other.notes);
+            });
+        }
+    }
 }
 
 /// This tick's drawing so far. It is behind a lock so that a bot can draw what it has borrowed from

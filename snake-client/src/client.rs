@@ -59,6 +59,8 @@ pub struct Client {
     answer: Option<Steer>,
     /// Present while a bot answers a tick of a game that keeps its drawings.
     drawing: Option<PendingDrawing>,
+    /// The newest game in which a drawing was sent.
+    drew_in: Option<GameId>,
 }
 
 impl Client {
@@ -93,12 +95,21 @@ impl Client {
             running: false,
             answer: None,
             drawing: None,
+            drew_in: None,
         }
     }
 
     /// The name that the server knows this client by.
     pub fn name(&self) -> &str {
         &self.name
+    }
+
+    /// The web page that shows the last game with this bot's drawings, or `None` if it drew nothing
+    /// there. A guest's link holds a secret with which its seat can be taken, so keep it private.
+    pub fn drawings_url(&self) -> Option<String> {
+        let game = self.drew_in.filter(|&game| Some(game) == self.game())?;
+        let fragment = self.link.guest_secret.as_ref().map(|secret| format!("#{secret}"));
+        Some(format!("http://{}/games/{game}{}", self.link.web?, fragment.unwrap_or_default()))
     }
 
     /// A handle through which another thread can steer.
@@ -187,8 +198,8 @@ impl Client {
         // this version does not.
         let is_alive = self.pit.snakes().any(|it| Some(it.id()) == start.you && it.is_alive());
         let is_answering = self.answer.is_some() && is_alive && tick < snapshot.ends_at;
-        // Only a server that lists `draw` among its features ever says that it keeps drawings.
-        self.drawing = (is_answering && start.drawings).then(PendingDrawing::default);
+        self.drawing =
+            (is_answering && self.link.can_draw && start.drawings).then(PendingDrawing::default);
         if fresh.is_some() {
             self.start = fresh;
             self.running = true;
@@ -197,6 +208,7 @@ impl Client {
         player.update_state(self);
         let drawing = self.drawing.take().map(|mut it| it.take()).filter(|it| !it.is_empty());
         if let Some(to) = self.answer.take().filter(|_| is_answering) {
+            self.drew_in = drawing.as_ref().map(|_| game).or(self.drew_in);
             self.link.answer(Answering { game, tick }, to, drawing);
         }
         Ok(())

@@ -2,7 +2,7 @@
 
 use std::{
     io::{self, Write},
-    net::{Shutdown, TcpStream},
+    net::{Shutdown, SocketAddr, TcpStream},
     sync::{Mutex, MutexGuard, PoisonError},
 };
 
@@ -20,6 +20,12 @@ pub(crate) enum Sink {
 pub(crate) struct Link {
     pub options: Options,
     pub inbox: Inbox,
+    /// Whether the server's `welcome` said that it takes drawings.
+    pub can_draw: bool,
+    /// The address of the server's web pages, if it gave one.
+    pub web: Option<SocketAddr>,
+    /// What shows a guest its own drawings there. An entrant has its token for that.
+    pub guest_secret: Option<String>,
     sender: Mutex<Sender>,
 }
 
@@ -35,7 +41,14 @@ struct Sender {
 impl Link {
     pub fn new(options: Options, sink: Sink) -> Self {
         let sender = Mutex::new(Sender { sink, buffer: Vec::new(), request: None });
-        Self { options, inbox: Inbox::default(), sender }
+        Self {
+            options,
+            inbox: Inbox::default(),
+            can_draw: false,
+            web: None,
+            guest_secret: None,
+            sender,
+        }
     }
 
     pub fn send(&self, message: ClientMessage) {

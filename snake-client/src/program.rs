@@ -105,6 +105,9 @@ impl Flags {
         for _ in 0..self.games.unwrap_or(u64::MAX) {
             client.start_game();
             client.play(player)?;
+            if let Some(url) = client.drawings_url() {
+                print_to_stderr(format!("See what it drew: {url}\n"));
+            }
         }
         Ok(())
     }

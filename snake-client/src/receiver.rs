@@ -8,8 +8,9 @@ use std::{
     time::{Duration, Instant},
 };
 
+use snake_shared::names;
 use snake_shared::wire::{
-    ClientMessage, Encoding, ErrorCode, Hello, MAGIC, Reader, ServerMessage, Welcome,
+    ClientMessage, DRAW_FEATURE, Encoding, ErrorCode, Hello, MAGIC, Reader, ServerMessage, Welcome,
 };
 
 use crate::{
@@ -54,13 +55,16 @@ impl Receiver {
     }
 
     fn spawn(
-        link: Link,
+        mut link: Link,
         source: Source,
         address: Option<SocketAddr>,
         welcome: Welcome,
     ) -> Result<(Arc<Link>, String), Error> {
+        let Welcome { name, resume, features, web_port, .. } = welcome;
+        link.can_draw = features.iter().any(|feature| feature == DRAW_FEATURE);
+        link.web = address.zip(web_port).map(|(game, port)| SocketAddr::new(game.ip(), port));
+        link.guest_secret = link.options.token.is_none().then(|| names::printable(&resume));
         let link = Arc::new(link);
-        let Welcome { name, resume, .. } = welcome;
         let receiver = Self {
             link: link.clone(),
             source,

@@ -62,6 +62,9 @@ struct Faults {
     /// Print where it is, on standard error
     #[arg(long)]
     narrate: bool,
+    /// Draw a note of this many KiB before each answer
+    #[arg(long)]
+    draw_kib: Option<usize>,
     /// Print all kinds of things that are no messages, on standard output
     #[arg(long)]
     chatter: bool,
@@ -147,6 +150,13 @@ impl Faults {
             let playing = pit.snake(id).is_alive() && !pit.is_over() && !self.mute;
             let Some(player) = player.as_mut().filter(|_| playing) else { continue };
             self.misbehave(game.0, tick)?;
+            if let Some(kib) = self.draw_kib {
+                let notes = json!([format!("snake {id}"), "x".repeat(kib << 10)]);
+                let fields = format!(r#""game":{game},"tick":{tick},"notes":{notes}"#);
+                let marks = r#"[{"cells":[[1,2]]}]"#;
+                let line = format!("{{\"type\":\"draw\",{fields},\"marks\":{marks}}}\n");
+                io::stdout().write_all(line.as_bytes())?;
+            }
             let to = self.always.as_deref().unwrap_or_else(|| player.answer(&pit, None).name());
             let turn = match self.press {
                 true => json!({"type": "turn", "to": to}),

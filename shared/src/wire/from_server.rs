@@ -43,6 +43,9 @@ pub struct Welcome {
     /// The optional messages that the server takes. Version 0.1.0 sends no list.
     #[serde(default)]
     pub features: Vec<String>,
+    /// The port of the server's web pages, from which a client can make a link to a replay.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub web_port: Option<u16>,
 }
 
 /// Who is waiting for a pit's next game.

@@ -3,7 +3,7 @@
 use super::{Encoding, MAGIC, MAX_CLIENT_MESSAGE, MAX_SERVER_MESSAGE, binary};
 use crate::draw::MAX_DRAWING_BYTES;
 
-/// How far into a message its type is looked for, to choose its size limit.
+/// How much of a message's start is searched for what kind it is.
 const TYPE_WITHIN: usize = 64;
 
 /// One JSON line or binary frame, not yet decoded.
@@ -32,6 +32,15 @@ impl<'a> Frame<'a> {
         let start = &self.payload[..self.payload.len().min(TYPE_WITHIN)];
         let mut bytes = start.iter().filter(|byte| !byte.is_ascii_whitespace());
         self.kind == binary::JSON && br#"{"type":"draw""#.iter().all(|it| bytes.next() == Some(it))
+    }
+
+    /// Whether its start names the type `draw` or a drawing's part. A writer that sorts its keys
+    /// puts the type last, and its `draw` must be known before the size limit is applied.
+    pub fn may_be_draw(self) -> bool {
+        let start = &self.payload[..self.payload.len().min(TYPE_WITHIN)];
+        let words = [r#""draw""#, r#""marks""#, r#""paths""#, r#""heat""#, r#""notes""#];
+        let is_named = |word: &str| memchr::memmem::find(start, word.as_bytes()).is_some();
+        self.kind == binary::JSON && words.into_iter().any(is_named)
     }
 
     /// Appends the frame to `out`, as it was on the wire.
@@ -127,10 +136,10 @@ impl Reader {
         }
     }
 
-    /// The limit of a frame, of which only the start may have arrived.
+    /// The limit of a frame of `length`, of which only the start may have arrived.
     #[inline]
-    fn limit_of(&self, frame: Frame<'_>) -> usize {
-        let is_larger = self.limit < MAX_DRAWING_BYTES && frame.starts_as_draw();
+    fn limit_of(&self, frame: Frame<'_>, length: usize) -> usize {
+        let is_larger = self.limit < length.min(MAX_DRAWING_BYTES) && frame.may_be_draw();
         if is_larger { MAX_DRAWING_BYTES } else { self.limit }
     }
 
@@ -140,7 +149,7 @@ impl Reader {
             let end = memchr::memchr(b'\n', &unread[self.scanned..]).map(|at| self.scanned + at);
             let line = &unread[..end.unwrap_or(unread.len())];
             let length = line.strip_suffix(b"\r").unwrap_or(line).len();
-            let limit = self.limit_of(Frame::json(line));
+            let limit = self.limit_of(Frame::json(line), length);
             if end.is_none() && length <= limit {
                 self.scanned = line.len();
                 return Ok(None);
@@ -166,7 +175,7 @@ impl Reader {
         let limit = if kind == binary::JSON && rest.len() < TYPE_WITHIN {
             self.limit.max(MAX_DRAWING_BYTES)
         } else {
-            self.limit_of(Frame { kind, payload: rest })
+            self.limit_of(Frame { kind, payload: rest }, length)
         };
         if length > limit {
             return Err(TooLarge(limit));

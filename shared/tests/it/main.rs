@@ -1,4 +1,5 @@
 mod boards;
+mod draw;
 mod drawings;
 mod endings;
 mod layouts;

@@ -20,9 +20,14 @@ pub mod training;
 mod transposition;
 mod value;
 
-use snake_client::{Direction, Pit, Player, SnakeInterface};
+use snake_client::{Color, Direction, Pit, Player, SnakeInterface, Turn};
 
-use self::{budget::Budget, net::TRAINED, root_search::AnyRootSearch};
+use self::{
+    budget::Budget,
+    net::TRAINED,
+    root_search::{AnyRootSearch, SearchResult},
+    value::DECIDED,
+};
 
 #[derive(Default)]
 pub struct Champion {
@@ -43,8 +48,31 @@ impl Player for Champion {
         let search = self.search.get_or_insert_with(|| AnyRootSearch::new(snake.pit(), &TRAINED));
         if let Some(result) = search.choose(snake.pit(), snake.id(), budget) {
             snake.face(result.direction);
+            if snake.draw().is_kept() {
+                draw_result(snake, result);
+            }
         }
     }
+}
+
+/// Marks the chosen move green, other safe ones white and fatal ones red.
+fn draw_result(
+    snake: &dyn SnakeInterface,
+    SearchResult { direction, value, positions }: SearchResult,
+) {
+    let Some(head) = snake.head() else { return };
+    for other in Turn::ALL.map(|turn| snake.direction().turned(turn)) {
+        let if_safe = if other == direction { Color::Green } else { Color::White };
+        let cell = head.step(other);
+        snake.draw().mark(cell, if snake.pit().is_safe(cell) { if_safe } else { Color::Red });
+    }
+    let view = match value {
+        None => "it has no better choice".into(),
+        Some(DECIDED..) => "it sees a win".into(),
+        Some(value) if value <= -DECIDED => "it sees a loss against the best replies".into(),
+        Some(value) => format!("it rates the position {value:+}"),
+    };
+    snake.draw().note(format_args!("Going {direction}: {view}. Positions searched: {positions}."));
 }
 
 /// Searches the `pits` of one game for snake 1, each with a fixed amount of `work`. Returns its

@@ -5,7 +5,7 @@ mod occupancy;
 mod path_search;
 
 use snake_client::{
-    Coordinate, Direction, HeadOn, Pit, Player, Snake, SnakeInterface, Turn, Winner,
+    Canvas, Color, Coordinate, Direction, HeadOn, Pit, Player, Snake, SnakeInterface, Turn, Winner,
 };
 
 use self::occupancy::{CellIndex, NEVER};
@@ -38,14 +38,20 @@ impl Player for Pathfinder {
     fn update_state(&mut self, snake: &mut dyn SnakeInterface) {
         let Some(head) = snake.head() else { return };
         let pit = snake.pit();
-        if let Some(direction) = self.choose(pit, pit.snake(snake.id()), head) {
+        if let Some(direction) = self.choose(pit, pit.snake(snake.id()), head, snake.draw()) {
             snake.face(direction);
         }
     }
 }
 
 impl Pathfinder {
-    fn choose(&mut self, pit: &Pit, own: Snake, head: Coordinate) -> Option<Direction> {
+    fn choose(
+        &mut self,
+        pit: &Pit,
+        own: Snake,
+        head: Coordinate,
+        draw: Canvas,
+    ) -> Option<Direction> {
         self.now.read(pit, own);
         let heads = rivals(pit, own).filter_map(Snake::head).map(|head| self.now.index_of(head));
         self.rivals.start(&self.now, heads, 0);
@@ -53,9 +59,9 @@ impl Pathfinder {
 
         let crossing = (pit.size().x + pit.size().y) as u32;
         let hungry = own.health().is_some_and(|health| health < HUNGRY_CROSSINGS * crossing);
-        self.towards_apple(pit, own, head, false)
-            .or_else(|| hungry.then(|| self.towards_apple(pit, own, head, true))?)
-            .or_else(|| self.towards_room(pit, own, head))
+        self.towards_apple(pit, own, head, false, draw)
+            .or_else(|| hungry.then(|| self.towards_apple(pit, own, head, true, draw))?)
+            .or_else(|| self.towards_room(pit, own, head, draw))
     }
 
     /// The first step to the nearest apple that it reaches first and can get away from. A
@@ -66,6 +72,7 @@ impl Pathfinder {
         own: Snake,
         head: Coordinate,
         desperate: bool,
+        draw: Canvas,
     ) -> Option<Direction> {
         let Self { now, later, rivals: theirs, own: search, onward, path, .. } = self;
         let wins_ties = rivals(pit, own).all(|rival| gains_head_on(pit, own, rival));
@@ -80,16 +87,31 @@ impl Pathfinder {
             search.trace(now, apple, path);
             follow(later, now, path);
             let time = path.len() as u32;
+            let cell = now.cell(apple);
             if escape::lasts_until(later, onward, apple, time) == NEVER {
+                draw.path([head].into_iter().chain(path.iter().map(|&it| now.cell(it))), None);
+                draw.mark(cell, Color::Yellow);
+                let why = if desperate { "it is starving" } else { "it gets there first" };
+                draw.note(format_args!(
+                    "Going for the apple at {cell}, {time} away: {why}, and can get away."
+                ));
                 return head.direction_to(now.cell(path[0]));
             }
+            draw.mark(cell, Color::Red);
+            draw.note(format_args!("The apple at {cell} is a trap: there is no way out after it."));
         }
         None
     }
 
     /// The move that survives longest. Ties go to the one that reaches the most cells before any
     /// rival.
-    fn towards_room(&mut self, pit: &Pit, own: Snake, head: Coordinate) -> Option<Direction> {
+    fn towards_room(
+        &mut self,
+        pit: &Pit,
+        own: Snake,
+        head: Coordinate,
+        draw: Canvas,
+    ) -> Option<Direction> {
         let Self { rng, now, later, rivals, onward, .. } = self;
         let candidates = Turn::ALL.map(|turn| {
             let direction = own.heading().turned(turn);
@@ -104,8 +126,24 @@ impl Pathfinder {
             })
         });
         let safe = candidates.into_iter().flatten();
-        let best = safe.clone().map(|(_, sort_key)| sort_key).max()?;
-        rng.pick(safe.filter(|&(_, sort_key)| sort_key == best).map(|(direction, _)| direction))
+        let Some(best) = safe.clone().map(|(_, sort_key)| sort_key).max() else {
+            draw.note("No turn is safe.");
+            return None;
+        };
+        let best = safe.clone().filter(|&(_, sort_key)| sort_key == best);
+        let chosen = rng.pick(best.map(|(direction, _)| direction))?;
+        if draw.is_kept() {
+            draw.path([head, head.step(chosen)], None);
+            draw.note(format_args!("No apple is safe to go for, so it goes {chosen} for room."));
+            for (direction, (gets_out, avoids_head_on, lasts, territory)) in safe {
+                let fate =
+                    if gets_out { "open".into() } else { format!("dead after {lasts} moves") };
+                let risk = if avoids_head_on { "" } else { ", risks a head-on" };
+                draw.note(format_args!("{direction}: {fate}{risk}, first to {territory} cells"));
+                draw.mark(head.step(direction), if gets_out { Color::Green } else { Color::Red });
+            }
+        }
+        Some(chosen)
     }
 }
 

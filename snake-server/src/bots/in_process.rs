@@ -23,7 +23,7 @@ type BoxedPlayer = Box<dyn Player + Send>;
 
 impl Launcher for Strategy {
     fn seat(&mut self) -> Box<dyn Seat> {
-        Box::new(InProcessSeat { is_built_in: true, ..InProcessSeat::new(self.player(), true) })
+        Box::new(InProcessSeat::built_in(*self, true))
     }
 }
 
@@ -75,6 +75,11 @@ impl InProcessSeat {
             recorder: None,
             mode: Mode::NotStarted(Some(player)),
         }
+    }
+
+    /// The seat of a built-in bot, whose drawings anyone may see.
+    pub fn built_in(bot: Strategy, can_think_inline: bool) -> Self {
+        Self { is_built_in: true, ..Self::new(bot.player(), can_think_inline) }
     }
 }
 

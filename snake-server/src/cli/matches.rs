@@ -60,7 +60,7 @@ pub struct Flags {
     /// The tick of --from
     #[arg(long, value_name = "N", requires = "from")]
     tick: Option<u32>,
-    /// Keep each game as DIR/GAME.replay
+    /// Keep each game as DIR/GAME.replay, and what its bots drew and printed as DIR/GAME.drawings
     #[arg(long, value_name = "DIR")]
     replays: Option<PathBuf>,
     /// Keep what each program prints as DIR/NAME.log, marked by game and tick

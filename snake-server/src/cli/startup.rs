@@ -136,7 +136,13 @@ impl BoundPorts {
             secrets: vec![self.db],
         });
         let editor = editor.map_err(CliError::failed)?;
-        let arena = Arena::open(Settings { limits: self.limits, ..settings }, store);
+        let settings = Settings {
+            limits: self.limits,
+            web_port: Some(self.options.web.port()),
+            contest: contest.as_ref().map(|it| it.contest.stored_name()),
+            ..settings
+        };
+        let arena = Arena::open(settings, store);
         let web = self.options.web;
         let app = web::AppState::new(arena.clone(), editor, self.options);
         // Pages that were open before a restart are already waiting, and must find the contest.

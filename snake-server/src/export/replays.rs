@@ -1,4 +1,4 @@
-//! Writes stored games into a folder, as `.replay` files.
+//! Writes stored games into a folder, as `.replay` files with their `.drawings` beside them.
 
 use std::{
     fs,
@@ -6,12 +6,12 @@ use std::{
     path::Path,
 };
 
-use snake_shared::Replay;
+use snake_shared::{Outcome, Replay};
 
 use super::Result;
 use crate::{
-    store::{DamagedRow, Reader, Scope, Seq},
-    tools::matches::replay_path,
+    store::{DamagedRow, Reader, Scope, Seq, Viewer},
+    tools::matches::{drawings_path, replay_path},
 };
 
 #[derive(Debug, Default)]
@@ -31,7 +31,7 @@ pub fn replays(db: Reader<'_>, scope: Scope, folder: &Path) -> Result<ExportedRe
     fs::create_dir_all(folder).map_err(|error| in_path(folder, error))?;
     let mut exported = ExportedReplays::default();
     for game in db.games(scope, Seq::default()) {
-        let id = game?.outcome.game;
+        let Outcome { game: id, seed, .. } = game?.outcome;
         let Some(bytes) = db.replay(id)? else {
             exported.dropped += 1;
             continue;
@@ -44,6 +44,11 @@ pub fn replays(db: Reader<'_>, scope: Scope, folder: &Path) -> Result<ExportedRe
         let path = replay_path(folder, id);
         write_new(&path, &bytes).map_err(|error| in_path(&path, error))?;
         exported.files += 1;
+        let drawings = db.drawings().of_game(id, seed, &Viewer::Host)?;
+        if !drawings.is_empty() {
+            let path = drawings_path(folder, id);
+            write_new(&path, &drawings.to_json(|_| true)).map_err(|error| in_path(&path, error))?;
+        }
     }
     Ok(exported)
 }

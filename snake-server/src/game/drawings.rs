@@ -6,7 +6,7 @@ use bytes::Bytes;
 use flate2::{Compression, read::ZlibDecoder, write::ZlibEncoder};
 use snake_shared::{
     GameId, Seed,
-    draw::{MAX_SNAKE_BYTES, file_header},
+    draw::{MAX_SNAKE_BYTES, SnakeDrawings, file_header},
 };
 
 use super::Recording;
@@ -51,6 +51,17 @@ impl GameDrawings {
         self.snakes.iter().map(|snake| snake.zlib.len()).sum()
     }
 
+    /// Leaves out each snake whose bytes are not that snake's drawings, as another machine's may
+    /// not be. Call it on a blocking thread.
+    #[must_use]
+    pub fn checked(mut self) -> Self {
+        self.snakes.retain(|snake| {
+            let read = snake.to_json().and_then(|json| serde_json::from_slice(&json).ok());
+            read.is_some_and(|read: SnakeDrawings| read.id == snake.id)
+        });
+        self
+    }
+
     /// The `.drawings` file, with the snakes that `is_shown` chooses. A snake whose stored bytes
     /// are damaged is left out. This decompresses up to 4 MiB for each, so call it on a blocking thread.
     pub fn to_json(&self, is_shown: impl Fn(&CompressedDrawings) -> bool) -> Vec<u8> {
@@ -74,7 +85,7 @@ impl CompressedDrawings {
     }
 
     /// `None` if it is damaged or over the limit.
-    pub fn to_json(&self) -> Option<Vec<u8>> {
+    fn to_json(&self) -> Option<Vec<u8>> {
         let mut json = Vec::new();
         let mut decoder = ZlibDecoder::new(&self.zlib[..]).take(MAX_SNAKE_BYTES as u64 + 1);
         let length = decoder.read_to_end(&mut json).ok()?;

@@ -14,7 +14,7 @@ use crate::{
     bots::{BotLease, BotPool},
     contest::LadderFile,
     game::{FinishedGame, GameSetup, NamedSeat, Timing},
-    play::{GamePlan, PlayError, Player, ResultWriter, RunningGames, play_game},
+    play::{GamePlan, KeepDrawings, PlayError, Player, ResultWriter, RunningGames, play_game},
     store::{GameMeta, StoreError},
 };
 
@@ -98,8 +98,13 @@ impl Job {
         let timing = Timing::headless(self.tick_ms);
         let setup = GameSetup { id: self.game, seed: self.seed, rules: self.rules, timing };
         let listing = Some((running_games.clone(), PIT.into()));
-        let plan =
-            GamePlan { require_bots: true, listing, storage, ..GamePlan::new(setup, players) };
+        let plan = GamePlan {
+            require_bots: true,
+            listing,
+            storage,
+            drawings: KeepDrawings::ExceptBuiltIn,
+            ..GamePlan::new(setup, players)
+        };
         play_game(plan).await.map_err(|error| match error {
             PlayError::BotDidNotStart { name, error } => {
                 let log = error.to_string().lines().map(String::from).collect();

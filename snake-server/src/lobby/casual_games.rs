@@ -24,7 +24,7 @@ use super::{
 use crate::{
     bots::InProcessSeat,
     game::{GameSetup, NamedSeat, Timing},
-    play::{GamePlan, PlayError, Player, ResultWriter, RunningGames, play_game},
+    play::{GamePlan, KeepDrawings, PlayError, Player, ResultWriter, RunningGames, play_game},
     session::{Role, Session, SessionSeat},
     store::GameMeta,
     text::count,
@@ -232,7 +232,7 @@ impl CasualGames {
         let mut seats: Vec<_> = group.players.iter().map(SessionSeat::named).collect();
         if let Some(house) = house.filter(|_| seats.len() < group.seats) {
             let name = self.auth.guest_name(house.name());
-            let house_bot = || NamedSeat::new(&name, InProcessSeat::new(house.player(), false));
+            let house_bot = || NamedSeat::new(&name, InProcessSeat::built_in(house, false));
             seats.resize_with(group.seats, house_bot);
         }
         self.tell_names_apart(&mut seats);
@@ -249,8 +249,10 @@ impl CasualGames {
                 let setup = GameSetup { id, seed, rules, timing };
                 let plan = GamePlan::new(setup, seats.into_iter().map(Player::Seat).collect());
                 let listing = Some((games.running_games.clone(), pit.clone()));
-                let storage = Some((games.writer.clone(), GameMeta::casual(&pit)));
-                play_game(GamePlan { listing, storage, permits, ..plan }).await
+                let meta = GameMeta::casual(&pit).with_entrants_of(games.settings.contest.clone());
+                let storage = Some((games.writer.clone(), meta));
+                let drawings = KeepDrawings::All;
+                play_game(GamePlan { listing, storage, drawings, permits, ..plan }).await
             };
             let result = playing.await;
             if is_friends {

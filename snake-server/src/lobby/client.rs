@@ -112,6 +112,10 @@ impl ConnectionHandler for ClientHandler {
         (HELLO_WITHIN, WireError::new(ErrorCode::Timeout, reason))
     }
 
+    fn web_port(&self) -> Option<u16> {
+        self.arena.settings().web_port
+    }
+
     async fn admit(&mut self, hello: Hello) -> Result<Arc<Session>, WireError> {
         let session = match (hello.token, hello.resume) {
             (Some(token), _) => self.find_entrant(&token, hello.human == Some(true)).await?,

@@ -24,6 +24,10 @@ pub struct Settings {
     pub seed: Seed,
     pub limits: Limits,
     pub clock: Clock,
+    /// The port of the web pages, if there are any.
+    pub web_port: Option<u16>,
+    /// The stored name of the contest whose entrants may play here too.
+    pub contest: Option<String>,
 }
 
 /// What fills the empty seats, as the host's `--house` gave it.
@@ -84,6 +88,8 @@ impl Default for Settings {
             seed: Seed(rand::random()),
             limits: Limits::DEFAULT,
             clock: Clock::Precise,
+            web_port: None,
+            contest: None,
         }
     }
 }

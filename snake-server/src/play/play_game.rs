@@ -26,6 +26,7 @@ pub struct GamePlan {
     /// the caller's thread, which a game of built-in bots does not yield until it is over.
     pub listing: Option<(RunningGames, String)>,
     pub storage: Option<(ResultWriter, GameMeta)>,
+    /// They go to `storage` after the result, or without it to [`FinishedGame::drawings`].
     pub drawings: KeepDrawings,
     /// Keep a clone to pause or stop the game, before it starts too.
     pub control: GameControl,
@@ -135,11 +136,14 @@ pub async fn play_game(mut plan: GamePlan) -> Result<FinishedGame, PlayError> {
     if is_listed && leases.iter().any(|(index, _)| results[*index].fault.is_some()) {
         rule_out_shutdown().await;
     }
+    let mut drawings = recorders.finish(&game.finished.outcome);
     if let Some((writer, meta)) = plan.storage {
-        writer.save(&game.finished, meta).await?;
+        writer.save(&game.finished, meta.clone()).await?;
+        if let Some(drawings) = drawings.take() {
+            writer.store().save_drawings(game.finished.outcome.game, meta, drawings);
+        }
     }
     drop(plan.permits);
-    let drawings = recorders.finish(&game.finished.outcome);
     let mut finished = game.announce();
     if let Some(drawings) = drawings {
         finished.drawings = drawings.await;

@@ -6,7 +6,8 @@ use snake_shared::{
     draw::MAX_DRAWING_BYTES,
     names,
     wire::{
-        BadMessage, ClientMessage, ErrorCode, Frame, Hello, PROTOCOL, Reader, Ready, WireError,
+        BadMessage, ClientMessage, ErrorCode, Frame, Hello, MAX_CLIENT_MESSAGE, PROTOCOL, Reader,
+        Ready, TooLarge, WireError,
     },
 };
 use tokio::{
@@ -44,6 +45,13 @@ struct Decoded {
     bytes: usize,
     /// Whether it is a `draw`, valid or not, that a snapshot has earned. No rate limit counts it.
     is_free_draw: bool,
+}
+
+impl Decoded {
+    fn too_large(error: TooLarge) -> Self {
+        let message = Err(WireError::new(ErrorCode::TooLarge, error.to_string()));
+        Self { message, bytes: 0, is_free_draw: false }
+    }
 }
 
 /// Serves one client until either side closes `outbox` or `input` ends.
@@ -175,19 +183,24 @@ impl<H: ConnectionHandler> Connection<H> {
         let frame = reader.next_frame().transpose()?;
         let decoded = match frame {
             Ok(frame) if H::HOST_RUN => decode_or_log(frame, |line| self.handler.log(line)),
-            Ok(frame) => ClientMessage::decode(frame),
+            Ok(frame) => match ClientMessage::decode(frame) {
+                Ok(Some(message))
+                    if frame.payload.len() > MAX_CLIENT_MESSAGE
+                        && !matches!(message, ClientMessage::Draw { .. }) =>
+                {
+                    return Some(Decoded::too_large(TooLarge(MAX_CLIENT_MESSAGE)));
+                }
+                decoded => decoded,
+            },
             Err(too_large) if H::HOST_RUN => {
                 self.handler.log(&format!("[a line was left out: {too_large}]"));
                 Ok(None)
             }
-            Err(too_large) => {
-                let message = Err(WireError::new(ErrorCode::TooLarge, too_large.to_string()));
-                return Some(Decoded { message, bytes: 0, is_free_draw: false });
-            }
+            Err(too_large) => return Some(Decoded::too_large(too_large)),
         };
         let is_draw = match &decoded {
             Ok(Some(message)) => matches!(message, ClientMessage::Draw { .. }),
-            _ => frame.is_ok_and(Frame::starts_as_draw),
+            _ => frame.is_ok_and(Frame::may_be_draw),
         };
         Some(Decoded {
             message: decoded.map_err(|BadMessage(why)| WireError::new(ErrorCode::BadMessage, why)),
@@ -241,7 +254,7 @@ impl<H: ConnectionHandler> Connection<H> {
         let human = hello.human;
         let is_resuming = hello.resume.is_some();
         let session = self.handler.admit(hello).await?;
-        session.connect(&self.outbox, human, is_resuming)?;
+        session.connect(&self.outbox, human, is_resuming, self.handler.web_port())?;
         self.handler.connection_changed(&session);
         tracing::debug!(name = session.name(), "welcomed");
         self.session = Some(session);

@@ -127,8 +127,10 @@ impl Session {
         outbox: &Arc<Outbox>,
         human: Option<bool>,
         is_resuming: bool,
+        web_port: Option<u16>,
     ) -> Result<(), WireError> {
         self.update(|inner| {
+            inner.state.web_port = web_port;
             let messages = inner.state.connect(human, is_resuming, now())?;
             if let Some(older) = inner.outbox.replace(outbox.clone()) {
                 let reason = "a newer connection has taken this seat";

@@ -32,6 +32,11 @@ pub trait ConnectionHandler: Send {
     /// How long the client has to say hello, and the error that it gets if it does not.
     fn hello_timeout(&self) -> (Duration, WireError);
 
+    /// The port of the web pages, if the client can reach any.
+    fn web_port(&self) -> Option<u16> {
+        None
+    }
+
     /// Finds or creates the client's session.
     fn admit(
         &mut self,

@@ -70,7 +70,8 @@ impl Seat for SessionSeat {
     }
 
     fn author(&self) -> Option<Author> {
-        (self.session.role() == Role::Guest).then(|| Author::guest(&self.session.resume_key()))
+        // A name can be in two divisions, and an entrant's drawings belong to the automated one.
+        (self.session.role() != Role::Automated).then(|| Author::guest(&self.session.resume_key()))
     }
 
     fn keep_drawings(&mut self, recorder: Arc<DrawingRecorder>) {

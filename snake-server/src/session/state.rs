@@ -21,6 +21,8 @@ pub(super) struct SessionState {
     role: Role,
     pub name: String,
     pub resume_key: String,
+    /// What its `welcome` gives as the port of the web pages.
+    pub web_port: Option<u16>,
     pub is_human: bool,
     is_connected: bool,
     /// It has asked to be given its next game.
@@ -61,6 +63,7 @@ impl SessionState {
             role,
             name,
             resume_key,
+            web_port: None,
             is_human: role == Role::Human,
             is_connected: false,
             is_ready: false,
@@ -117,7 +120,13 @@ impl SessionState {
         self.is_ready = false;
         let resume = self.resume_key.clone();
         let features = vec![DRAW_FEATURE.into()];
-        let welcome = Welcome { protocol: PROTOCOL, name: self.name.clone(), resume, features };
+        let welcome = Welcome {
+            protocol: PROTOCOL,
+            name: self.name.clone(),
+            resume,
+            features,
+            web_port: self.web_port,
+        };
         let mut messages = vec![ServerMessage::Welcome(welcome)];
         if let Some(seat) = &mut self.seat {
             seat.needs_snapshot = true;

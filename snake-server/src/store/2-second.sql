@@ -10,6 +10,31 @@ CREATE TABLE token_keys (contest_name TEXT PRIMARY KEY, fingerprint TEXT NOT NUL
 CREATE TABLE plain_rosters (contest_name TEXT PRIMARY KEY) STRICT;
 INSERT INTO plain_rosters SELECT name FROM contests;
 
+-- What each snake's bot drew and printed in a game: its part of the `.drawings` file, as zlib.
+-- `kind` is 'built-in', 'guest' or 'entrant'. `author` is a hash of a guest's resume secret, or the
+-- key of an entrant's name, which counts only in its `division` of the `contest` of that name.
+CREATE TABLE drawings (
+    seq INTEGER NOT NULL,
+    snake INTEGER NOT NULL,
+    kind TEXT NOT NULL,
+    author TEXT NOT NULL,
+    contest TEXT,
+    division TEXT NOT NULL,
+    zlib BLOB NOT NULL,
+    PRIMARY KEY (seq, snake)
+) STRICT;
+-- Their size, with 200 bytes for the rest of each row and its index entry.
+INSERT INTO counters VALUES ('drawings_bytes', 0);
+CREATE TRIGGER drawings_added AFTER INSERT ON drawings BEGIN
+    UPDATE counters SET value = value + length(new.zlib) + 200 WHERE name = 'drawings_bytes';
+END;
+CREATE TRIGGER drawings_deleted AFTER DELETE ON drawings BEGIN
+    UPDATE counters SET value = value - length(old.zlib) - 200 WHERE name = 'drawings_bytes';
+END;
+CREATE TRIGGER replay_deleted AFTER DELETE ON replays BEGIN
+    DELETE FROM drawings WHERE seq = old.seq;
+END;
+
 -- Hand-ins belong to a course, which is the name in the host's file. Its ladder and fest share them.
 CREATE TABLE submissions (
     id INTEGER PRIMARY KEY,

@@ -5,9 +5,11 @@
 
 mod copy;
 mod drafts;
+mod drawings;
 mod error;
 mod faults;
 mod file;
+mod pending_drawings;
 mod read_only;
 mod reader;
 mod reader_pool;
@@ -28,10 +30,12 @@ use snake_shared::GameId;
 use tokio::sync::{Semaphore, watch};
 
 pub use self::drafts::{Draft, DraftOwner};
+pub use self::drawings::{MAX_DRAWINGS_BYTES, Viewer};
 use self::error::Result;
 pub use self::error::StoreError;
 pub use self::faults::{FAULTS_KEPT, StoredFault};
 pub use self::file::with_suffix;
+use self::pending_drawings::PendingDrawings;
 pub use self::read_only::ReadOnlyStore;
 pub use self::reader::{MAX_PAGE, Reader};
 use self::reader_pool::ReaderPool;
@@ -46,7 +50,7 @@ pub use self::updates::now_ms;
 pub use self::watched::RESCUED_SUFFIX;
 use self::watched::WatchedDatabase;
 use self::writer::Writer;
-use crate::game::FinishedGame;
+use crate::game::{FinishedGame, GameDrawings};
 
 /// The database, unless a flag gives another.
 pub const DEFAULT_FILE: &str = "snakefest.db";
@@ -62,12 +66,14 @@ const MAX_READERS: usize = 4;
 pub struct Store {
     shared: Arc<Shared>,
     casual_bytes: u64,
+    drawings_bytes: u64,
 }
 
 struct Shared {
     backend: Backend,
     ids: tokio::sync::Mutex<Range<u64>>,
     displacement: watch::Sender<Option<StoreError>>,
+    pending_drawings: PendingDrawings,
 }
 
 enum Backend {
@@ -101,8 +107,13 @@ impl Store {
     }
 
     fn with_backend(backend: Backend, displacement: watch::Sender<Option<StoreError>>) -> Self {
-        let shared = Arc::new(Shared { backend, ids: tokio::sync::Mutex::new(0..0), displacement });
-        Self { shared, casual_bytes: MAX_CASUAL_BYTES }
+        let shared = Arc::new(Shared {
+            backend,
+            ids: tokio::sync::Mutex::new(0..0),
+            displacement,
+            pending_drawings: PendingDrawings::default(),
+        });
+        Self { shared, casual_bytes: MAX_CASUAL_BYTES, drawings_bytes: MAX_DRAWINGS_BYTES }
     }
 
     /// Fails while the file is not where it was opened, and after [`close`](Self::close) if it was
@@ -134,6 +145,37 @@ impl Store {
     pub async fn save(&self, finished: &FinishedGame, meta: GameMeta) -> Result<Saved> {
         let (game, casual_bytes) = (NewGame::new(finished, meta), self.casual_bytes);
         self.write(move |db| game.insert(db, casual_bytes)).await
+    }
+
+    /// Stores a saved game's drawings in the background, so that its result never waits for them.
+    /// If that fails, they are not kept.
+    pub fn save_drawings(
+        &self,
+        game: GameId,
+        meta: GameMeta,
+        drawings: impl Future<Output = GameDrawings> + Send + 'static,
+    ) {
+        let Some(pending) = self.shared.pending_drawings.add(game) else {
+            return tracing::debug!("the drawings of game {game} are not kept: the store is busy");
+        };
+        let store = self.clone();
+        tokio::spawn(async move {
+            let (drawings, max_bytes) = (drawings.await, store.drawings_bytes);
+            let work = move |db: &Connection| drawings::insert(db, &drawings, &meta, max_bytes);
+            let written = match &store.shared.backend {
+                Backend::Disk { writer, .. } => writer.write_optional(work).await,
+                Backend::Memory(_) => store.write(work).await,
+            };
+            if let Err(error) = written {
+                tracing::warn!("the drawings of game {game} are not stored: {error}");
+            }
+            drop((store, pending));
+        });
+    }
+
+    /// Waits until one game's drawings, or with `None` all, are stored or given up.
+    pub async fn wait_for_drawings(&self, game: Option<GameId>) {
+        self.shared.pending_drawings.wait_for(game).await;
     }
 
     /// Returns the stored contest called `name`, creating it with `settings` if there is none.
@@ -238,6 +280,7 @@ impl Store {
         let Backend::Disk { writer, permits, .. } = &self.shared.backend else {
             return;
         };
+        self.wait_for_drawings(None).await;
         let mut ids = self.shared.ids.lock().await;
         let unused = std::mem::take(&mut *ids).count() as i64;
         // If these cannot be given back, the next run merely skips them.

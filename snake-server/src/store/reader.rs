@@ -7,6 +7,7 @@ use serde::de::DeserializeOwned;
 use snake_shared::{GameId, replay::Replay};
 
 use super::drafts::{self, Draft, DraftOwner};
+use super::drawings::DrawingReader;
 use super::error::{Result, StoreError};
 use super::faults::FaultReader;
 use super::record::{Contest, ContestId, DamagedRow, Decision, Scope, Seq, StoredGame};
@@ -81,6 +82,10 @@ impl<'a> Reader<'a> {
     /// The newest first.
     pub fn drafts(self, owner: &DraftOwner) -> Result<Vec<Draft>> {
         drafts::all(self.connection, owner)
+    }
+
+    pub fn drawings(self) -> DrawingReader<'a> {
+        DrawingReader(self.connection)
     }
 
     pub fn faults(self) -> FaultReader<'a> {

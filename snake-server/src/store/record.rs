@@ -53,6 +53,8 @@ pub struct GameMeta {
     pub(super) detail: String,
     pub(super) players: Vec<u32>,
     pub(super) division: &'static str,
+    /// For a casual game, the stored name of the contest that any entrants in it belong to.
+    pub(super) entrants_of: Option<String>,
 }
 
 impl GameMeta {
@@ -65,13 +67,22 @@ impl GameMeta {
             detail: "null".into(),
             players: Vec::new(),
             division: "",
+            entrants_of: None,
         }
     }
 
     /// A contest's game. A `slot` can be filled only once. `detail` is shown to the public.
     pub fn contest(contest: ContestId, slot: impl Into<String>, detail: &impl Serialize) -> Self {
         let (contest, slot) = (Some(contest), Some(slot.into()));
-        Self { pit: None, contest, slot, detail: json(detail), players: Vec::new(), division: "" }
+        Self {
+            pit: None,
+            contest,
+            slot,
+            detail: json(detail),
+            players: Vec::new(),
+            division: "",
+            entrants_of: None,
+        }
     }
 
     pub fn is_casual(&self) -> bool {
@@ -84,7 +95,13 @@ impl GameMeta {
         Self { players, ..self }
     }
 
-    /// Adds the division that its faults are stored under, since one name can be in two.
+    /// Adds the contest whose automated entrants may have practised in this casual game.
+    #[must_use]
+    pub fn with_entrants_of(self, contest: Option<String>) -> Self {
+        Self { entrants_of: contest, division: "automated", ..self }
+    }
+
+    /// Adds the division that its faults and drawings are stored under, since one name can be in two.
     #[must_use]
     pub fn in_division(self, division: &'static str) -> Self {
         Self { division, ..self }

@@ -9,7 +9,7 @@ use snake_shared::{Game, Outcome, Rules, Seed};
 use tempfile::TempDir;
 
 use super::*;
-use crate::game::SeatReport;
+use crate::game::{Author, CompressedDrawings, DrawingRecorder, SeatReport};
 
 /// A real game, in which every snake goes straight on.
 pub(crate) fn finished_game(id: u64, names: &[&str]) -> FinishedGame {
@@ -30,6 +30,13 @@ pub(crate) fn finished_game(id: u64, names: &[&str]) -> FinishedGame {
         seats,
         drawings: Default::default(),
     }
+}
+
+/// A snake that printed one line.
+pub(crate) fn drawn(id: usize, author: Author) -> CompressedDrawings {
+    let recorder = DrawingRecorder::default();
+    recorder.print(0, ["hello".into()].into_iter());
+    CompressedDrawings::new(id, author, &recorder.take().unwrap())
 }
 
 fn duel(id: u64) -> FinishedGame {
@@ -289,4 +296,104 @@ async fn a_checkpoint_that_cannot_be_read_counts_as_none() {
     let as_stored = store.read(move |db| db.checkpoint::<Value>(contest, "table")).await;
     assert_eq!(as_stored, Ok(Some(json!([1]))));
     assert_eq!(store.read(move |db| db.checkpoint::<String>(contest, "table")).await, Ok(None));
+}
+
+async fn save_drawn(store: &Store, id: u64, meta: GameMeta, snakes: Vec<CompressedDrawings>) {
+    store.save(&duel(id), meta.clone()).await.unwrap();
+    let drawings = GameDrawings { game: GameId(id), seed: Seed(id), snakes };
+    store.save_drawings(GameId(id), meta, async { drawings });
+    store.wait_for_drawings(Some(GameId(id))).await;
+}
+
+/// The ids of the snakes whose drawings `viewer` sees.
+async fn seen(store: &Store, id: u64, viewer: Viewer) -> Vec<usize> {
+    let drawings = store.read(move |db| db.drawings().of_game(GameId(id), Seed(id), &viewer));
+    drawings.await.unwrap().snakes.iter().map(|snake| snake.id).collect()
+}
+
+#[tokio::test]
+async fn drawings_are_shown_only_to_their_author_and_the_host() {
+    let store = Store::in_memory().unwrap();
+    let authors = [
+        Author::BuiltIn,
+        Author::Entrant("Ada".into()),
+        Author::Entrant("Bob".into()),
+        Author::guest("secret"),
+    ];
+    let snakes: Vec<_> = (1..).zip(authors).map(|(id, author)| drawn(id, author)).collect();
+    let in_fest = GameMeta::contest(fest(&store, "Cup").await, "1", &()).in_division("automated");
+    let practice = GameMeta::casual("main").with_entrants_of(Some("Cup".into()));
+    let entrant = |contest: &str, division, name: &str| Viewer::Entrant {
+        contest: contest.into(),
+        division,
+        name: name.into(),
+    };
+    for (game, meta) in [(1, in_fest), (2, practice)] {
+        save_drawn(&store, game, meta, snakes.clone()).await;
+        for (viewer, expected) in [
+            (Viewer::Anyone, &[1][..]),
+            (Viewer::Host, &[1, 2, 3, 4]),
+            (Viewer::Guest("secret".into()), &[1, 4]),
+            (Viewer::Guest("ada".into()), &[1]),
+            (entrant("Cup", "automated", "ADA"), &[1, 2]),
+            (entrant("Cup", "automated", "Bob"), &[1, 3]),
+            (entrant("Cup", "human", "Ada"), &[1]),
+            (entrant("League", "automated", "Ada"), &[1]),
+        ] {
+            assert_eq!(seen(&store, game, viewer.clone()).await, expected, "{viewer:?}");
+        }
+    }
+}
+
+#[tokio::test]
+async fn the_oldest_drawings_go_beyond_the_limit_and_any_go_with_their_replay() {
+    let snake = drawn(1, Author::BuiltIn);
+    let drawings_bytes = 3 * (snake.zlib.len() as u64 + 200);
+    let store = Store { drawings_bytes, ..Store::in_memory().unwrap() };
+    let contest = fest(&store, "Cup").await;
+    let add = async |id: u64| {
+        let meta = GameMeta::contest(contest, id.to_string(), &());
+        save_drawn(&store, id, meta, vec![snake.clone()]).await;
+    };
+    let kept = async || join_all((1..=6).map(|id| seen(&store, id, Viewer::Host))).await;
+    for id in 1..=4 {
+        add(id).await;
+    }
+    assert_eq!(kept().await, [&[][..], &[1], &[1], &[1], &[], &[]]);
+    store.prune_replays(contest, 1).await.unwrap();
+    for id in [2, 5, 6] {
+        add(id).await;
+    }
+    assert_eq!(kept().await, [&[][..], &[], &[], &[1], &[1], &[1]]);
+    assert_eq!(ids(&store, Scope::All).await, [1, 2, 3, 4, 5, 6]);
+}
+
+#[tokio::test]
+async fn drawings_that_do_not_fit_on_the_disk_cost_no_result_and_closing_waits_for_the_rest() {
+    let (_folder, path, store) = on_disk();
+    let casual = || GameMeta::casual("main");
+    let large = CompressedDrawings { zlib: vec![0; 1 << 20].into(), ..drawn(1, Author::BuiltIn) };
+    store.simulate_full_disk(true).await.unwrap();
+    save_drawn(&store, 1, casual(), vec![large]).await;
+    store.save(&duel(2), casual()).await.unwrap();
+    let snakes = vec![drawn(1, Author::BuiltIn)];
+    store.save_drawings(GameId(2), casual(), async {
+        GameDrawings { game: GameId(2), seed: Seed(2), snakes }
+    });
+    store.close().await;
+    let store = Store::open(&path).unwrap();
+    assert_eq!(ids(&store, Scope::All).await, [1, 2]);
+    assert!(seen(&store, 1, Viewer::Host).await.is_empty());
+    assert_eq!(seen(&store, 2, Viewer::Host).await, [1]);
+}
+
+#[test]
+fn drawings_that_are_damaged_or_of_another_snake_are_left_out() {
+    let whole = drawn(1, Author::BuiltIn);
+    let cut =
+        CompressedDrawings { zlib: whole.zlib.slice(..whole.zlib.len() - 1), ..whole.clone() };
+    let all = |snakes| GameDrawings { snakes, ..GameDrawings::default() };
+    assert_eq!(all(vec![cut.clone()]).to_json(|_| true), all(vec![]).to_json(|_| true));
+    let other = CompressedDrawings { id: 2, ..whole.clone() };
+    assert_eq!(all(vec![cut, whole.clone(), other]).checked().snakes, [whole]);
 }

@@ -4,7 +4,7 @@ use std::thread;
 use std::time::Duration;
 
 use rusqlite::{Connection, Transaction, TransactionBehavior};
-use tokio::sync::{mpsc, oneshot, watch};
+use tokio::sync::{Semaphore, mpsc, oneshot, watch};
 
 use super::error::{Result, StoreError};
 use super::watched::WatchedDatabase;
@@ -13,6 +13,8 @@ use super::watched::WatchedDatabase;
 const MAX_QUEUED: usize = 1024;
 /// The most changes in one commit.
 const MAX_BATCH: usize = 256;
+/// The most optional changes in the queue, and so the most that any other change waits behind.
+const MAX_OPTIONAL: usize = 4;
 /// How often an idle writer checks that its file is still in place.
 const CHECK_EVERY: Duration = Duration::from_secs(1);
 
@@ -43,6 +45,8 @@ impl<T: Send, F: Fn(&Connection) -> Result<T> + Send> Change for PendingChange<T
 
 enum Message {
     Change(Box<dyn Change>),
+    /// Committed after the others and apart from them, so that it cannot fail them on a full disk.
+    Optional(Box<dyn Change>),
     CheckFile,
     Stop,
 }
@@ -51,6 +55,7 @@ pub(super) struct Writer {
     queue: mpsc::Sender<Message>,
     /// The sender is dropped once the file is closed and unlocked.
     running: watch::Receiver<()>,
+    optional_permits: Semaphore,
 }
 
 impl Writer {
@@ -68,16 +73,33 @@ impl Writer {
                 thread::sleep(CHECK_EVERY);
             }
         })?;
-        Ok(Self { queue, running })
+        Ok(Self { queue, running, optional_permits: Semaphore::new(MAX_OPTIONAL) })
     }
 
     pub async fn write<T: Send + 'static>(
         &self,
         work: impl Fn(&Connection) -> Result<T> + Send + 'static,
     ) -> Result<T> {
+        self.submit(work, Message::Change).await
+    }
+
+    /// For a change that may be large, and matters less than any other.
+    pub async fn write_optional(
+        &self,
+        work: impl Fn(&Connection) -> Result<()> + Send + 'static,
+    ) -> Result<()> {
+        let _permit = self.optional_permits.acquire().await;
+        self.submit(work, Message::Optional).await
+    }
+
+    async fn submit<T: Send + 'static>(
+        &self,
+        work: impl Fn(&Connection) -> Result<T> + Send + 'static,
+        message: fn(Box<dyn Change>) -> Message,
+    ) -> Result<T> {
         let (reply, answer) = oneshot::channel();
         let change = Box::new(PendingChange { work, result: None, reply });
-        self.queue.send(Message::Change(change)).await.map_err(|_| StoreError::Closed)?;
+        self.queue.send(message(change)).await.map_err(|_| StoreError::Closed)?;
         answer.await.map_err(|_| StoreError::Closed)?
     }
 
@@ -97,14 +119,16 @@ fn write_batches(database: &mut WatchedDatabase, mut inbox: mpsc::Receiver<Messa
     let mut messages = Vec::new();
     while inbox.blocking_recv_many(&mut messages, MAX_BATCH) > 0 {
         let mut batch = Vec::new();
+        let mut optional = Vec::new();
         for message in messages.drain(..) {
             match message {
                 Message::Change(change) => batch.push(change),
+                Message::Optional(change) => optional.push(change),
                 Message::CheckFile => _ = database.connection(),
                 Message::Stop => inbox.close(),
             }
         }
-        if !batch.is_empty() {
+        for batch in [batch, optional].into_iter().filter(|batch| !batch.is_empty()) {
             commit(database, batch);
         }
     }

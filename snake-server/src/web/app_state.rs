@@ -44,6 +44,14 @@ pub enum RunningContest {
 }
 
 impl RunningContest {
+    /// Its name in the store.
+    pub fn stored_name(&self) -> String {
+        match self {
+            Self::Fest(fest) => fest.view().stored_name.clone(),
+            Self::Ladder(ladder) => ladder.view().name.clone(),
+        }
+    }
+
     pub(super) fn has_stopped(&self) -> bool {
         match self {
             Self::Fest(fest) => fest.has_stopped(),

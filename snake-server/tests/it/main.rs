@@ -1,6 +1,7 @@
 mod battlesnake;
 #[cfg(target_os = "linux")]
 mod course;
+mod drawings;
 mod fest;
 #[cfg(unix)]
 mod host_trouble;

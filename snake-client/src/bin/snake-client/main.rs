@@ -6,6 +6,7 @@ mod error;
 mod keys;
 mod live;
 mod replay;
+mod replay_drawings;
 mod replay_viewer;
 mod screen;
 mod seekable_replay;
@@ -85,7 +86,7 @@ struct Program {
     /// Watch the pit's games instead of playing
     #[arg(long, conflicts_with_all = ["token", "compass"])]
     watch: bool,
-    /// Play back a .replay file, with no server
+    /// Play back a .replay file, with no server. A .drawings file beside it is shown too
     #[arg(long, value_name = "FILE")]
     #[arg(conflicts_with_all = ["host", "name", "pit", "level", "friends", "solo", "token", "compass", "watch"])]
     replay: Option<PathBuf>,

@@ -12,6 +12,7 @@ use snake_client::shared::replay::{Replay, ReplayError};
 
 use crate::{
     error::ExitError,
+    replay_drawings::ReplayDrawings,
     replay_viewer::ReplayViewer,
     screen::{Screen, lock},
     view::{self, Theme},
@@ -21,7 +22,10 @@ pub fn run(path: &Path) -> Result<(), ExitError> {
     let viewer = File::open(path)
         .map_err(|error| ReplayError::Unreadable(error.to_string()))
         .and_then(Replay::read)
-        .and_then(|replay| ReplayViewer::new(&replay, Instant::now()))
+        .and_then(|replay| {
+            let drawings = ReplayDrawings::beside(path, replay.outcome());
+            ReplayViewer::new(&replay, drawings, Instant::now())
+        })
         .map_err(|error| ExitError::Usage(format!("{}: {error}", path.display())))?;
     let viewer = Arc::new(Mutex::new(viewer));
     let screen = Screen::open()?;

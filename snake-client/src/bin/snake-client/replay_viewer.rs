@@ -9,7 +9,9 @@ use snake_client::shared::{
     wire::Pace,
 };
 
-use crate::{displayed_game::DisplayedGame, seekable_replay::SeekableReplay};
+use crate::{
+    displayed_game::DisplayedGame, replay_drawings::ReplayDrawings, seekable_replay::SeekableReplay,
+};
 
 const SPEEDS: [f64; 9] = [0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0, 32.0, 64.0];
 const NORMAL_SPEED: usize = 2;
@@ -27,6 +29,7 @@ pub enum PlayState {
 pub struct ReplayViewer {
     pub game: DisplayedGame,
     pub play_state: PlayState,
+    pub drawings: ReplayDrawings,
     seekable: SeekableReplay,
     speed: usize,
     tick_time: Duration,
@@ -35,7 +38,11 @@ pub struct ReplayViewer {
 }
 
 impl ReplayViewer {
-    pub fn new(replay: &Replay, now: Instant) -> Result<Self, ReplayError> {
+    pub fn new(
+        replay: &Replay,
+        drawings: ReplayDrawings,
+        now: Instant,
+    ) -> Result<Self, ReplayError> {
         let start = replay.start();
         let seekable = SeekableReplay::new(replay)?;
         let names = start.snakes.iter().map(|snake| names::printable(&snake.name)).collect();
@@ -45,7 +52,15 @@ impl ReplayViewer {
             _ => DEFAULT_TICK_TIME,
         };
         let play_state = PlayState::Playing;
-        Ok(Self { game, play_state, seekable, speed: NORMAL_SPEED, tick_time, shown: now })
+        Ok(Self {
+            game,
+            play_state,
+            drawings,
+            seekable,
+            speed: NORMAL_SPEED,
+            tick_time,
+            shown: now,
+        })
     }
 
     pub fn speed(&self) -> f64 {
@@ -104,6 +119,7 @@ impl ReplayViewer {
             KeyCode::End => self.seek(last),
             KeyCode::Char(digit @ '0'..='9') => self.seek(last * (digit as i64 - '0' as i64) / 10),
             KeyCode::Tab | KeyCode::BackTab => return self.game.shift_focus(key == KeyCode::Tab),
+            KeyCode::Char('d') => return self.drawings.show_next(),
             _ => return,
         }
         self.shown = now;

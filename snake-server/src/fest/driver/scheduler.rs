@@ -20,7 +20,7 @@ use crate::fest::stored::{Decision, GameSlot};
 use crate::fest::views::Qualification;
 use crate::game::{GameSetup, Timing};
 use crate::lobby::Arena;
-use crate::play::{GamePlan, PlayError, SeatLoad};
+use crate::play::{GamePlan, KeepDrawings, PlayError, SeatLoad};
 use crate::store::{GameMeta, Store, StoreError};
 use crate::text::list;
 
@@ -305,6 +305,7 @@ impl Scheduler {
         plan.listing = Some((arena.running_games().clone(), division.to_string()));
         let meta = GameMeta::contest(*contest, slot.key(), &slot).in_division(division.as_str());
         plan.storage = Some((writer.clone(), meta));
+        plan.drawings = KeepDrawings::All;
         heat.cores = cost;
         self.heats.start_game(slot, plan);
         Ok(())

@@ -39,8 +39,10 @@ impl ReplayPruner {
         }
     }
 
-    /// Prunes once more, and waits until that is done.
+    /// Lets the last drawings be stored, prunes once more, and waits until that is done.
     pub async fn finish(&mut self, writer: &ResultWriter, contest: ContestId) {
+        // The tasks that store drawings end with the ladder's threads.
+        writer.store().wait_for_drawings(None).await;
         self.last_run = None;
         self.task.shutdown().await;
         self.start_if_due(writer, contest);

@@ -1,5 +1,6 @@
 //! What a ladder and its workers send each other, and how a result is checked.
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use bytes::Bytes;
 use serde::{Deserialize, Serialize};
 use snake_shared::{Seed, names::printable, replay::Replay};
@@ -9,7 +10,7 @@ use super::{
     start_failures::FilesFound,
 };
 use crate::{
-    game::{FinishedGame, SeatReport},
+    game::{Author, CompressedDrawings, FinishedGame, GameDrawings, SeatReport},
     ladder::{Job, JobError, JobResult},
 };
 
@@ -44,6 +45,9 @@ struct SeatSummary {
     /// Microseconds, and how many answers took them.
     thinking: Vec<(u64, u32)>,
     log: Vec<String>,
+    /// Compressed, in base64.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    drawings: Option<String>,
 }
 
 /// What a worker says of itself every second. The answer is why it may take no jobs, or `null`.
@@ -92,15 +96,27 @@ impl JobReport {
         let mut replay = Vec::new();
         let seats = result.map(|finished| {
             replay = finished.replay;
-            let line = |SeatReport { thinking, log, .. }| {
+            let line = |(id, SeatReport { thinking, log, .. })| {
+                let drawn = finished.drawings.snakes.iter().find(|snake| snake.id == id);
+                let drawings = drawn.map(|snake| BASE64_STANDARD.encode(&snake.zlib));
                 let times = thinking.iter_recorded();
                 let times =
                     times.map(|bucket| (bucket.value_iterated_to(), bucket.count_at_value()));
-                SeatSummary { thinking: times.collect(), log }
+                SeatSummary { thinking: times.collect(), log, drawings }
             };
-            finished.seats.into_iter().map(line).collect()
+            (1..).zip(finished.seats).map(line).collect()
         });
         Self { signed, worker: worker.into(), seats, replay }
+    }
+
+    /// Leaves the drawings out if the report would otherwise be over `max_bytes`.
+    pub fn encode_within(mut self, max_bytes: usize) -> Bytes {
+        let whole = self.encode();
+        if whole.len() <= max_bytes {
+            return whole;
+        }
+        self.seats.iter_mut().flatten().for_each(|seat| seat.drawings = None);
+        self.encode()
     }
 
     pub fn encode(&self) -> Bytes {
@@ -114,6 +130,7 @@ impl JobReport {
     }
 
     /// The game, if its replay is of the job's game and plays to the result that it records.
+    /// Its drawings are still to be [`checked`](GameDrawings::checked).
     pub fn verify(self) -> JobResult {
         let Self { signed: SignedJob { job, .. }, worker, seats, replay: bytes } = self;
         let sanitize_log =
@@ -137,19 +154,19 @@ impl JobReport {
             return Err(refuse("it is of another game"));
         }
         replay.verify().map_err(|error| refuse(&error.to_string()))?;
-        let seats = seats.into_iter().map(|SeatSummary { thinking, log }| {
+        let snakes = (1..).zip(&seats).zip(job.names).filter_map(|((id, seat), name)| {
+            let zlib = BASE64_STANDARD.decode(seat.drawings.as_ref()?).ok()?.into();
+            Some(CompressedDrawings { id, author: Author::Entrant(name), zlib })
+        });
+        let drawings = GameDrawings { game: job.game, seed: job.seed, snakes: snakes.collect() };
+        let seats = seats.into_iter().map(|SeatSummary { thinking, log, .. }| {
             let mut report = SeatReport { log: sanitize_log(log), ..SeatReport::default() };
             for (micros, count) in thinking {
                 _ = report.thinking.record_n(micros.min(MAX_THINK_US), count);
             }
             report
         });
-        Ok(FinishedGame {
-            outcome,
-            replay: bytes,
-            seats: seats.collect(),
-            drawings: Default::default(),
-        })
+        Ok(FinishedGame { outcome, replay: bytes, seats: seats.collect(), drawings })
     }
 }
 
@@ -160,7 +177,10 @@ mod tests {
     use super::*;
     use crate::{
         ladder::persistence::Lineup,
-        store::{ThinkingTime, tests::finished_game},
+        store::{
+            ThinkingTime,
+            tests::{drawn, finished_game},
+        },
     };
 
     fn signed_job() -> SignedJob {
@@ -192,6 +212,21 @@ mod tests {
         assert_eq!((&arrived.outcome, &arrived.replay), (&game.outcome, &game.replay));
         let thinking = |game: &FinishedGame| ThinkingTime::from(&game.seats[1].thinking);
         assert_eq!(thinking(&arrived), thinking(&game));
+    }
+
+    #[test]
+    fn drawings_travel_with_a_result_unless_they_would_make_it_too_large() {
+        let mut game = finished_game(7, &["Ada", "Bob"]);
+        game.drawings.snakes.push(drawn(2, Author::Entrant("Bob".into())));
+        let within = |max_bytes| {
+            let bytes =
+                JobReport::new(signed_job(), "w", Ok(game.clone())).encode_within(max_bytes);
+            (bytes.len(), JobReport::decode(&bytes).unwrap().verify().unwrap())
+        };
+        let (size, whole) = within(usize::MAX);
+        assert_eq!(whole.drawings.checked().snakes, game.drawings.snakes);
+        let (_, cut) = within(size - 1);
+        assert!(cut.drawings.is_empty() && cut.outcome == game.outcome);
     }
 
     #[test]

@@ -53,14 +53,20 @@ impl ResultConsumer {
         };
         let (job, key) = (report.signed.job.clone(), report.signed.key());
         let verified = tokio::task::spawn_blocking(|| report.verify()).await;
-        let verified = verified.unwrap_or_else(|error| Err(JobError::failed(error)));
+        let mut verified = verified.unwrap_or_else(|error| Err(JobError::failed(error)));
         // A store that fails for good stops the ladder, and the broker keeps the result.
-        if let Ok(finished) = &verified
-            && let Err(error) =
-                self.writer.save(finished, job.lineup.meta(self.contest, job.game)).await
-        {
-            *self.store_error.lock() = Some(error);
-            return;
+        if let Ok(finished) = &mut verified {
+            let meta = job.lineup.meta(self.contest, job.game);
+            if let Err(error) = self.writer.save(finished, meta.clone()).await {
+                *self.store_error.lock() = Some(error);
+                return;
+            }
+            let drawings = std::mem::take(&mut finished.drawings);
+            if !drawings.is_empty() {
+                self.writer.store().save_drawings(job.game, meta, async {
+                    tokio::task::spawn_blocking(|| drawings.checked()).await.unwrap_or_default()
+                });
+            }
         }
         let waiting = self.pending.lock().remove(&key);
         match (waiting, verified) {

@@ -264,8 +264,9 @@ impl Worker {
                 return false;
             }
         }
-        let mut report = JobReport::new(signed.clone(), name, result).encode();
-        if report.len() + HEADER_BYTES > broker.client.max_payload() {
+        let max_bytes = broker.client.max_payload().saturating_sub(HEADER_BYTES);
+        let mut report = JobReport::new(signed.clone(), name, result).encode_within(max_bytes);
+        if report.len() > max_bytes {
             let size = report.len() + HEADER_BYTES;
             let why = format!("its result needs a broker whose max_payload is over {size} bytes");
             report = JobReport::new(signed, name, Err(JobError::failed(why))).encode();

@@ -11,7 +11,12 @@ use parking_lot::{Condvar, Mutex, MutexGuard};
 use tokio::sync::{Barrier, Semaphore};
 use tokio_util::sync::CancellationToken;
 
-use super::{MatchPlan, output_files::save_replay, results::MatchResults, schedule::Schedule};
+use super::{
+    MatchPlan,
+    output_files::{save_drawings, save_replay},
+    results::MatchResults,
+    schedule::Schedule,
+};
 use crate::{
     game::{FinishedGame, GameControl},
     tools::stats::Conclusion,
@@ -85,6 +90,9 @@ impl<'a> Coordinator<'a> {
             if let Some(folder) = &self.plan.replays {
                 state.error = save_replay(folder, &finished).err();
                 state.results.replays += u64::from(state.error.is_none());
+                if state.error.is_none() {
+                    state.error = save_drawings(folder, &finished.drawings).err();
+                }
             }
             let completes_pair = state.results.add(&finished);
             let sprt = self.plan.sprt.filter(|_| completes_pair);

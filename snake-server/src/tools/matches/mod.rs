@@ -9,7 +9,7 @@ mod run;
 mod schedule;
 
 pub use self::{
-    output_files::replay_path,
+    output_files::{drawings_path, replay_path},
     plan::{MatchPlan, default_jobs},
     report::MatchReport,
     run::play,

@@ -10,7 +10,7 @@ use snake_shared::GameId;
 
 use crate::{
     bots::{BotLog, BotSpec},
-    game::FinishedGame,
+    game::{FinishedGame, GameDrawings},
     tools::NamedSpec,
 };
 
@@ -28,11 +28,29 @@ pub fn replay_path(folder: &Path, game: GameId) -> PathBuf {
     folder.join(format!("{game}.replay"))
 }
 
-/// A failure leaves no file.
+pub fn drawings_path(folder: &Path, game: GameId) -> PathBuf {
+    folder.join(format!("{game}.drawings"))
+}
+
 pub fn save_replay(folder: &Path, finished: &FinishedGame) -> Result<()> {
-    let path = replay_path(folder, finished.outcome.game);
-    fs::write(&path, &finished.replay)
-        .inspect_err(|_| _ = fs::remove_file(&path))
+    write(&replay_path(folder, finished.outcome.game), &finished.replay)
+}
+
+/// Writes no file if nothing was drawn or printed.
+pub fn save_drawings(folder: &Path, drawings: &GameDrawings) -> Result<()> {
+    let path = drawings_path(folder, drawings.game);
+    if drawings.is_empty() {
+        // One that has outlived its replay would be taken for this game's.
+        _ = fs::remove_file(path);
+        return Ok(());
+    }
+    write(&path, &drawings.to_json(|_| true))
+}
+
+/// A failure leaves no file.
+fn write(path: &Path, bytes: &[u8]) -> Result<()> {
+    fs::write(path, bytes)
+        .inspect_err(|_| _ = fs::remove_file(path))
         .with_context(|| format!("cannot write {}", path.display()))
 }
 

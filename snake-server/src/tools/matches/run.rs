@@ -11,7 +11,7 @@ use super::{MatchPlan, MatchReport, coordinator::Coordinator, output_files, sche
 use crate::{
     bots::{BotLog, BotPool, DESCRIPTORS_PER_PROCESS},
     game::{GameSetup, Timing},
-    play::{GamePlan, Player, play_game},
+    play::{GamePlan, KeepDrawings, Player, play_game},
 };
 
 /// The files that a runtime has open, with some to spare.
@@ -110,6 +110,11 @@ impl MatchJob<'_> {
             let players = self.schedule.seating(index).map(|bot| Player::Bot(lease(bot)));
             let game = GamePlan {
                 from: self.plan.from.clone(),
+                drawings: if self.plan.replays.is_some() {
+                    KeepDrawings::All
+                } else {
+                    KeepDrawings::None
+                },
                 ..GamePlan::new(setup, players.collect())
             };
             self.coordinator.set_current_game(self.number, game.control.clone());

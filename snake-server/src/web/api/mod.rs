@@ -2,6 +2,7 @@
 
 mod analysis;
 mod contest;
+mod drawings;
 mod editor;
 mod entrant;
 mod game_search;
@@ -30,6 +31,7 @@ pub fn routes() -> Router<Arc<AppState>> {
         .route("/pits", get(games::pits))
         .route("/games", get(game_search::search))
         .route("/games/{id}", get(games::game))
+        .route("/games/{id}/drawings", get(drawings::stored))
         .nest("/games/{id}", replay_routes())
         .route("/replays", post(replays::upload))
         .route("/replays/{key}", get(replays::temporary_game))

@@ -1,5 +1,6 @@
 //! docs/reference/protocol.md, clause by clause: a real arena on a virtual clock, over in-memory pipes.
 
+mod drawings;
 mod errors;
 mod friends;
 mod limits;

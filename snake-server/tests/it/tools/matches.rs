@@ -84,7 +84,8 @@ fn a_second_match_does_not_overwrite_the_replays_of_the_first() {
     let first = fs::read(folder.join("games/1.replay")).unwrap();
     folder.run(&line).assert_output(0, &["3.replay to ", "4.replay"]);
     assert_eq!(fs::read(folder.join("games/1.replay")).unwrap(), first);
-    assert_eq!(folder.join("games").read_dir().unwrap().count(), 4);
+    // Each replay has its drawings beside it.
+    assert_eq!(folder.join("games").read_dir().unwrap().count(), 8);
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 mod access;
 mod api;
+mod drawings;
 mod replays;
 mod socket;
 mod starters;

@@ -1,6 +1,7 @@
 //! Draws the screens. Nothing here changes the state that it draws.
 
 mod board;
+mod drawings;
 mod game_area;
 mod half_blocks;
 mod hints;
@@ -47,7 +48,7 @@ pub fn live(frame: &mut Frame<'_>, state: &ClientState, theme: Theme, now: Insta
     match &state.game {
         Some(game) => {
             let count = state.countdown(now).map(seconds);
-            game_area::draw(frame.buffer_mut(), body, game, theme, count);
+            game_area::draw(frame.buffer_mut(), body, game, theme, count, None);
         }
         None => waiting::draw(frame.buffer_mut(), body, state, theme, now),
     }
@@ -71,7 +72,8 @@ pub fn replay(frame: &mut Frame<'_>, viewer: &ReplayViewer, theme: Theme) {
     ]);
     let mut status = vec![progress];
     status.extend(viewer.is_at_end().then(|| game.result_message().bold().into()));
-    let hints = vec![
+    status.extend(viewer.drawings.error.as_deref().map(Line::from));
+    let mut hints = vec![
         ("Space", if viewer.play_state == PlayState::Paused { "play" } else { "pause" }),
         ("←→", "step"),
         ("↑↓", "speed"),
@@ -80,10 +82,13 @@ pub fn replay(frame: &mut Frame<'_>, viewer: &ReplayViewer, theme: Theme) {
         ("Tab", "follow"),
         QUIT,
     ];
+    if !viewer.drawings.is_empty() {
+        hints.insert(2, ("D", "drawings"));
+    }
     let title = format!("replay of game {}", game.id);
     let page = Page { title, clock: format!("tick {} of {last}", game.pit.tick()), status, hints };
     if let Some(body) = page.draw(frame) {
-        game_area::draw(frame.buffer_mut(), body, game, theme, None);
+        game_area::draw(frame.buffer_mut(), body, game, theme, None, viewer.drawings.shown());
     }
 }
 

@@ -79,6 +79,21 @@ impl Theme {
     }
 }
 
+/// The colour of a bot's mark or path. `None` for one that this version does not know.
+pub fn drawn(colour: snake_client::Color) -> Option<Color> {
+    use snake_client::Color::{Blue, Green, Orange, Purple, Red, White, Yellow};
+    Some(Color::Indexed(match colour {
+        Red => 203,
+        Orange => 214,
+        Yellow => 226,
+        Green => 83,
+        Blue => 75,
+        Purple => 135,
+        White => 231,
+        _ => return None,
+    }))
+}
+
 pub fn letter(id: usize) -> char {
     LETTERS[id - 1].into()
 }
