@@ -18,7 +18,7 @@ import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
 import { chromium, firefox } from "playwright-core";
 
-const SERVER = resolve(process.env.SNAKE_SERVER ?? "target/debug/snake-server");
+export const SERVER = resolve(process.env.SNAKE_SERVER ?? "target/debug/snake-server");
 const TIMEOUT_MS = 30_000;
 /** Longer than the page's slowest retry, so that one which overwrites a notice is seen to. */
 const LASTING_MS = 3000;

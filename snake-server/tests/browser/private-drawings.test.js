@@ -39,7 +39,7 @@ async function playAsGuest(address) {
 
 test("a replay shows a bot's drawings only to its author and the host", async (t) => {
   const flags =
-    "serve --pace lockstep --tick-ms 20000 --countdown 0 --house pathfinder --max-ticks 3 --seed 1";
+    "serve --pace lockstep --tick-ms 20000 --wait 0 --countdown 0 --house pathfinder --max-ticks 3 --seed 1";
   const { url, link, api } = await startServer(t, flags);
   const guestSecret = await playAsGuest((await api("/server")).join.game);
   await waitUntil(async () => (await api("/games")).games.length);
@@ -49,7 +49,7 @@ test("a replay shows a bot's drawings only to its author and the host", async (t
 
   // A token that no longer works leaves the built-in bots' drawings.
   await page.addInitScript(() => sessionStorage.setItem("token", "stale"));
-  await page.goto(address);
+  await page.goto(`${url}/games/1?tick=0`);
   await choice.waitFor();
   assert.match(await choice.innerText(), /pathfinder/);
   assert.doesNotMatch(await choice.innerText(), /Ada/);

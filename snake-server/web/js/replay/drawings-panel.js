@@ -43,12 +43,16 @@ export class DrawingsPanel {
   /**
    * @param {SnakeResult[]} results
    * @param {() => void} onChange
+   * @param {() => void} onUserChoice Called before the `onChange` that a user's choice causes.
    */
-  constructor(results, onChange) {
+  constructor(results, onChange, onUserChoice) {
     this.#results = results;
     this.#onChange = onChange;
     this.#choice.hidden = true;
-    this.#choice.addEventListener("change", () => this.choose(this.#choice.value));
+    this.#choice.addEventListener("change", () => {
+      onUserChoice();
+      this.choose(this.#choice.value);
+    });
   }
 
   /**

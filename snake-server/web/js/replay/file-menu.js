@@ -4,11 +4,11 @@
  * @import {ReplayedGame, SnakeDrawings} from "./api-types.js"
  */
 
-import { download, saveFile } from "../api.js";
+import { saveFile } from "../api.js";
 import { h } from "../dom.js";
 import { icon } from "../icons.js";
 import { DRAWINGS_FORMAT } from "./drawings-file.js";
-import { openFilesButton, showFileError } from "./open-files.js";
+import { openFilesButton } from "./open-files.js";
 
 /**
  * @param {string} source
@@ -19,7 +19,11 @@ import { openFilesButton, showFileError } from "./open-files.js";
 export function fileMenu(source, { game, seed }, drawings, signal) {
   const label = { title: "Download", "aria-label": "Download" };
   const opener = h("summary", { class: "button icon-only", ...label }, icon("download"));
-  const saveReplay = h("button", "button small", "Download the replay");
+  const saveReplay = h(
+    "a",
+    { class: "button small", href: `/api${source}/replay`, download: true },
+    "Download the replay",
+  );
   const saveDrawings = h("button", "button small", "Download its drawings");
   const items = h(
     "div",
@@ -42,9 +46,6 @@ export function fileMenu(source, { game, seed }, drawings, signal) {
   };
   addEventListener("pointerdown", closeIfOutside, { signal });
 
-  saveReplay.addEventListener("click", () => {
-    download(`${source}/replay`, "", `game-${game}.replay`).catch(showFileError);
-  });
   saveDrawings.addEventListener("click", () => {
     const content = { ...DRAWINGS_FORMAT, game, seed, snakes: drawings() };
     saveFile(JSON.stringify(content), `game-${game}.drawings`);

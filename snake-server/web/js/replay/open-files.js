@@ -96,7 +96,7 @@ export function onDrawingsFile(add, signal) {
 }
 
 /**
- * Shows why a file could not be opened or saved. Any other kind of error is thrown again.
+ * Shows why a file could not be opened. Any other kind of error is thrown again.
  * @param {unknown} error
  * @param {Child} [remedy]
  */

@@ -76,7 +76,7 @@ class Viewer {
     const pauseAt = (/** @type {number} */ tick) => this.#playback.seek(tick);
     this.#source = source;
     this.#game = game;
-    this.#drawings = new DrawingsPanel(game.results, refresh);
+    this.#drawings = new DrawingsPanel(game.results, refresh, () => this.#position.clear());
     this.#why = new WhyPanel(game, rules, { source, snake, signal }, (...to) => this.#goTo(...to));
     this.#position = new PositionPanel(
       game,
@@ -116,6 +116,7 @@ class Viewer {
     else this.#playback.seek(tick);
     onDrawingsFile((content) => {
       this.#addFile(content);
+      this.#position.clear();
       this.#drawings.choose(snake);
       void keepDroppedDrawings(source, content);
     }, signal);
