@@ -318,7 +318,7 @@ pub fn house_turn(bot: &Any<'_>, pit: &Any<'_>, snake: Option<&Any<'_>>) -> PyRe
     let py = pit.py();
     let bot = arguments::house_bot("bot", bot)?;
     let pit = pit.cast::<Pit>().map_err(|_| wrong_type("pit", "a snakefest.Pit", pit))?;
-    let Pit { engine, me, seed, due } = pit.try_borrow()?.clone();
+    let Pit { engine, me, seed, due, .. } = pit.try_borrow()?.clone();
     let id = snake.map_or(Ok(me), |id| arguments::snake_id("snake", id, &engine))?;
     // The bot is new for each call, so with one seed it would make the same choice on every tick.
     let seed = Seed(seed.into()).derive("tick", engine.tick().into()).bot_seed(id);
