@@ -1,6 +1,7 @@
 //! `match`, `check` and `replay`, run as a bot author runs them.
 
 mod check;
+mod editor_starters;
 mod java;
 mod matches;
 mod new;

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use super::{Folder, LONG_TICK, in_repository, standing};
 
-const PYTHON: &str = if cfg!(windows) { "py" } else { "python3" };
+pub(super) const PYTHON: &str = if cfg!(windows) { "py" } else { "python3" };
 
 /// The library's example is compiled, linted and tested with the workspace, and the starter is not.
 #[test]
@@ -25,7 +25,7 @@ pub(super) fn compile(folder: &Folder, line: &str) {
     assert!(output.status.success(), "{line}: {}", String::from_utf8_lossy(&output.stderr));
 }
 
-fn command(folder: &Folder, line: &str) -> Command {
+pub(super) fn command(folder: &Folder, line: &str) -> Command {
     let words = shlex::split(line).unwrap();
     let mut command = Command::new(&words[0]);
     command.args(&words[1..]).current_dir(folder.path());
@@ -33,7 +33,7 @@ fn command(folder: &Folder, line: &str) -> Command {
 }
 
 /// A folder with the starter that `new` writes, and the command that runs it there.
-fn built_starter(language: &str) -> (Folder, String) {
+pub(super) fn built_starter(language: &str) -> (Folder, String) {
     let folder = Folder::new();
     folder.text(&format!("new {language} ."));
     let run = match language {
@@ -124,7 +124,7 @@ fn the_c_starter_answers_only_the_newest_snapshot() {
 }
 
 /// A game's messages for snake 1: those up to tick 5, and then the last snapshot and the end.
-fn six_tick_game(folder: &Folder) -> (String, String) {
+pub(super) fn six_tick_game(folder: &Folder) -> (String, String) {
     folder.results("--bot greedy --games 1 --max-ticks 6 --replays .");
     let mut game = folder.run("replay 1.replay --json").out.replace("\"you\":null", "\"you\":1");
     let ending = game.split_off(game.find(r#"{"type":"snapshot","game":1,"tick":6"#).unwrap());
