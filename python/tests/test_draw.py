@@ -62,12 +62,13 @@ def test_a_mistake_is_an_error_even_where_nothing_is_kept() -> None:
     draw: Any = Game().pit.draw
     assert not draw.enabled
     draw.mark((1, 2))
-    for name, call in [
-        ("cells", lambda: draw.mark(7)),
-        ("cells", lambda: draw.path([(1, 2), "x"])),
-        ("color", lambda: draw.mark((1, 2), 5)),
-        ("values", lambda: draw.heat([1, 2])),
-        ("values", lambda: draw.heat({(0, 0): "hot"})),
-    ]:
+    mistakes: list[tuple[str, Any, list[object]]] = [
+        ("cells", draw.mark, [7]),
+        ("cells", draw.path, [[(1, 2), "x"]]),
+        ("color", draw.mark, [(1, 2), 5]),
+        ("values", draw.heat, [[1, 2]]),
+        ("values", draw.heat, [{(0, 0): "hot"}]),
+    ]
+    for name, call, args in mistakes:
         with pytest.raises(TypeError, match=name):
-            call()
+            call(*args)

@@ -287,7 +287,7 @@ fn a_worker_fetches_hand_ins_and_plays_them() {
     folder.write("handins/Adders.py", &starter());
     folder.write("handins/Boas.py", &starter());
     let mut broker = Command::new("nats-server");
-    let broker = Running::start(
+    let broker = crate::program::Running::start(
         broker.args(["-js", "-a", "127.0.0.1", "-p", "-1", "-sd"]).arg(folder.path()),
     );
     let nats = format!("--nats nats://{}", broker.after("Listening for client connections on "));
