@@ -1,9 +1,11 @@
-// A cell is a Coordinate. (0, 0) is the top left corner, and getBoardSize() is just off the board.
+// A cell is a Coordinate. (0, 0) is the top left corner, and
+// getBoardSize() is just off the board.
 //   getSnake()      your snake's cells, head first
-//   getNthSnake(n)  any snake's cells, for n from 1 to getNumberOfSnakes(); yours is getId()
+//   getNthSnake(n)  any snake's cells, for n from 1 to getNumberOfSnakes();
+//                   yours is getId()
 //   getApples()     the cells that have an apple
 // The replay shows what you print, and what you draw with draw:
-//   mark(cell, "red"), path(cells, "blue"), heat(cell -> number) and note("text")
+//   mark(cell, "red"), path(cells, "blue"), heat(cell -> value), note("text")
 public class Bot extends SnakeInterface {
     /** Called on every tick. Unless it turns, your snake goes straight on. */
     public void updateState() {
@@ -17,20 +19,24 @@ public class Bot extends SnakeInterface {
         else if (right < straight) turnRight();
     }
 
-    /** How bad it is to move to a cell. Only the distance counts so far: what could kill you? */
+    /** How bad a move is. Only distance counts: what could kill you? */
     int cost(Coordinate cell, Coordinate apple) {
-        return Math.abs(cell.getX() - apple.getX()) + Math.abs(cell.getY() - apple.getY());
+        return Math.abs(cell.getX() - apple.getX())
+            + Math.abs(cell.getY() - apple.getY());
     }
 
-    /** Where your head goes if you turn left (-1), go straight on (0) or turn right (1). */
+    /** Your next cell if you go left (-1), straight on (0) or right (1). */
     Coordinate ahead(int turn) {
         int[][] steps = {{0, -1}, {1, 0}, {0, 1}, {-1, 0}};
-        int[] step = steps[("NESW".indexOf(getDirection().name()) + turn + 4) % 4];
+        int[] step =
+            steps[("NESW".indexOf(getDirection().name()) + turn + 4) % 4];
         Coordinate head = getSnake().get(0);
         return new Coordinate(head.getX() + step[0], head.getY() + step[1]);
     }
 
     Bot(java.net.Socket socket) throws Exception { super(socket); }
 
-    public static void main(String[] args) throws Exception { new Bot(connect(args)).startGame(); }
+    public static void main(String[] args) throws Exception {
+        new Bot(connect(args)).startGame();
+    }
 }
