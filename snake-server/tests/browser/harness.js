@@ -33,6 +33,26 @@ export const LAPTOP = { viewport: { width: 1280, height: 760 } };
 export const STILL = { ...LAPTOP, reducedMotion: /** @type {const} */ ("reduce") };
 export const PROJECTOR = { viewport: { width: 1920, height: 1080 } };
 
+const DISABLED_FEATURES = [
+  // Even without a screen, each window would start a process to draw its address bar's menus.
+  "WebUIOmniboxAimPopup",
+  "WebUIOmniboxPopup",
+  // Chromium obeys only the last such list, so this repeats what the tests need of Playwright's.
+  "AimEnabled",
+  "AvoidUnnecessaryBeforeUnloadCheckSync",
+  "AvoidCorsURLLoaderRestartOnRedirect",
+  "BlockOriginHeaderModificationOnRedirect",
+  "DestroyProfileOnBrowserClose",
+  "DialMediaRouteProvider",
+  "HttpsUpgrades",
+  "MediaRouter",
+  "NetworkTimeServiceQuerying",
+  "OptimizationHints",
+  "PaintHolding",
+  "ThirdPartyStoragePartitioning",
+  "Translate",
+].join(",");
+
 export function launchBrowser() {
   if (IS_FIREFOX) {
     // This channel drives an ordinary Firefox over WebDriver BiDi.
@@ -41,7 +61,8 @@ export function launchBrowser() {
   }
   const names = ["chromium", "chromium-browser", "google-chrome"];
   const executablePath = findBrowser("CHROMIUM", names);
-  return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
+  const args = ["--disable-gpu", "--disable-quic", `--disable-features=${DISABLED_FEATURES}`];
+  return chromium.launch({ executablePath, args });
 }
 
 /**
