@@ -99,6 +99,19 @@ test("a guest writes and runs a bot from the keyboard, and sees an error at its 
   await page.locator(".replay-frame canvas").filter({ visible: true }).waitFor();
 
   const circling = `${BOT_START}    return "left"\nrun(choose)`;
+  await code.fill("(");
+  await press(page, "Run");
+  await page.locator(".replay-caption", { hasText: "An earlier game" }).waitFor();
+  await code.fill(
+    circling.replace("return", 'if pit.tick == 2: __import__("os")._exit(1)\n    return'),
+  );
+  await press(page, "Play 20 games");
+  const faulted = page.locator(".replay-caption", { hasText: "Game 1" });
+  assert.equal(await faulted.innerText(), "Game 1: Stopped against random");
+  await page.getByRole("region", { name: "Score" }).getByText("Stopped early.").waitFor();
+  await page.locator("[data-action=back]").press("Space");
+  assert.equal(await page.locator(".replay-frame:focus-within").count(), 1);
+  await code.fill(circling);
   await page.reload();
   await code.press("Enter");
   await code.press("Backspace");
@@ -157,6 +170,16 @@ test("undo and redo take back each edit, of one line or of a whole long file", a
     await page.keyboard.press("Control+Shift+z");
     assert.equal(await code.inputValue(), version);
   }
+
+  await page.evaluate(() => {
+    Storage.prototype.setItem = () => {
+      throw new DOMException("full", "QuotaExceededError");
+    };
+  });
+  await code.fill("# with no room to store it");
+  await page.getByText(/^Not saved/).waitFor();
+  await page.keyboard.press("Control+s");
+  assert.match(await page.locator(".save-state").innerText(), /^Not saved/i);
 });
 
 test("a series lists its losses, each a click from its cause, and marks a rival beaten", async (t) => {
@@ -188,6 +211,10 @@ test("a series lists its losses, each a click from its cause, and marks a rival 
   await codeOf(page).fill(`${BOT_START}    print("asked", 6 * 7)\n    return "left"\nrun(choose)`);
   await press(page, "Ask my code");
   await page.getByText("asked 42").waitFor();
+  await codeOf(page).fill(`${BOT_START}    raise ValueError\nrun(choose)`);
+  await press(page, "Ask my code");
+  await waitForText(page, "Your code gave no answer.");
+  await codeOf(page).fill(GOOD_BOT);
   const timeline = page.waitForRequest("**/timeline");
   await press(page, "Play on from here");
   await caption.getByText("From tick").waitFor();
@@ -236,9 +263,27 @@ test("an entrant's draft outlasts an outage, and is not left for the next team",
   await page.getByRole("dialog").getByText("# by the next guest").waitFor();
   await press(page, "Keep my draft");
   await waitForCode(page, "# written in the outage");
+  const question = page.waitForEvent("dialog").then(async (dialog) => {
+    await dialog.dismiss();
+    return dialog.message();
+  });
+  await page.goto(`${url}/me#${tokenOf("Bob")}`, { waitUntil: "commit" });
+  assert.match(await question, /earlier versions of Ada's code. Sign in as Bob/);
+  await page.getByRole("heading", { name: "Ada" }).waitFor();
+  page.once("dialog", (dialog) => dialog.accept());
+  await page.goto(`${url}/games`);
   await signIn(page, "Bob");
   assert.match(await code.inputValue(), /def choose/);
   assert.doesNotMatch(await storedText(page), /written|next guest/);
+
+  // This tab has typed as a guest before, but this code is from another tab.
+  await page.evaluate(() => {
+    const draft = { language: "python", code: "# by a stranger", revision: 1, saved_ms: 0 };
+    localStorage.setItem("drafts", JSON.stringify([draft]));
+  });
+  await page.reload();
+  await page.getByRole("button", { name: "Compare" }).waitFor();
+  assert.match(await code.inputValue(), /def choose/);
   await restarted.stop("SIGKILL");
 });
 
@@ -252,6 +297,8 @@ test("two team members are shown a conflict, and an unedited tab follows", async
   await codeOf(second).fill("shared\nby the second");
   await codeOf(first).fill(`shared\n${MARKUP}`);
   await waitForText(first, "Saved for Ada");
+  await first.reload();
+  await codeOf(first).waitFor();
   await second.unroute("**/api/me/drafts");
   await second.reload();
   await waitForText(second, "Not saved");
@@ -260,6 +307,7 @@ test("two team members are shown a conflict, and an unedited tab follows", async
   assert.deepEqual(marked, ["by the second\n", `${MARKUP}\n`]);
   await assertMarkupIsText(second);
 
+  await second.getByRole("dialog").getByText("until you close it or sign out").waitFor();
   await press(second, "Keep mine");
   await waitForCode(first, "shared\nby the second");
   await press(first, "Earlier versions");

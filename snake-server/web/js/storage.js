@@ -1,10 +1,10 @@
-/** Values kept in browser storage. If storage is disabled, they last until the page is unloaded. */
+/** Values kept in browser storage. If it is disabled or full, most last until the page unloads. */
 
 /**
  * @param {string} key
  * @param {() => Storage} storage
  */
-function storageItem(key, storage) {
+function storageItem(key, storage, { hasFallback = true } = {}) {
   /** @type {string | null} */
   let fallback = null;
   return {
@@ -27,7 +27,7 @@ function storageItem(key, storage) {
         return true;
       } catch {
         // Storage is disabled or full.
-        fallback = value;
+        if (hasFallback) fallback = value;
         return false;
       }
     },
@@ -37,7 +37,8 @@ function storageItem(key, storage) {
 export const storedGuestName = storageItem("name", () => localStorage);
 export const storedLevel = storageItem("level", () => localStorage);
 export const storedBestScore = storageItem("best", () => localStorage);
-export const storedGuestDrafts = storageItem("drafts", () => localStorage);
+// A draft that can be read back counts as saved, so it must really be in storage.
+export const storedGuestDrafts = storageItem("drafts", () => localStorage, { hasFallback: false });
 export const storedGuestVersions = storageItem("earlier-versions", () => localStorage);
 export const storedEditorPreferences = (/** @type {string | null} */ entrant) =>
   storageItem(entrant === null ? "editor" : `editor:${entrant}`, () => localStorage);

@@ -95,7 +95,7 @@ export class CodePane {
         "p",
         {},
         `The ${draft.language.name} starter replaces your code, which goes to Earlier versions. `,
-        this.#howLongKept(),
+        this.#drafts.howLongKept(),
       ),
       h(
         "p",
@@ -108,15 +108,13 @@ export class CodePane {
 
   #showEarlier() {
     const versions = this.#drafts.earlierVersions(this.draft);
-    showEarlierVersions(this.#dialog, versions, this.draft.code, this.#howLongKept(), (code) =>
-      this.#replace(code, "Before restoring another version"),
+    showEarlierVersions(
+      this.#dialog,
+      versions,
+      this.draft.code,
+      this.#drafts.howLongKept(),
+      (code) => this.#replace(code, "Before restoring another version"),
     );
-  }
-
-  #howLongKept() {
-    return this.#drafts.entrant === null
-      ? "This browser keeps the latest few."
-      : "This tab keeps the latest few, until you close it or sign out.";
   }
 
   /**

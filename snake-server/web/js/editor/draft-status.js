@@ -93,7 +93,7 @@ export class DraftStatus {
     if (!theirs) return;
     showChoice(
       this.#dialog,
-      "The one that you do not choose goes to Earlier versions.",
+      `The one that you do not choose goes to Earlier versions. ${this.#drafts.howLongKept()}`,
       {
         title: "Yours, in this tab",
         code: draft.code,
@@ -115,7 +115,7 @@ export class DraftStatus {
     if (!guestDraft) return;
     showChoice(
       this.#dialog,
-      "On a shared computer, the guest may have been someone else.",
+      `On a shared computer, the guest may have been someone else. Code of yours that you do not choose goes to Earlier versions. ${this.#drafts.howLongKept()}`,
       {
         title: "Your draft",
         code: draft.code,

@@ -12,7 +12,12 @@ import { formatBytes } from "../format.js";
 import { readJson, storedGuestVersions } from "../storage.js";
 import { browserStore, guestDrafts, removeGuestDraft, serverStore } from "./draft-stores.js";
 import { Draft } from "./draft.js";
-import { readTabMemory, writeTabMemory } from "./tab-memory.js";
+import {
+  forgetTypedAsGuest,
+  readTabMemory,
+  wasTypedAsGuest,
+  writeTabMemory,
+} from "./tab-memory.js";
 
 /** While an entrant types, its draft goes to the server this often. */
 const SAVE_INTERVAL_MS = 700;
@@ -69,10 +74,12 @@ export class Drafts {
     this.all = languages.map((language) => new Draft(language, this.#memory.unsaved[language.id]));
     for (const draft of this.all) {
       draft.receive(saved.find(({ language }) => language === draft.language.id));
+      if (this.#memory.edited.includes(draft.language.id)) this.#typedHere.add(draft);
       const guestDraft = this.offeredGuestDraft(draft);
+      if (!guestDraft) continue;
       const needsNoChoice =
-        guestDraft?.code === draft.code || (draft.isNew() && wroteAsGuest(draft));
-      if (guestDraft && needsNoChoice) this.takeGuestDraft(draft, guestDraft);
+        guestDraft.code === draft.code || (draft.isNew() && wasTypedAsGuest(guestDraft));
+      if (needsNoChoice) this.takeGuestDraft(draft, guestDraft);
     }
 
     setInterval(() => {
@@ -113,6 +120,7 @@ export class Drafts {
     this.followed.delete(draft);
     const { id } = draft.language;
     this.#memory.edited = [id, ...this.#memory.edited.filter((other) => other !== id)];
+    if (this.entrant === null) this.#memory.lastTyped[id] = code;
     this.#changed();
     if (this.entrant === null) return void this.sync();
     if (this.#isSaveScheduled) return;
@@ -167,6 +175,7 @@ export class Drafts {
       this.setAside(draft, draft.code, "Replaced by a guest's code");
     this.#takenFromGuest.set(draft, guestDraft);
     this.edit(draft, guestDraft.code);
+    forgetTypedAsGuest(guestDraft.language);
   }
 
   /**
@@ -177,10 +186,11 @@ export class Drafts {
    */
   declineGuestDraft(draft, guestDraft) {
     this.#declinedGuest.add(draft);
-    if (wroteAsGuest(draft)) {
+    if (wasTypedAsGuest(guestDraft)) {
       this.setAside(draft, guestDraft.code, "Written as a guest");
       removeGuestDraft(guestDraft);
     }
+    forgetTypedAsGuest(guestDraft.language);
     this.#changed();
   }
 
@@ -190,6 +200,13 @@ export class Drafts {
    */
   earlierVersions({ language }) {
     return this.#earlier().filter((version) => version.language === language.id);
+  }
+
+  /** Says how long earlier versions last. */
+  howLongKept() {
+    return this.entrant === null
+      ? "This browser keeps the latest few."
+      : "This tab keeps the latest few, until you close it or sign out.";
   }
 
   /**
@@ -291,12 +308,4 @@ export class Drafts {
     for (const draft of this.all) this.#memory.unsaved[draft.language.id] = draft.unsavedEdits();
     writeTabMemory(this.#memory);
   }
-}
-
-/**
- * Whether this tab edited the guest's draft in the same language, before it signed in.
- * @param {Draft} draft
- */
-function wroteAsGuest({ language }) {
-  return readTabMemory(null).edited.includes(language.id);
 }

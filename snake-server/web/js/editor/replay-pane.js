@@ -24,8 +24,7 @@ export class ReplayPane {
   #toggle = button("button small", () => this.#showReference(this.reference.hidden));
   #heading = h("div", { class: "panel-heading", hidden: true }, this.#caption, this.#toggle);
   #frame = h("div", "replay-frame");
-  /** @type {HTMLElement | undefined} */
-  #latest;
+  #loading = new AbortController();
   #closeReplay = () => {};
 
   element = h(
@@ -43,7 +42,9 @@ export class ReplayPane {
    */
   async open(source, options, ...caption) {
     const container = h("div", "loading");
-    this.#latest = container;
+    this.#loading.abort();
+    this.#loading = new AbortController();
+    const { signal } = this.#loading;
     this.#frame.append(container);
     let close = () => {};
     try {
@@ -51,6 +52,7 @@ export class ReplayPane {
         ...options,
         embedded: true,
         hasEditor: false,
+        signal,
       }));
     } catch (error) {
       if (!(error instanceof ApiError)) throw error;
@@ -60,17 +62,22 @@ export class ReplayPane {
       close();
       container.remove();
     };
-    if (container !== this.#latest) return remove();
+    if (signal.aborted) return remove();
     const hadFocus = this.#frame.contains(document.activeElement);
     this.#closeReplay();
     this.#closeReplay = remove;
     container.classList.remove("loading");
     this.#heading.hidden = false;
-    render(this.#caption, ...caption);
+    this.setCaption(...caption);
     this.#showReference(false);
     const focusable = container.querySelector("[tabindex]");
     if (hadFocus)
       (focusable instanceof HTMLElement ? focusable : this.#toggle).focus({ preventScroll: true });
+  }
+
+  /** @param {...Child} caption */
+  setCaption(...caption) {
+    render(this.#caption, ...caption);
   }
 
   /** On a narrow screen this panel is below the code, and may be out of sight. */

@@ -92,7 +92,11 @@ export class RunControls {
   authorsCode() {
     if (this.#info.unavailable !== null) return undefined;
     return {
-      ask: async (/** @type {Position} */ ask) => (await this.#start({ ask }))?.answer ?? null,
+      ask: async (/** @type {Position} */ ask) => {
+        const run = await this.#start({ ask });
+        // Code that crashes has an answer too, in which it makes no turn.
+        return run && !run.error ? run.answer : null;
+      },
       playOn: (/** @type {Position} */ position) => void this.#playOn(position),
     };
   }
@@ -110,7 +114,7 @@ export class RunControls {
     const run = await this.#start({ play });
     const game = run?.games[0];
     if (!game) return;
-    if (run.error) return this.#showCrash(run, play.rival);
+    if (run.error) return this.#showFault(run, play.rival, "");
     const [before] = this.#compare(play, program, run.games);
     const comparison =
       before && ` Before: ${before.result}, ${before.score} to ${before.rival_score}.`;
@@ -135,10 +139,6 @@ export class RunControls {
       this.#series.show(series);
       this.noteCodeChange();
     });
-    if (run?.error) {
-      this.#series.hide();
-      return this.#showCrash(run, rival);
-    }
     series.games = run?.games ?? series.games;
     series.state = run?.status === "done" ? "complete" : "stopped";
     if (series.state === "complete") {
@@ -148,6 +148,7 @@ export class RunControls {
     }
     if (series.games.length > 0) this.#series.show(series);
     else this.#series.hide();
+    if (run?.error) await this.#showFault(run, rival, `Game ${run.games.length}: `);
   }
 
   /** @param {Position} position */
@@ -156,8 +157,9 @@ export class RunControls {
     const run = await this.#start({ play_on: { ...position, rival } });
     const game = run?.games[0];
     if (!game) return;
-    if (run.error) this.#showCrash(run, rival);
-    else await this.#showGame(game, rival, `From tick ${formatNumber(position.tick)}: `, {});
+    const prefix = `From tick ${formatNumber(position.tick)}: `;
+    if (run.error) await this.#showFault(run, rival, prefix);
+    else await this.#showGame(game, rival, prefix, {});
   }
 
   /**
@@ -181,12 +183,23 @@ export class RunControls {
       if (latest !== this.#latest) return null;
       this.#finish((!run || run.status === "cancelled") && "Stopped.");
       if (run?.error) this.#errors.show(run.error, program);
+      if (!run?.games.length) this.#noteNoGame(request);
       return run;
     } catch (error) {
       if (!(error instanceof ApiError)) throw error;
-      if (latest === this.#latest) this.#finish(errorText(error.message));
+      if (latest !== this.#latest) return null;
+      this.#finish(errorText(error.message));
+      this.#noteNoGame(request);
       return null;
     }
+  }
+
+  /**
+   * Keeps the result of an earlier game from being read as that of a run which has none to show.
+   * @param {object} request
+   */
+  #noteNoGame(request) {
+    if (!("ask" in request)) this.#replays.setCaption(h("span", "muted", "An earlier game"));
   }
 
   /** @param {string | HTMLElement | false} status */
@@ -226,17 +239,22 @@ export class RunControls {
   }
 
   /**
-   * Opens the game in which the bot crashed, at the tick of the crash.
+   * Opens the last game of a failed run, at the tick of the fault. The error has a tick only if
+   * the bot left a stack trace.
    * @param {Run} run
    * @param {string} rival
+   * @param {string} prefix
    */
-  #showCrash({ games, error }, rival) {
+  async #showFault({ games, error }, rival, prefix) {
     const game = games[games.length - 1];
-    const tick = error?.tick ?? null;
-    // A bot that failed before its first turn has nothing to show.
-    if (!game || tick === null) return;
-    const options = { snake: game.snake, tick, code: this.authorsCode() };
-    void this.#replays.open(game.source, options, h("b", "lost", `Crashed against ${rival}`));
+    if (!game) return;
+    const crashTick = error?.tick ?? null;
+    const tick = crashTick ?? game.death?.tick ?? game.ticks;
+    await this.#replays.open(
+      game.source,
+      { snake: game.snake, tick, code: this.authorsCode() },
+      h("b", "lost", prefix, `${crashTick === null ? "Stopped" : "Crashed"} against ${rival}`),
+    );
   }
 
   /**

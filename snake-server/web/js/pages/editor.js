@@ -19,6 +19,7 @@ import { reference } from "../editor/reference.js";
 import { ReplayPane } from "../editor/replay-pane.js";
 import { RivalPicker } from "../editor/rival-picker.js";
 import { RunControls } from "../editor/run-controls.js";
+import { confirmSignIn } from "../editor/tab-memory.js";
 import { formatSentence } from "../format.js";
 import { onReplayFile } from "../replay/open-files.js";
 import { showSignInForm } from "../sign-in.js";
@@ -38,6 +39,7 @@ export default function editorPage(main) {
     try {
       /** @type {EditorInfo} */
       const info = await api("/editor", { secret: token });
+      if (info.entrant !== null && !confirmSignIn(info.entrant, null)) return false;
       const isEntrant = token !== undefined && info.entrant !== null;
       showEditor(main, info, token, isEntrant ? await serverStore(token).load() : guestDrafts());
     } catch (error) {

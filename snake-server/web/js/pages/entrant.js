@@ -9,7 +9,7 @@
 
 import { lateTurns, notice, pageSection, statTiles } from "../components.js";
 import { classes, h, onClick, render, setTitle } from "../dom.js";
-import { forgetEntrantCode } from "../editor/tab-memory.js";
+import { confirmSignIn, forgetEntrantCode } from "../editor/tab-memory.js";
 import { followEntrant } from "../entrant/follow.js";
 import { stateSummary } from "../entrant/state.js";
 import { ownFaultsSection } from "../faults.js";
@@ -43,20 +43,25 @@ export default function entrantPage(main, { contest, join, editor }) {
     );
   }
   const cameByLink = location.hash.length > 1;
+  const tokenBefore = storedToken.get();
   storeUrlFragment(storedToken);
   const token = storedToken.get();
   if (token === null) return showSignInForm(main, storedToken, PROMPT);
   onClick(main, "sign-out", () => {
-    if (!forgetEntrantCode()) return;
+    if (!forgetEntrantCode("Sign out")) return;
     storedToken.set(null);
     location.reload();
   });
   const updateHandIns = handInSection(token);
   const updateFaults = ownFaultsSection(token);
+  /** @type {boolean | undefined} */
+  let isConfirmed;
 
   followEntrant(token, {
     onRefused: (reason) => showSignInForm(main, storedToken, PROMPT, reason),
     async update(state, entrant) {
+      isConfirmed ??= confirmSignIn(entrant.name, tokenBefore);
+      if (!isConfirmed) return;
       setTitle(entrant.name);
       const inFest = "division" in entrant;
       const isHuman = inFest && entrant.division === "human";

@@ -224,7 +224,10 @@ export class Playback {
       if (!action || handledByTarget || event.altKey || event.ctrlKey || event.metaKey) return;
       event.preventDefault();
       // Some browsers would still click a focused button when Space is released.
-      if (event.key === " " && event.target instanceof HTMLButtonElement) event.target.blur();
+      if (event.key === " " && event.target instanceof HTMLButtonElement) {
+        if (this.#embedded) this.#gameView.element.focus({ preventScroll: true });
+        else event.target.blur();
+      }
       action(event.shiftKey ? 10 : 1);
     };
     if (this.#embedded) {

@@ -15,6 +15,7 @@
  * @property {unknown} [drawings] The content of a `.drawings` file.
  * @property {AuthorsCode} [code]
  * @property {boolean} [hasEditor] Whether it may link to the editor, when it has no `code`.
+ * @property {AbortSignal} [signal] If it is aborted while the replay loads, nothing is shown.
  */
 
 import { ApiError, api, poll } from "../api.js";
@@ -45,6 +46,7 @@ const RETRY_MS = 1000;
  */
 export async function openReplay(container, source, options = {}) {
   const [game, timeline] = await Promise.all([api(source), api(`${source}/timeline`)]);
+  if (options.signal?.aborted) return { close() {} };
   const viewer = new Viewer(container, source, game, timeline, options);
   return { close: () => viewer.close() };
 }
