@@ -31,6 +31,8 @@ pub struct BotLog {
 struct Lines {
     kept: VecDeque<String>,
     mark: Option<(GameId, u32)>,
+    /// The folder that a bot was built in, ending in a separator.
+    folder: Option<Arc<str>>,
     /// Where lines also go, by tick, while the bot is in a game that keeps drawings.
     recorder: Option<Arc<DrawingRecorder>>,
 }
@@ -97,10 +99,12 @@ impl BotLog {
 
     /// Adds each line of `text`. One over 2,000 bytes is cut.
     pub fn write(&self, text: &str) {
-        let (mark, recorder) = {
+        let (mark, recorder, folder) = {
             let lines = self.lines.lock();
-            (lines.mark, lines.recorder.clone())
+            (lines.mark, lines.recorder.clone(), lines.folder.clone())
         };
+        let relative = folder.map(|it| text.replace(&format!("{it}./"), "").replace(&*it, ""));
+        let text = relative.as_deref().unwrap_or(text);
         if let (Some((_, tick)), Some(recorder)) = (mark, recorder) {
             recorder.print(tick, text.lines().map(shortened));
         }
@@ -113,6 +117,11 @@ impl BotLog {
         let kept = &mut self.lines.lock().kept;
         kept.drain(..(kept.len() + newest.len()).saturating_sub(LINES_KEPT));
         kept.extend(newest.into_iter().rev());
+    }
+
+    /// From now on, paths in `folder` are logged as relative ones, as the bot's author knows them.
+    pub(super) fn set_folder(&self, folder: &Path) {
+        self.lines.lock().folder = Some(folder.join("").display().to_string().into());
     }
 
     pub(super) fn mark_start_up(&self) {

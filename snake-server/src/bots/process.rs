@@ -114,7 +114,9 @@ impl ProcessLauncher {
                 command_line::command(words, folder).map(|it| (it, None))
             }
             Program::Source(source) => {
-                source.build().await.map_err(|it| self.cannot_build(it))?.command()
+                let built = source.build().await.map_err(|it| self.cannot_build(it))?;
+ self.log.set_folder(built.folder());
+ built.command()
             }
         };
         command

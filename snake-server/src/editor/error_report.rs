@@ -31,7 +31,13 @@ impl ErrorReport {
             EditorLanguage::JavaScript => javascript(&lines, file),
             EditorLanguage::Java => java(&lines, file),
         };
-        let message = message.map_or(fallback, String::from);
+        let mut message = message.map_or(fallback, String::from);
+        // `javac` names the symbol a few lines later.
+        if message == "cannot find symbol"
+            && let Some(symbol) = lines.iter().find_map(|it| it.trim().strip_prefix("symbol:"))
+        {
+            message = format!("{message}: {}", symbol.trim());
+        }
         Self { message, line, tick: None, output: shortened(output) }
     }
 }

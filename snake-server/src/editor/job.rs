@@ -15,8 +15,8 @@ use super::{
     temporary_replays::TemporaryReplays,
 };
 use crate::{
-    bots::{Bot, BotLog, BotPool, BotSpec, BuildError, BuiltBot, SourceBot},
-    game::{FinishedGame, GameSetup, Timing, is_players_fault},
+    bots::{Bot, BotLog, BotPool, BotSpec, BuildError, SourceBot},
+    game::{FinishedGame, GameSetup, Silence, Timing, is_players_fault},
     play::{GamePlan, KeepDrawings, PlayError, Player, play_game},
     tools::replay::Question,
 };
@@ -58,10 +58,10 @@ pub(super) struct Job {
 }
 
 /// The author's code, once it is built.
-struct Program<'a> {
+struct Program {
     language: EditorLanguage,
-    source: &'a SourceBot,
-    built: &'a BuiltBot,
+    source: SourceBot,
+    tick_ms: u32,
 }
 
 /// Changes a run's view, and wakes the pages that are waiting for it.
@@ -76,13 +76,13 @@ impl Job {
     pub async fn run(mut self, code: Code, task: Task) -> Result<(), ErrorReport> {
         self.wait_for_slot(Status::Building).await;
         let source = SourceBot::new(code.language.starter().path.into(), code.package());
-        let built = source.build().await.map_err(|error| match error {
+        source.build().await.map_err(|error| match error {
             BuildError::Rejected { reason, output, .. } => {
                 ErrorReport::read(code.language, &output, format!("Your bot cannot run: {reason}"))
             }
             other => ErrorReport::plain(other.to_string()),
         })?;
-        let program = Program { language: code.language, source: &source, built };
+        let program = Program { language: code.language, source, tick_ms: self.tick_ms };
         update(&self.view, |view| view.status = Status::Playing);
         let (seed, timing) = (self.view.borrow().seed, Timing::headless(self.tick_ms));
         match task {
@@ -118,7 +118,7 @@ impl Job {
     /// Each game has a new process, so a run that is waiting for a slot takes no memory.
     async fn play(
         &self,
-        program: &Program<'_>,
+        program: &Program,
         setup: GameSetup,
         from: Option<Playback>,
         snake: usize,
@@ -154,13 +154,13 @@ impl Job {
         let key = self.replays.insert(self.visitor.clone(), kept);
         update(&self.view, |view| view.games.push(GameView::new(key, &outcome, snake, cut_short)));
         match outcome.results[snake - 1].fault.as_deref().filter(|it| is_players_fault(it)) {
-            Some(fault) => Err(program.report(&log, format!("Your bot {fault}"))),
+            Some(fault) => Err(program.fault(&log, fault)),
             None if cut_short => Err(too_slow()),
             None => Ok(()),
         }
     }
 
-    async fn ask(&self, program: &Program<'_>, position: &Position) -> Result<(), ErrorReport> {
+    async fn ask(&self, program: &Program, position: &Position) -> Result<(), ErrorReport> {
         let log = BotLog::default();
         let mut bot = Bot::new(AUTHOR, BotSpec::Source(program.source.clone()), log.clone());
         bot.prepare().await.map_err(|error| program.did_not_start(&log, &error.0))?;
@@ -174,15 +174,26 @@ impl Job {
         let answer = answer.map_err(|_| too_slow())?;
         let answer = answer.map_err(|error| ErrorReport::plain(error.to_string()))?;
         update(&self.view, |view| view.answer = Some(answer.view()));
-        answer.fault().map_or(Ok(()), |it| Err(program.report(&log, format!("Your bot {it}"))))
+        answer.fault().map_or(Ok(()), |it| Err(program.fault(&log, it)))
     }
 }
 
-impl Program<'_> {
+impl Program {
+    /// The editor's libraries flush their output, so the usual advice about that does not apply.
+    fn fault(&self, log: &BotLog, fault: &str) -> ErrorReport {
+        let message = if fault == Silence::NeverAnswered.to_string() {
+            let limit = self.tick_ms;
+            format!("Your bot never answered in its {limit} ms: does it have a loop that never ends?")
+        } else {
+            format!("Your bot {fault}")
+        };
+        self.report(log, message)
+    }
+
     /// What the bot printed last, which is its stack trace if it crashed.
     fn report(&self, log: &BotLog, fallback: String) -> ErrorReport {
         let (tick, lines) = log.latest_tick();
-        let output = self.built.with_relative_paths(&lines.join("\n"));
+        let output = lines.join("\n");
         let report = ErrorReport::read(self.language, &output, fallback.clone());
         ErrorReport { tick: tick.filter(|_| report.message != fallback), ..report }
     }

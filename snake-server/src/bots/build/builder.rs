@@ -223,10 +223,8 @@ impl Builder {
 }
 
 impl BuiltBot {
-    /// `text` with each path in the bot's folder made relative, as its author knows it.
-    pub fn with_relative_paths(&self, text: &str) -> String {
-        let folder = self.policy.folder.join("").display().to_string();
-        text.replace(&format!("{folder}./"), "").replace(&folder, "")
+    pub(in crate::bots) fn folder(&self) -> &Path {
+        &self.policy.folder
     }
 
     /// The command that starts the bot, and its policy if the built-in sandbox confines it.

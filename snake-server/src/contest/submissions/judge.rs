@@ -55,7 +55,7 @@ pub(super) async fn judge(
             verdict.host_error = true;
         }
     }
-    if let Ok(built) = built {
+    if built.is_ok() {
         on_built();
         // This process sees the secret positions, so neither it nor its log is used again.
         let mut bot = Bot::new(name, BotSpec::Source(source.clone()), BotLog::default());
@@ -63,7 +63,7 @@ pub(super) async fn judge(
         test.hide_secret_answers();
         test.shorten_logs();
         bot.stop().await;
-        judgement.report = built.with_relative_paths(&test.report_for_author());
+        judgement.report = test.report_for_author();
         verdict.reason = test.failures().first().map(|failure| {
             let (case, why) = failure.split_once(": ").unwrap_or((failure, ""));
             format!("it failed the test \"{case}\": {why}")

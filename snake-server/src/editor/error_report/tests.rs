@@ -43,6 +43,8 @@ fn a_java_error_is_the_compilers_first_or_at_the_authors_innermost_line() {
     let compiler = "./Bot.java:4: warning: old\n./Bot.java:9: error: ';' expected\n  int x\n\
         ./Bot.java:11: error: cannot find symbol";
     check(Java, compiler, "';' expected", Some(9));
+    let unknown = "./Bot.java:3: error: cannot find symbol\n  x = 1;\n  ^\n  symbol:   variable x";
+    check(Java, unknown, "cannot find symbol: variable x", Some(3));
     let crash = "Exception in thread \"main\" java.lang.ArithmeticException: / by zero\n \
         at Bot.rate(Bot.java:21)\n at Bot.updateState(Bot.java:14)";
     check(Java, crash, "ArithmeticException: / by zero", Some(21));
