@@ -115,8 +115,8 @@ impl ProcessLauncher {
             }
             Program::Source(source) => {
                 let built = source.build().await.map_err(|it| self.cannot_build(it))?;
- self.log.set_folder(built.folder());
- built.command()
+                self.log.set_folder(built.folder());
+                built.command()
             }
         };
         command

@@ -98,7 +98,8 @@ impl Place {
         }
     }
 
-    fn leave(&mut self) {
+    /// Gives up its slot, or its wait for one. It still counts towards its visitor's places.
+    pub fn leave(&mut self) {
         let had_slot = std::mem::take(&mut self.has_slot);
         self.queue.send_modify(|state| state.leave(&self.visitor, self.id, had_slot));
     }

@@ -15,7 +15,7 @@ use super::{
     temporary_replays::TemporaryReplays,
 };
 use crate::{
-    bots::{Bot, BotLog, BotPool, BotSpec, BuildError, SourceBot},
+    bots::{Bot, BotLog, BotPool, BotSpec, BuildError, Builder, SourceBot},
     game::{FinishedGame, GameSetup, Silence, Timing, is_players_fault},
     play::{GamePlan, KeepDrawings, PlayError, Player, play_game},
     tools::replay::Question,
@@ -24,8 +24,10 @@ use crate::{
 pub const SERIES_GAMES: u64 = 20;
 /// An equal of the rival wins this many of a series about one time in 17.
 pub const WINS_TO_BEAT: u64 = 14;
-/// The longest that one game or question may hold a slot.
-const GAME_TIME: Duration = Duration::from_secs(60);
+/// The longest that one build, game or question may hold a slot.
+const SLOT_TIME: Duration = Duration::from_secs(60);
+/// Each rival thinks on a thread of its own.
+pub const MAX_PLAY_ON_SNAKES: usize = 8;
 const AUTHOR: &str = "My bot";
 
 pub enum Task {
@@ -44,7 +46,9 @@ pub enum Task {
 
 /// A tick of a replay, and a snake that has a move to make there.
 pub struct Position {
+    /// At or before `tick`.
     pub playback: Playback,
+    pub tick: u32,
     pub snake: usize,
 }
 
@@ -75,13 +79,7 @@ pub(super) fn update(view: &watch::Sender<RunView>, change: impl FnOnce(&mut Run
 impl Job {
     pub async fn run(mut self, code: Code, task: Task) -> Result<(), ErrorReport> {
         self.wait_for_slot(Status::Building).await;
-        let source = SourceBot::new(code.language.starter().path.into(), code.package());
-        source.build().await.map_err(|error| match error {
-            BuildError::Rejected { reason, output, .. } => {
-                ErrorReport::read(code.language, &output, format!("Your bot cannot run: {reason}"))
-            }
-            other => ErrorReport::plain(other.to_string()),
-        })?;
+        let source = build(&code).await?;
         let program = Program { language: code.language, source, tick_ms: self.tick_ms };
         update(&self.view, |view| view.status = Status::Playing);
         let (seed, timing) = (self.view.borrow().seed, Timing::headless(self.tick_ms));
@@ -96,7 +94,8 @@ impl Job {
                 }
                 Ok(())
             }
-            Task::PlayOn { position: Position { playback, snake }, rival } => {
+            Task::PlayOn { position: Position { mut playback, tick, snake }, rival } => {
+                playback.advance_to(tick).map_err(|error| ErrorReport::plain(error.to_string()))?;
                 let setup = series_game(seed, 0, *playback.pit().rules(), timing);
                 self.play(&program, setup, Some(playback), snake, rival).await
             }
@@ -138,7 +137,7 @@ impl Job {
         };
         let control = plan.control.clone();
         let mut playing = pin!(play_game(plan));
-        let (result, cut_short) = match timeout(GAME_TIME, &mut playing).await {
+        let (result, cut_short) = match timeout(SLOT_TIME, &mut playing).await {
             Ok(result) => (result, false),
             Err(_) => {
                 control.void("it took too long");
@@ -166,11 +165,11 @@ impl Job {
         bot.prepare().await.map_err(|error| program.did_not_start(&log, &error.0))?;
         let question = Question {
             from: position.playback.replay().play(),
-            tick: position.playback.pit().tick(),
+            tick: position.tick,
             snake: position.snake,
             tick_ms: self.tick_ms,
         };
-        let answer = timeout(GAME_TIME, question.ask(&mut bot, &ProgressBar::hidden())).await;
+        let answer = timeout(SLOT_TIME, question.ask(&mut bot, &ProgressBar::hidden())).await;
         let answer = answer.map_err(|_| too_slow())?;
         let answer = answer.map_err(|error| ErrorReport::plain(error.to_string()))?;
         update(&self.view, |view| view.answer = Some(answer.view()));
@@ -183,7 +182,9 @@ impl Program {
     fn fault(&self, log: &BotLog, fault: &str) -> ErrorReport {
         let message = if fault == Silence::NeverAnswered.to_string() {
             let limit = self.tick_ms;
-            format!("Your bot never answered in its {limit} ms: does it have a loop that never ends?")
+            format!(
+                "Your bot never answered in its {limit} ms: does it have a loop that never ends?"
+            )
         } else {
             format!("Your bot {fault}")
         };
@@ -206,13 +207,26 @@ impl Program {
     }
 }
 
+async fn build(code: &Code) -> Result<SourceBot, ErrorReport> {
+    let upload = code.package();
+    let built = timeout(SLOT_TIME, Builder::current().build_at_once(upload.clone())).await;
+    let too_slow = |_| ErrorReport::plain(format!("Its build took over {} s", SLOT_TIME.as_secs()));
+    let built = built.map_err(too_slow)?.map_err(|error| match error {
+        BuildError::Rejected { reason, output, .. } => {
+            ErrorReport::read(code.language, &output, format!("Your bot cannot run: {reason}"))
+        }
+        other => ErrorReport::plain(other.to_string()),
+    })?;
+    Ok(SourceBot::already_built(code.language.starter().path.into(), upload, built))
+}
+
 /// Games 2n and 2n + 1 of a series have the same seed.
 fn series_game(seed: Seed, game: u64, rules: Rules, timing: Timing) -> GameSetup {
     GameSetup { id: GameId(game + 1), seed: seed.derive("editor game", game / 2), rules, timing }
 }
 
 fn too_slow() -> ErrorReport {
-    let seconds = GAME_TIME.as_secs();
+    let seconds = SLOT_TIME.as_secs();
     ErrorReport::plain(format!(
         "This took over {seconds} s and was stopped. Make your bot answer sooner, or download it and play it at home"
     ))

@@ -10,8 +10,8 @@ mod temporary_replays;
 
 pub use self::{
     code::{Code, EditorLanguage, MAX_CODE_BYTES},
-    fair_queue::{FairQueue, QueueFull, Visitor},
-    job::{Position, SERIES_GAMES, Task, WINS_TO_BEAT},
+    fair_queue::{FairQueue, Place, QueueFull, Visitor},
+    job::{MAX_PLAY_ON_SNAKES, Position, SERIES_GAMES, Task, WINS_TO_BEAT},
     run::RunView,
     service::{Editor, EditorSettings},
     temporary_replays::{RandomKey, TemporaryReplay},

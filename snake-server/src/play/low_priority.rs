@@ -18,7 +18,10 @@ pub struct LowPriorityRuntime {
 impl LowPriorityRuntime {
     pub fn new(thread_name: &str) -> io::Result<Self> {
         let mut builder = Builder::new_multi_thread();
-        builder.enable_all().thread_name(thread_name).on_thread_start(|| Priority::Background.apply());
+        builder
+            .enable_all()
+            .thread_name(thread_name)
+            .on_thread_start(|| Priority::Background.apply());
         let runtime = builder.build()?;
         Ok(Self { handle: runtime.handle().clone(), runtime: Some(runtime) })
     }

@@ -20,16 +20,19 @@ CREATE TABLE drawings (
     author TEXT NOT NULL,
     contest TEXT,
     division TEXT NOT NULL,
+    -- The name of the counter that has its size. Casual games and contests each have their own.
+    counter TEXT NOT NULL,
     zlib BLOB NOT NULL,
     PRIMARY KEY (seq, snake)
 ) STRICT;
 -- Their size, with 200 bytes for the rest of each row and its index entry.
-INSERT INTO counters VALUES ('drawings_bytes', 0);
+INSERT INTO counters VALUES ('casual_drawings_bytes', 0), ('contest_drawings_bytes', 0);
+CREATE INDEX drawings_by_counter ON drawings (counter, seq);
 CREATE TRIGGER drawings_added AFTER INSERT ON drawings BEGIN
-    UPDATE counters SET value = value + length(new.zlib) + 200 WHERE name = 'drawings_bytes';
+    UPDATE counters SET value = value + length(new.zlib) + 200 WHERE name = new.counter;
 END;
 CREATE TRIGGER drawings_deleted AFTER DELETE ON drawings BEGIN
-    UPDATE counters SET value = value - length(old.zlib) - 200 WHERE name = 'drawings_bytes';
+    UPDATE counters SET value = value - length(old.zlib) - 200 WHERE name = old.counter;
 END;
 CREATE TRIGGER replay_deleted AFTER DELETE ON replays BEGIN
     DELETE FROM drawings WHERE seq = old.seq;

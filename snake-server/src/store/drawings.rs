@@ -9,8 +9,9 @@ use super::record::GameMeta;
 use crate::game::{Author, CompressedDrawings, GameDrawings};
 use crate::text::name_key;
 
-/// The space that drawings may take. Beyond it, those of the oldest games are deleted.
-pub const MAX_DRAWINGS_BYTES: u64 = 256 << 20;
+/// The space that casual games' drawings may take, and that contests' may. Beyond it, those of the
+/// oldest games are deleted. With two limits, guests cannot push out the entrants' drawings.
+pub const MAX_DRAWINGS_BYTES: u64 = 128 << 20;
 
 /// Who asks for a game's drawings. Everyone sees those of built-in bots.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -39,7 +40,8 @@ pub(super) fn insert(
 ) -> Result<()> {
     let mut insert = db.prepare_cached(
         "INSERT OR IGNORE INTO drawings
-         SELECT seq, ?, ?, ?, coalesce((SELECT name FROM contests WHERE id = games.contest), ?), ?, ?
+         SELECT seq, ?, ?, ?, coalesce((SELECT name FROM contests WHERE id = games.contest), ?), ?,
+             iif(games.contest IS NULL, 'casual_drawings_bytes', 'contest_drawings_bytes'), ?
          FROM games JOIN replays USING (seq) WHERE games.id = ?",
     )?;
     for CompressedDrawings { id, author, zlib } in &drawings.snakes {
@@ -48,10 +50,12 @@ pub(super) fn insert(
         insert.execute(params![id, kind, key, contest, meta.division, &zlib[..], game])?;
     }
     let mut evict = db.prepare_cached(
-        "DELETE FROM drawings WHERE seq = (SELECT min(seq) FROM drawings)
-         AND (SELECT value FROM counters WHERE name = 'drawings_bytes') > ?",
+        "DELETE FROM drawings WHERE seq = (SELECT min(seq) FROM drawings WHERE counter = ?1)
+         AND (SELECT value FROM counters WHERE name = ?1) > ?2",
     )?;
-    while evict.execute([max_bytes])? > 0 {}
+    for counter in ["casual_drawings_bytes", "contest_drawings_bytes"] {
+        while evict.execute(params![counter, max_bytes])? > 0 {}
+    }
     Ok(())
 }
 

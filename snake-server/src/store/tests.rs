@@ -366,6 +366,11 @@ async fn the_oldest_drawings_go_beyond_the_limit_and_any_go_with_their_replay() 
     }
     assert_eq!(kept().await, [&[][..], &[], &[], &[1], &[1], &[1]]);
     assert_eq!(ids(&store, Scope::All).await, [1, 2, 3, 4, 5, 6]);
+    for id in 7..=10 {
+        save_drawn(&store, id, GameMeta::casual("main"), vec![snake.clone()]).await;
+    }
+    assert_eq!(kept().await, [&[][..], &[], &[], &[1], &[1], &[1]], "casual games push none out");
+    assert!(seen(&store, 7, Viewer::Host).await.is_empty());
 }
 
 #[tokio::test]

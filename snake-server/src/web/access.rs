@@ -73,7 +73,7 @@ pub async fn check_request(
         check_origin(request.headers(), &host_header, app.options.web.port())?;
     }
     request.extensions_mut().insert(host_header);
-    let limit = if ["/api/me/submissions", "/api/replays"].contains(&request.uri().path()) {
+    let limit = if request.uri().path() == "/api/me/submissions" {
         UPLOAD_TIMEOUT
     } else {
         REQUEST_TIMEOUT

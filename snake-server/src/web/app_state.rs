@@ -34,7 +34,7 @@ use crate::{
 const PAGE_SILENCE: Duration = Duration::from_secs(10);
 /// Long enough for every open page to poll once.
 const POLL_ROUND: Duration = Duration::from_secs(3);
-const UPLOADS_AT_ONCE: usize = 4;
+const UPLOADS_AT_ONCE: usize = 8;
 
 /// The contest that a server is running.
 #[derive(Clone)]
@@ -101,6 +101,7 @@ pub struct AppState {
     pub(super) analysis: FairQueue,
     /// For dropped files. Its slots bound the memory that they take.
     pub(super) uploads: FairQueue,
+    pub(super) drawing_downloads: FairQueue,
     /// Whether the host has named a proxy, whose callers may look like this computer.
     pub(super) has_web_name: bool,
     pub(super) view_json: CachedJson,
@@ -127,6 +128,7 @@ impl AppState {
             editor,
             analysis: FairQueue::new(crate::cores().max(2)),
             uploads: FairQueue::new(UPLOADS_AT_ONCE),
+            drawing_downloads: FairQueue::new(crate::cores().max(2)),
             has_web_name,
             view_json: CachedJson::default(),
             contest: OnceLock::new(),

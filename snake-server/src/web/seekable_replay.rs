@@ -62,9 +62,14 @@ impl SeekableReplay {
 
     /// The game at `tick`, or at its end if that is sooner.
     pub(super) fn at(&self, tick: u32) -> Result<Playback, ReplayError> {
-        let mut playback = self.keyframes.nearest(tick).clone();
+        let mut playback = self.shortly_before(tick);
         playback.advance_to(tick)?;
         Ok(playback)
+    }
+
+    /// The last saved position that is not past `tick`. This plays no ticks.
+    pub(super) fn shortly_before(&self, tick: u32) -> Playback {
+        self.keyframes.nearest(tick).clone()
     }
 
     /// The JSON `{"snapshots": [..], "next": ..}`, from the tick `from`.

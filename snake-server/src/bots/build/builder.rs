@@ -99,6 +99,11 @@ impl Builder {
 
     pub async fn build(self: Arc<Self>, upload: Upload) -> Result<BuiltBot, BuildError> {
         let _permit = self.permits.acquire().await;
+        self.clone().build_at_once(upload).await
+    }
+
+    /// For a caller that limits its builds itself, and so neither waits for others nor delays them.
+    pub async fn build_at_once(self: Arc<Self>, upload: Upload) -> Result<BuiltBot, BuildError> {
         let builder = self.clone();
         let prepared = spawn_blocking(move || builder.write_sources(&upload)).await;
         let (build, bot) = prepared.map_err(io::Error::other)??;

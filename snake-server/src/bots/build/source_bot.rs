@@ -22,6 +22,11 @@ impl SourceBot {
         Self(Arc::new(Inner { label, upload, built: OnceCell::new() }))
     }
 
+    /// `built` is the result of building `upload`.
+    pub fn already_built(label: String, upload: Upload, built: BuiltBot) -> Self {
+        Self(Arc::new(Inner { label, upload, built: OnceCell::from(Ok(built)) }))
+    }
+
     pub fn upload(&self) -> &Upload {
         &self.0.upload
     }

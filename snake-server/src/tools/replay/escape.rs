@@ -72,7 +72,8 @@ impl<'a> EscapeSearch<'a> {
 
     /// `None` if the move kills the snake, or is proved to later.
     fn branch(&mut self, pit: &Pit, direction: Direction) -> Option<Branch> {
-        self.spend(UNITS_PER_STEP + (pit.size().x * pit.size().y) as usize / CELLS_COPIED_PER_UNIT);
+        let copying = (pit.size().x * pit.size().y) as usize / CELLS_COPIED_PER_UNIT;
+        self.spend(UNITS_PER_STEP + copying + pit.apples().len());
         let pit = self.scenario.step(pit, direction);
         let snake = pit.snake(self.scenario.snake);
         let head = snake.head()?;
@@ -97,7 +98,7 @@ impl<'a> EscapeSearch<'a> {
         self.spend(health as usize);
         let to_come =
             (pit.tick()..pit.tick() + health).flat_map(|it| self.scenario.apples_falling(it));
-        let gaps = pit.apples().iter().copied().chain(to_come).map(|apple| head.distance(apple));
+        let gaps = pit.apples().iter().chain(to_come).map(|&apple| head.distance(apple));
         gaps.min().filter(|&gap| gap <= health)
     }
 

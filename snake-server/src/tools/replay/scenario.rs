@@ -20,6 +20,8 @@ pub(super) struct Scenario {
     pub goal: u32,
     /// The stored game's positions, one for each tick, from before the death to `goal` or its end.
     record: Vec<Pit>,
+    /// The apples that fell after each of those.
+    fallen: Vec<Vec<Coordinate>>,
 }
 
 impl Scenario {
@@ -39,7 +41,11 @@ impl Scenario {
         while playback.pit().tick() < goal && playback.advance()? {
             record.push(playback.pit().clone());
         }
-        Ok(Self { snake, died_at, goal, record })
+        let new_apples = |pair: &[Pit]| {
+            pair[1].apples().iter().copied().filter(|&apple| !pair[0].has_apple(apple)).collect()
+        };
+        let fallen = record.windows(2).map(new_apples).collect();
+        Ok(Self { snake, died_at, goal, record, fallen })
     }
 
     pub fn first_tick(&self) -> u32 {
@@ -52,11 +58,9 @@ impl Scenario {
     }
 
     /// The apples that fell in the stored game between `tick` and the next.
-    pub fn apples_falling(&self, tick: u32) -> impl Iterator<Item = Coordinate> {
-        let pair = self.recorded(tick).zip(self.recorded(tick + 1));
-        pair.into_iter().flat_map(|(before, after)| {
-            after.apples().iter().copied().filter(|&apple| !before.has_apple(apple))
-        })
+    pub fn apples_falling(&self, tick: u32) -> &[Coordinate] {
+        let index = tick.checked_sub(self.first_tick());
+        index.and_then(|index| self.fallen.get(index as usize)).map_or(&[], Vec::as_slice)
     }
 
     /// The position after the snake goes in `direction`.
@@ -65,7 +69,7 @@ impl Scenario {
         directions[self.snake - 1] = direction;
         let mut next = pit.clone();
         next.step(&directions);
-        for apple in self.apples_falling(pit.tick()) {
+        for &apple in self.apples_falling(pit.tick()) {
             next.place_apple(apple);
         }
         next

@@ -1,20 +1,24 @@
-//! A stored game's drawings, each snake's only to those who may see it.
+//! A game's drawings, each snake's only to those who may see it.
 
 use std::sync::Arc;
 
 use axum::{
+    Extension,
     extract::{FromRequestParts, Path, State},
     http::{header::CONTENT_TYPE, request::Parts},
-    response::IntoResponse,
+    response::{IntoResponse, Response},
 };
+use bytes::Bytes;
 
-use super::{entrant::SignedIn, games::game_id};
+use super::{entrant::SignedIn, games::game_id, replays::replay_key};
 use crate::{
     contest::Token,
+    editor::{Place, Visitor},
+    game::GameDrawings,
     store::Viewer,
     web::{
         AppState, HttpError, HttpResult,
-        access::{HostAuth, bearer_token},
+        access::{Caller, HostAuth, bearer_token},
     },
 };
 
@@ -40,17 +44,59 @@ impl FromRequestParts<Arc<AppState>> for Viewer {
     }
 }
 
+/// A response's JSON. It counts against its visitor until it has been sent, which bounds the memory
+/// that callers who never read can take.
+struct CountedJson {
+    json: Vec<u8>,
+    _place: Place,
+}
+
+impl AsRef<[u8]> for CountedJson {
+    fn as_ref(&self) -> &[u8] {
+        &self.json
+    }
+}
+
 pub async fn stored(
     State(app): State<Arc<AppState>>,
+    Extension(caller): Extension<Caller>,
     Path(id): Path<String>,
     viewer: Viewer,
-) -> HttpResult<impl IntoResponse> {
+) -> HttpResult<Response> {
     let id = game_id(&id)?;
     let seed = app.stored_game(id).await?.outcome.seed;
     let store = app.arena.store();
     store.wait_for_drawings(Some(id)).await;
-    // They are decompressed inside the read, because only a few reads run at once.
-    let json =
-        store.read(move |db| Ok(db.drawings().of_game(id, seed, &viewer)?.to_json(|_| true)));
-    Ok(([(CONTENT_TYPE, "application/json")], json.await?))
+    let drawings =
+        async { Ok(store.read(move |db| db.drawings().of_game(id, seed, &viewer)).await?) };
+    respond(&app, caller, drawings).await
+}
+
+/// Only the author of an editor's game is told its key, so the key is enough.
+pub async fn temporary(
+    State(app): State<Arc<AppState>>,
+    Extension(caller): Extension<Caller>,
+    Path(key): Path<String>,
+) -> HttpResult<Response> {
+    let replay = app.temporary_replay(replay_key(&key)?)?;
+    let (game, seed) = (replay.outcome.game, replay.outcome.seed);
+    respond(&app, caller, async { Ok(GameDrawings { game, seed, ..replay.drawings.clone() }) })
+        .await
+}
+
+async fn respond(
+    app: &AppState,
+    caller: Caller,
+    drawings: impl Future<Output = HttpResult<GameDrawings>>,
+) -> HttpResult<Response> {
+    let mut place = app.drawing_downloads.join(Visitor::Guest(caller.from))?;
+    place.next_slot(|_| ()).await;
+    let drawings = drawings.await?;
+    let decompress = move || {
+        let json = drawings.to_json(|_| true);
+        place.leave();
+        Bytes::from_owner(CountedJson { json, _place: place })
+    };
+    let body = app.editor.low_priority().spawn_blocking(decompress).await?;
+    Ok(([(CONTENT_TYPE, "application/json")], body).into_response())
 }

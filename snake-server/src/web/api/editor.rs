@@ -17,8 +17,8 @@ use super::{entrant::SignedIn, replays};
 use crate::{
     contest::{Division, name_key},
     editor::{
-        Code, EditorLanguage, MAX_CODE_BYTES, Position, RandomKey, RunView, SERIES_GAMES, Task,
-        Visitor, WINS_TO_BEAT,
+        Code, EditorLanguage, MAX_CODE_BYTES, MAX_PLAY_ON_SNAKES, Position, RandomKey, RunView,
+        SERIES_GAMES, Task, Visitor, WINS_TO_BEAT,
     },
     store::DraftOwner,
     tools::replay::check_has_move,
@@ -193,7 +193,13 @@ pub async fn start_run(
             Task::Play { rival: rival(&play.rival)?, games: play.games.unwrap_or(1) }
         }
         (None, Some(from), None) => {
-            Task::PlayOn { rival: rival(&from.rival)?, position: from.find(&app).await? }
+            let position = from.find(&app).await?;
+            if position.playback.pit().snakes().len() > MAX_PLAY_ON_SNAKES {
+                return Err(HttpError::bad_request(format!(
+                    "the editor plays on from games of up to {MAX_PLAY_ON_SNAKES} snakes: use snake-server match --from"
+                )));
+            }
+            Task::PlayOn { rival: rival(&from.rival)?, position }
         }
         (None, None, Some(about)) => Task::Ask(about.find(&app).await?),
         _ => return Err(HttpError::bad_request("give one of play, play_on and ask")),
@@ -248,8 +254,7 @@ impl PositionRequest {
         let replay = replays::find(app, &self.source).await?;
         let &Self { tick, snake, .. } = self;
         check_has_move(replay.outcome(), snake, tick).map_err(HttpError::bad_request)?;
-        let playback = app.editor.low_priority().spawn_blocking(move || replay.at(tick)).await??;
-        Ok(Position { playback, snake })
+        Ok(Position { playback: replay.shortly_before(tick), tick, snake })
     }
 }
 

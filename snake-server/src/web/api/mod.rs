@@ -35,7 +35,7 @@ pub fn routes() -> Router<Arc<AppState>> {
         .nest("/games/{id}", replay_routes())
         .route("/replays", post(replays::upload))
         .route("/replays/{key}", get(replays::temporary_game))
-        .route("/replays/{key}/drawings", get(replays::temporary_drawings))
+        .route("/replays/{key}/drawings", get(drawings::temporary))
         .nest("/replays/{key}", replay_routes())
         .merge(editor_routes())
         .route("/standings", get(contest::standings))

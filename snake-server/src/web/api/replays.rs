@@ -28,6 +28,8 @@ use crate::{
 
 /// The largest file that can be dropped on the arena.
 const MAX_DROPPED_BYTES: usize = 8 << 20;
+const MAX_DROPPED_MOVES: u64 = 1_000_000;
+const MAX_DROPPED_APPLES: usize = 2_000;
 
 /// The replay that a request's path names, by a game's `id` or a temporary replay's `key`.
 pub struct NamedReplay(pub Arc<SeekableReplay>);
@@ -82,18 +84,6 @@ pub async fn temporary_game(
     Ok(Json(game))
 }
 
-/// Only the author of an editor's game is told its key, so the key is enough.
-pub async fn temporary_drawings(
-    State(app): State<Arc<AppState>>,
-    Path(key): Path<String>,
-) -> HttpResult<impl IntoResponse> {
-    let replay = app.temporary_replay(replay_key(&key)?)?;
-    let (game, seed) = (replay.outcome.game, replay.outcome.seed);
-    let drawings = GameDrawings { game, seed, ..replay.drawings.clone() };
-    let json = app.editor.low_priority().spawn_blocking(move || drawings.to_json(|_| true)).await?;
-    Ok(([(CONTENT_TYPE, "application/json")], json))
-}
-
 /// Keeps a file that was dropped on a page, once it is shown to give its recorded result.
 pub async fn upload(
     State(app): State<Arc<AppState>>,
@@ -105,24 +95,39 @@ pub async fn upload(
     place.next_slot(|_| ()).await;
     // Some of the excess is read too, since a client that is still sending might miss the refusal.
     let file = to_bytes(body, 2 * MAX_DROPPED_BYTES).await.ok();
-    let file = file.filter(|file| file.len() <= MAX_DROPPED_BYTES).ok_or_else(|| {
-        let limit = MAX_DROPPED_BYTES >> 20;
-        let message = format!("the arena takes {limit} MiB at most: use snake-client --replay");
-        HttpError::new(StatusCode::PAYLOAD_TOO_LARGE, message)
-    })?;
+    let file = file.filter(|file| file.len() <= MAX_DROPPED_BYTES);
+    let file = file.ok_or_else(|| too_large(format!("{} MiB", MAX_DROPPED_BYTES >> 20)))?;
     let verify = move || {
         let _held = place;
-        let replay = Replay::from_bytes(&file)?;
-        replay.verify()?;
-        // The request's buffer may be much larger than the file.
-        let file = file.to_vec().into();
-        let outcome = replay.outcome().clone();
-        let drawings = GameDrawings::default();
-        Ok::<_, ReplayError>(TemporaryReplay { outcome, file, drawings })
+        verified(&file)
     };
-    let replay = app.editor.low_priority().spawn_blocking(verify).await?;
-    let replay = replay.map_err(|error| HttpError::bad_request(error.to_string()))?;
+    let replay = app.editor.low_priority().spawn_blocking(verify).await??;
     Ok(Json(json!({ "source": app.editor.replays().insert(visitor, replay).replay_path() })))
+}
+
+/// Anyone can drop a file, so one that would take long to index is refused.
+fn verified(file: &[u8]) -> HttpResult<TemporaryReplay> {
+    let bad_file = |error: ReplayError| HttpError::bad_request(error.to_string());
+    let replay = Replay::from_bytes(file).map_err(bad_file)?;
+    let outcome = replay.outcome().clone();
+    if u64::from(outcome.ticks) * outcome.results.len() as u64 > MAX_DROPPED_MOVES {
+        return Err(too_large(format!(
+            "{MAX_DROPPED_MOVES} ticks, divided by the number of snakes"
+        )));
+    }
+    let mut playback = replay.play();
+    while playback.advance().map_err(bad_file)? {
+        if playback.pit().apples().len() > MAX_DROPPED_APPLES {
+            return Err(too_large(format!("{MAX_DROPPED_APPLES} apples on the board")));
+        }
+    }
+    replay.verify().map_err(bad_file)?;
+    Ok(TemporaryReplay { outcome, file: file.to_vec().into(), drawings: GameDrawings::default() })
+}
+
+fn too_large(limit: String) -> HttpError {
+    let message = format!("a dropped replay may have at most {limit}: use snake-client --replay");
+    HttpError::new(StatusCode::PAYLOAD_TOO_LARGE, message)
 }
 
 pub fn replay_key(text: &str) -> HttpResult<RandomKey> {

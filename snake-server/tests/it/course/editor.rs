@@ -98,7 +98,13 @@ fn each_language_has_its_errors_at_their_lines_and_its_download_plays_at_home() 
     let languages = server.editor(&[])["languages"].take();
     let cases = [
         ("python", "    head = ", "    x = (]", "    1 / (3 - pit.tick)", "ZeroDivisionError"),
-        ("javascript", "  const apple = ", "x = (]", "if (pit.tick == 3) nope();", "ReferenceError"),
+        (
+            "javascript",
+            "  const apple = ",
+            "x = (]",
+            "if (pit.tick == 3) nope();",
+            "ReferenceError",
+        ),
         ("java", "Coordinate head = ", "int x = (];", "int x = 1 / 0;", "ArithmeticException"),
     ];
     for (index, (language, before, syntax_error, crash, name)) in cases.into_iter().enumerate() {

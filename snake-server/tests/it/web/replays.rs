@@ -56,5 +56,10 @@ fn a_dropped_file_is_served_like_a_stored_game_and_a_bad_one_is_refused() {
     for bad in [&file[..file.len() - 1], b"", b"{}"] {
         assert_eq!(drop_file(&server, bad).status, 400);
     }
+    let crowded =
+        "--width 200 --height 200 --apples 1000 --apple-chance 100 --growth 0 --max-ticks 1500";
+    folder.text(&format!("match --bot random --games 1 --seed 1 --replays many {crowded}"));
+    let refusal = drop_file(&server, &fs::read(folder.join("many/1.replay")).unwrap());
+    assert!(refusal.text().contains("2000 apples"), "{}", refusal.text());
     assert_eq!(drop_file(&server, &vec![0; (8 << 20) + 1]).status, 413);
 }
