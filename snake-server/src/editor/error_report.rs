@@ -81,9 +81,14 @@ fn java<'a>(lines: &[&'a str], file: &str) -> Found<'a> {
             return (Some(message), number_after(before, &place));
         }
     }
-    let message = lines.iter().find_map(|line| {
-        let thrown = line.strip_prefix("Exception in thread \"")?.split_once("\" ")?.1;
-        Some(thrown.strip_prefix("java.lang.").unwrap_or(thrown))
+    let first_frame = lines
+        .windows(2)
+        .find(|pair| pair[1].trim_start().starts_with("at ") && pair[1].ends_with(')'));
+    let message = first_frame.map(|pair| {
+        let in_thread =
+            pair[0].strip_prefix("Exception in thread \"").and_then(|it| it.split_once("\" "));
+        let thrown = in_thread.map_or(pair[0], |(_, thrown)| thrown);
+        thrown.strip_prefix("java.lang.").unwrap_or(thrown)
     });
     (message, lines.iter().find_map(|line| number_after(line, &place)))
 }

@@ -48,6 +48,8 @@ fn a_java_error_is_the_compilers_first_or_at_the_authors_innermost_line() {
     let crash = "Exception in thread \"main\" java.lang.ArithmeticException: / by zero\n \
         at Bot.rate(Bot.java:21)\n at Bot.updateState(Bot.java:14)";
     check(Java, crash, "ArithmeticException: / by zero", Some(21));
+    let caught = "printed\njava.io.IOException: no\n at Bot.updateState(Bot.java:14)";
+    check(Java, caught, "java.io.IOException: no", Some(14));
 }
 
 #[test]
