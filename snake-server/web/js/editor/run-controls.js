@@ -159,7 +159,7 @@ export class RunControls {
     if (!game) return;
     const prefix = `From tick ${formatNumber(position.tick)}: `;
     if (run.error) await this.#showFault(run, rival, prefix);
-    else await this.#showGame(game, rival, prefix, {});
+    else await this.#showGame(game, rival, prefix, { tick: position.tick });
   }
 
   /**
