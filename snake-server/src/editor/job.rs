@@ -24,7 +24,7 @@ use crate::{
 pub const SERIES_GAMES: u64 = 20;
 /// An equal of the rival wins this many of a series about one time in 17.
 pub const WINS_TO_BEAT: u64 = 14;
-/// The longest that one build, game or question may hold a slot.
+/// The longest that one game or question may hold a slot.
 const SLOT_TIME: Duration = Duration::from_secs(60);
 /// Each rival thinks on a thread of its own.
 pub const MAX_PLAY_ON_SNAKES: usize = 8;
@@ -209,14 +209,13 @@ impl Program {
 
 async fn build(code: &Code) -> Result<SourceBot, ErrorReport> {
     let upload = code.package();
-    let built = timeout(SLOT_TIME, Builder::current().build_at_once(upload.clone())).await;
-    let too_slow = |_| ErrorReport::plain(format!("Its build took over {} s", SLOT_TIME.as_secs()));
-    let built = built.map_err(too_slow)?.map_err(|error| match error {
-        BuildError::Rejected { reason, output, .. } => {
-            ErrorReport::read(code.language, &output, format!("Your bot cannot run: {reason}"))
-        }
-        other => ErrorReport::plain(other.to_string()),
-    })?;
+    let built =
+        Builder::current().build_at_once(upload.clone()).await.map_err(|error| match error {
+            BuildError::Rejected { reason, output, .. } => {
+                ErrorReport::read(code.language, &output, format!("Your bot cannot run: {reason}"))
+            }
+            other => ErrorReport::plain(other.to_string()),
+        })?;
     Ok(SourceBot::already_built(code.language.starter().path.into(), upload, built))
 }
 
