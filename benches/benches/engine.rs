@@ -17,7 +17,9 @@ use battlesnake_game_types::{
 use criterion::{Bencher, Criterion, criterion_group, criterion_main};
 use serde_json::json;
 use snake_benches::rings::Rings;
-use snake_shared::{Direction, Pit};
+use snake_bot::Strategy;
+use snake_client::in_process::InProcessPlayer;
+use snake_shared::{Direction, Game, Pit, Rules, Seed};
 
 /// Snakes starve after 100 ticks, so both engines start again after this many laps of 8.
 const LAPS_PER_ROUND: usize = 12;
@@ -88,6 +90,51 @@ fn peer_board(pit: &Pit) -> PeerBoard {
     PeerBoard::convert_from_game(game, &ids).unwrap()
 }
 
+/// Every position of 100 games between two pathfinders and two greedy bots, each with the moves made
+/// from it. Also the apples eaten and the deaths in all.
+fn real_games() -> (Vec<(Pit, Vec<Direction>)>, (u32, usize)) {
+    let (mut positions, mut apples, mut deaths) = (Vec::new(), 0, 0);
+    for seed in (0..100).map(Seed) {
+        let mut game = Game::new(Rules::BATTLESNAKE, 4, seed).unwrap();
+        let mut seats = [1, 2, 3, 4].map(|id| {
+            let bot = if id <= 2 { Strategy::Pathfinder } else { Strategy::Greedy };
+            InProcessPlayer::in_pit(bot.player(), game.pit(), id, seed.bot_seed(id))
+        });
+        while !game.pit().is_over() {
+            let directions = seats.each_mut().map(|seat| seat.direction(game.pit(), None));
+            positions.push((game.pit().clone(), directions.into()));
+            game.step(&directions);
+        }
+        apples += total_score(game.pit());
+        deaths += 4 - game.pit().living().count();
+    }
+    (positions, (apples, deaths))
+}
+
+fn total_score(pit: &Pit) -> u32 {
+    pit.snakes().map(|snake| snake.score()).sum()
+}
+
+fn real_positions(bencher: &mut Bencher<'_>, positions: &[(Pit, Vec<Direction>)]) {
+    let mut pit = positions[0].0.clone();
+    in_rounds(bencher, positions.len(), || {
+        for (position, directions) in positions {
+            pit.clone_from(position);
+            black_box(&mut pit).step(directions);
+        }
+    });
+}
+
+/// The apples eaten and the deaths in one step from each position.
+fn events(positions: &[(Pit, Vec<Direction>)]) -> (u32, usize) {
+    positions.iter().fold((0, 0), |(apples, deaths), (before, directions)| {
+        let mut after = before.clone();
+        after.step(directions);
+        let died = before.living().count() - after.living().count();
+        (apples + total_score(&after) - total_score(before), deaths + died)
+    })
+}
+
 fn step(criterion: &mut Criterion) {
     let (mut group, classic) = (criterion.benchmark_group("step"), Rings::classic());
     group.bench_function("ring", |bencher| ours(bencher, &classic));
@@ -100,6 +147,10 @@ fn step(criterion: &mut Criterion) {
         });
         assert_eq!((pit.tick(), pit.living().count()), (1, 4));
     });
+    let (positions, (apples, deaths)) = real_games();
+    assert_eq!(events(&positions), (apples, deaths));
+    println!("Real games: {} positions, {apples} apples eaten, {deaths} deaths", positions.len());
+    group.bench_function("real games, copying the pit first", |b| real_positions(b, &positions));
     for snakes in [4, 16, 64] {
         for length in [10, 1000] {
             let rings = Rings::winding(snakes, 32, length);

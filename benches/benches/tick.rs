@@ -4,82 +4,54 @@ mod short_criterion;
 
 use std::{
     hint::black_box,
-    io,
-    pin::Pin,
-    sync::{
-        Arc,
-        atomic::{AtomicU64, Ordering},
-    },
-    task::{Context, Poll},
-    time::Instant,
+    time::{Duration, Instant},
 };
 
 use criterion::{BatchSize, Criterion, criterion_group, criterion_main};
-use snake_benches::rings::Rings;
+use snake_benches::{instant_player::InstantPlayer, rings::Rings};
 use snake_server::{
-    game::{Input, Referee, SharedSnapshot, Timing},
-    session::Outbox,
+    game::{GameSetup, Timing},
+    play::{GamePlan, Player, play_game},
 };
 use snake_shared::{
-    Game, GameId, Seed,
-    wire::{Encoding, Reader, ServerMessage, Steer, encode_snapshot},
+    GameId, Rules, Seed,
+    wire::{Encoding, Reader, ServerMessage, encode_snapshot},
 };
-use tokio::io::AsyncWrite;
 
 const ENCODINGS: [(&str, Encoding); 2] = [("binary", Encoding::Binary), ("json", Encoding::Json)];
-
-/// A reader that takes everything at once, and counts the writes.
-struct WriteCounter(Arc<AtomicU64>);
-
-impl AsyncWrite for WriteCounter {
-    fn poll_write(self: Pin<&mut Self>, _: &mut Context, bytes: &[u8]) -> Poll<io::Result<usize>> {
-        self.0.fetch_add(1, Ordering::Relaxed);
-        Poll::Ready(Ok(black_box(bytes).len()))
-    }
-
-    fn poll_flush(self: Pin<&mut Self>, _: &mut Context) -> Poll<io::Result<()>> {
-        Poll::Ready(Ok(()))
-    }
-
-    fn poll_shutdown(self: Pin<&mut Self>, _: &mut Context) -> Poll<io::Result<()>> {
-        Poll::Ready(Ok(()))
-    }
-}
+/// Long enough for a game's start and end to cost little beside its ticks.
+const TICKS_PER_GAME: u32 = 5_000;
 
 fn whole_tick(criterion: &mut Criterion) {
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
     let mut group = criterion.benchmark_group("tick");
     for (snakes, (name, encoding)) in [4, 8, 64].into_iter().flat_map(|n| ENCODINGS.map(|e| (n, e)))
     {
-        let (rings, writes) = (Rings::new(snakes, 7), Arc::<AtomicU64>::default());
-        let readers: Vec<_> =
-            (0..snakes).map(|_| Outbox::new(WriteCounter(writes.clone()))).collect();
-        readers.iter().for_each(|reader| reader.set_encoding(encoding));
+        let connect = |_| runtime.block_on(InstantPlayer::connect(encoding));
+        let players: Vec<_> = (0..snakes).map(connect).collect();
         group.bench_function(format!("{snakes} players, {name}"), |bencher| {
             bencher.iter_custom(|ticks| {
-                let (game, began) = (Game::from_pit(rings.pit.clone(), Seed(1)), Instant::now());
-                let mut referee =
-                    Referee::new(game, Timing::headless(100), vec![false; snakes], began);
-                for (tick, directions) in (0..ticks as u32).zip(rings.lap.iter().cycle()) {
-                    let now = Instant::now();
-                    for (seat, &direction) in directions.iter().enumerate() {
-                        referee.receive(
-                            seat,
-                            Input::Answer { tick, to: Steer::Compass(direction) },
-                            now,
-                        );
-                    }
-                    referee.advance(now);
-                    let snapshot =
-                        SharedSnapshot::new(GameId(1), referee.pit(), now, referee.deadline());
-                    readers.iter().for_each(|reader| reader.send_snapshot(&snapshot));
-                }
-                let elapsed = began.elapsed();
-                assert_eq!(referee.pit().living().count(), snakes);
-                assert_eq!(writes.swap(0, Ordering::Relaxed), ticks * snakes as u64);
-                elapsed
+                let games = ticks.div_ceil(TICKS_PER_GAME.into());
+                let elapsed: Duration = (0..games).map(|_| runtime.block_on(play(&players))).sum();
+                elapsed.mul_f64(ticks as f64 / (games * u64::from(TICKS_PER_GAME)) as f64)
             });
         });
     }
+}
+
+/// Times one game in lockstep, and checks that every snake lived and was sent every tick.
+async fn play(players: &[InstantPlayer]) -> Duration {
+    let mut rules = Rules::default();
+    (rules.width, rules.height, rules.apples) = (80, 80, 0);
+    (rules.start_length, rules.max_ticks) = (7, TICKS_PER_GAME);
+    let setup = GameSetup { id: GameId(1), seed: Seed(1), rules, timing: Timing::headless(60_000) };
+    let plan = GamePlan::new(setup, players.iter().map(|it| Player::Seat(it.seat())).collect());
+    let began = Instant::now();
+    let outcome = play_game(plan).await.unwrap().outcome;
+    let elapsed = began.elapsed();
+    assert!(outcome.results.iter().all(|it| it.death.is_none() && it.late == 0), "{outcome:?}");
+    assert!(players.iter().all(|player| player.take_messages() > TICKS_PER_GAME.into()));
+    elapsed
 }
 
 fn snapshots(criterion: &mut Criterion) {

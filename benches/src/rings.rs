@@ -14,15 +14,6 @@ impl Rings {
         Self::on(Rules::BATTLESNAKE, 4, 7)
     }
 
-    /// The smallest rings that hold them, on the smallest board that holds those.
-    pub fn new(snakes: usize, length: usize) -> Self {
-        let mut rules = Rules::default();
-        rules.width = (across(snakes) * (edge(length) + 2)).max(5) as u32;
-        rules.height = rules.width;
-        rules.max_ticks = 1_000_000;
-        Self::on(rules, snakes, length)
-    }
-
     /// `snakes` snakes that each wind through a square block of their own, `side` cells across.
     /// This packs long snakes more tightly than rings do.
     pub fn winding(snakes: usize, side: usize, length: usize) -> Self {

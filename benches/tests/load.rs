@@ -19,7 +19,7 @@ fn generate(flags: &str) -> Value {
 
 #[test]
 fn a_run_times_the_server_and_the_baseline() {
-    let rows = generate("--players 9 --seats 4 --hz 5 --seconds 2 --plot plot.svg");
+    let rows = generate("--players 9 --seats 4 --hz 5 --seconds 2 --rounds 1 --plot plot.svg");
     assert_eq!([&rows[0]["subject"], &rows[1]["subject"]], ["server", "bare sockets"]);
     for row in rows.as_array().unwrap() {
         assert_eq!((&row["load"]["players"], &row["mean_cells"]), (&8.into(), &7.0.into()));

@@ -17,7 +17,7 @@ pub mod game;
 pub mod ladder;
 pub mod lobby;
 pub mod play;
-mod priority;
+pub mod priority;
 pub mod session;
 pub mod store;
 pub mod tcp;

@@ -1,5 +1,6 @@
 //! The baseline: a server with no game in it. One thread sleeps until each deadline and writes
-//! recorded frames, and another reads and discards the answers.
+//! recorded frames, and another reads and discards the answers. They have the priorities of the
+//! server's clock and of its connections.
 
 use std::{
     io::{self, ErrorKind, Read, Write},
@@ -12,6 +13,7 @@ use std::{
 use anyhow::{Context, Result};
 use mio::{Events, Interest, Poll, Token};
 use serde::{Deserialize, Serialize};
+use snake_server::priority::Priority;
 use snake_shared::wire::Frame;
 
 use super::{
@@ -100,7 +102,10 @@ pub fn main() -> Result<()> {
     }
     let sockets = Arc::new(sockets);
     let read = sockets.clone();
-    thread::spawn(move || discard(poll, &read));
+    thread::spawn(move || {
+        Priority::Connections.apply();
+        discard(poll, &read);
+    });
 
     let mut pits: Vec<_> = recording.phases.iter().copied().zip(pits).collect();
     pits.sort();

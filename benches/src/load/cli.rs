@@ -8,7 +8,7 @@ use clap::{Parser, value_parser};
 use super::{
     Executable, Load, baseline, plot,
     process::ROLE_VARIABLE,
-    report::{Row, table},
+    report::{Row, median_round, ratios, table},
     soak::{self, Reading},
 };
 
@@ -39,9 +39,12 @@ struct Flags {
     /// Ticks a second
     #[arg(long, value_name = "N", default_value_t = 20, value_parser = value_parser!(u32).range(4..=200))]
     hz: u32,
-    /// How long to measure
+    /// How long to measure in each round
     #[arg(long, value_name = "N", default_value_t = 20, value_parser = value_parser!(u32).range(1..=3600))]
     seconds: u32,
+    /// How many times the server and the baseline are each measured, in turn
+    #[arg(long, value_name = "N", default_value_t = 5, value_parser = value_parser!(u8).range(1..=99))]
+    rounds: u8,
     /// What players and spectators speak
     #[arg(long, default_value = "binary", value_parser = ["binary", "json"])]
     encoding: String,
@@ -58,12 +61,12 @@ struct Flags {
     #[arg(long, conflicts_with_all = ["seats", "hz", "long"])]
     ladder: bool,
     /// Have players come and go, and report memory, tasks and descriptors
-    #[arg(long, conflicts_with_all = ["seats", "hz", "long", "spectators", "pests", "ladder", "plot"])]
+    #[arg(long, conflicts_with_all = ["seats", "hz", "long", "spectators", "pests", "ladder", "plot", "rounds"])]
     soak: bool,
     /// Print JSON
     #[arg(long)]
     json: bool,
-    /// Also draw an SVG plot
+    /// Also draw an SVG plot of the round with the median ratio
     #[arg(long, value_name = "FILE")]
     plot: Option<PathBuf>,
 }
@@ -93,35 +96,32 @@ impl Flags {
         if self.soak {
             return self.soak(&executable);
         }
-        let mut rows = Vec::new();
+        let mut loads = Vec::new();
         for &players in &self.players {
             let load = self.load(players.into());
-            let first = rows.len();
-            eprintln!("Measuring {} players…", load.players);
-            let (run, recording) = load.on_server(&executable)?;
-            rows.push(Row::new("server", &load, run));
-            let undisturbed = load.undisturbed();
-            if undisturbed != load {
-                rows.push(Row::new(
-                    "undisturbed",
-                    &undisturbed,
-                    undisturbed.on_server(&executable)?.0,
-                ));
+            let mut rounds = Vec::new();
+            for round in 1..=self.rounds {
+                eprintln!("Measuring {} players, round {round} of {}…", load.players, self.rounds);
+                let rows = measure_round(&load, round, &executable)?;
+                if !self.json {
+                    println!("{}", table(&rows));
+                }
+                rounds.push(rows);
             }
-            rows.push(Row::new(
-                "bare sockets",
-                &load,
-                load.on_bare_sockets(&executable, &recording)?,
-            ));
             if !self.json {
-                println!("{}", table(&rows[first..]));
+                println!("{}", ratios(&rounds));
             }
+            loads.push(rounds);
         }
+        let rows: Vec<_> = loads.iter().flatten().flatten().collect();
         if self.json {
             println!("{}", serde_json::to_string_pretty(&rows)?);
         }
         if let Some(file) = &self.plot {
-            plot::draw(&rows, file)?;
+            plot::draw(
+                &Vec::from_iter(loads.iter().flat_map(|rounds| median_round(rounds))),
+                file,
+            )?;
         }
         ensure!(rows.iter().all(|row| row.counts), "a run does not count: the load is too great");
         Ok(())
@@ -158,4 +158,17 @@ impl Flags {
         }
         Ok(())
     }
+}
+
+/// The server, then the server with nothing else going on if that differs, then the baseline.
+fn measure_round(load: &Load, round: u8, executable: &Executable) -> Result<Vec<Row>> {
+    let (run, recording) = load.on_server(executable)?;
+    let mut rows = vec![Row::new("server", round, load, run)];
+    let undisturbed = load.undisturbed();
+    if undisturbed != *load {
+        let (run, _) = undisturbed.on_server(executable)?;
+        rows.push(Row::new("undisturbed", round, &undisturbed, run));
+    }
+    rows.push(Row::new("bare sockets", round, load, load.on_bare_sockets(executable, &recording)?));
+    Ok(rows)
 }

@@ -19,7 +19,7 @@ const COLOURS: [RGBColor; 6] = [
 /// The x axis counts nines: 1 is the 90th percentile, and 3 the 99.9th.
 const NINES: f64 = 3.0;
 
-pub fn draw(rows: &[Row], file: &Path) -> Result<()> {
+pub fn draw(rows: &[&Row], file: &Path) -> Result<()> {
     let percentile = |nines: f64| 100.0 * (1.0 - 0.1_f64.powf(nines));
     let highest = rows.iter().map(|row| row.run.players.ms(percentile(NINES))).fold(1.0, f64::max);
     let canvas = SVGBackend::new(file, (760, 420)).into_drawing_area();
