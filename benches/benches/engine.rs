@@ -24,6 +24,9 @@ use snake_shared::{Direction, Game, Pit, Rules, Seed};
 /// Snakes starve after 100 ticks, so both engines start again after this many laps of 8.
 const LAPS_PER_ROUND: usize = 12;
 
+/// A pit, and the moves that were made from it.
+type Position = (Pit, Vec<Direction>);
+
 /// Runs `steps_in_a_round` steps at a time, and reports the time for `iterations` of them.
 fn in_rounds(bencher: &mut Bencher<'_>, steps_per_round: usize, mut round: impl FnMut()) {
     bencher.iter_custom(|iterations| {
@@ -90,9 +93,9 @@ fn peer_board(pit: &Pit) -> PeerBoard {
     PeerBoard::convert_from_game(game, &ids).unwrap()
 }
 
-/// Every position of 100 games between two pathfinders and two greedy bots, each with the moves made
-/// from it. Also the apples eaten and the deaths in all.
-fn real_games() -> (Vec<(Pit, Vec<Direction>)>, (u32, usize)) {
+/// Every position of 100 games between two pathfinders and two greedy bots. Also the apples eaten
+/// and the deaths in all.
+fn real_games() -> (Vec<Position>, (u32, usize)) {
     let (mut positions, mut apples, mut deaths) = (Vec::new(), 0, 0);
     for seed in (0..100).map(Seed) {
         let mut game = Game::new(Rules::BATTLESNAKE, 4, seed).unwrap();
@@ -115,7 +118,7 @@ fn total_score(pit: &Pit) -> u32 {
     pit.snakes().map(|snake| snake.score()).sum()
 }
 
-fn real_positions(bencher: &mut Bencher<'_>, positions: &[(Pit, Vec<Direction>)]) {
+fn real_positions(bencher: &mut Bencher<'_>, positions: &[Position]) {
     let mut pit = positions[0].0.clone();
     in_rounds(bencher, positions.len(), || {
         for (position, directions) in positions {
@@ -126,7 +129,7 @@ fn real_positions(bencher: &mut Bencher<'_>, positions: &[(Pit, Vec<Direction>)]
 }
 
 /// The apples eaten and the deaths in one step from each position.
-fn events(positions: &[(Pit, Vec<Direction>)]) -> (u32, usize) {
+fn events(positions: &[Position]) -> (u32, usize) {
     positions.iter().fold((0, 0), |(apples, deaths), (before, directions)| {
         let mut after = before.clone();
         after.step(directions);

@@ -12,6 +12,7 @@ const UNTIMED_WORK: u64 = 20_000;
 const WORK_BETWEEN_CHECKS: u64 = 128;
 
 /// A limit on one search. One unit of work is one position searched on the smallest bitboard.
+#[derive(Clone)]
 pub struct Budget {
     deadline: Option<Instant>,
     work: u64,

@@ -1,6 +1,6 @@
 //! A forecast of which cells the rivals that are not searched will reach, and when.
 
-use snake_client::{Pit, Snake};
+use snake_client::{Coordinate, Pit, Snake};
 
 use super::{
     bitboard::Bitboard,
@@ -36,6 +36,8 @@ pub struct DistantRivals<B> {
     seeker_reach: Vec<CellSet<B>>,
     pub count: u32,
     pub longest: u32,
+    /// The head and length of each of the nearest few, as they are now.
+    pub nearest: Vec<(Coordinate, u32)>,
 }
 
 #[derive(Clone, Copy)]
@@ -58,6 +60,7 @@ impl<B: Bitboard> DistantRivals<B> {
             seeker_reach: Vec::new(),
             count: 0,
             longest: 0,
+            nearest: Vec::new(),
         }
     }
 
@@ -65,6 +68,9 @@ impl<B: Bitboard> DistantRivals<B> {
     pub fn forecast(&mut self, pit: &Pit, own: Snake, distant: &[Snake], window: &Window<B>) {
         self.count = distant.len() as u32;
         self.longest = distant.iter().map(|snake| snake.length()).max().unwrap_or(0);
+        self.nearest.clear();
+        let nearest = distant.iter().take(MAX_APPLE_SEEKERS);
+        self.nearest.extend(nearest.filter_map(|snake| Some((snake.head()?, snake.length()))));
         self.ticks.clear();
         if distant.is_empty() {
             return;

@@ -1,12 +1,12 @@
 //! Evaluates a position for the champion: by its result if the game is over, and otherwise by an
 //! estimate.
 
-use snake_client::Winner;
+use snake_client::{Pit, Winner};
 
 use super::{
     bitboard::Bitboard,
     eval_score, eval_survival,
-    net::Net,
+    nets::{NetKind, Nets},
     search_stack::SearchStack,
     value::{Value, WIN},
 };
@@ -17,7 +17,7 @@ const DRAW_ON_SCORE: Value = -6_000;
 
 /// The result, if the game is over for the champion.
 #[inline]
-pub fn result<B: Bitboard>(stack: &SearchStack<B>, net: &Net) -> Option<Value> {
+pub fn result<B: Bitboard>(stack: &SearchStack<B>, evaluator: &Evaluator) -> Option<Value> {
     let pit = &stack.now().pit;
     let own = stack.snake(0);
     let time_is_up = stack.ticks_left() == 0;
@@ -27,7 +27,7 @@ pub fn result<B: Bitboard>(stack: &SearchStack<B>, net: &Net) -> Option<Value> {
     }
     let is_over = stack.distant.count == 0 && pit.is_over();
     if own.is_alive() && !is_over {
-        return time_is_up.then(|| estimate(stack, net));
+        return time_is_up.then(|| evaluator.estimate(stack));
     }
     // No game is longer than 2²⁰ ticks.
     let tick = pit.tick().min(1 << 20) as Value;
@@ -38,7 +38,7 @@ pub fn result<B: Bitboard>(stack: &SearchStack<B>, net: &Net) -> Option<Value> {
         1 if is_over && has_rivals && firsts == 1 => WIN - tick,
         1 if is_over && has_rivals && by_score => DRAW_ON_SCORE,
         1 if is_over && has_rivals => DRAW,
-        1 if own.is_alive() => estimate(stack, net),
+        1 if own.is_alive() => evaluator.estimate(stack),
         // The champion is dead, but a rival may still die or be overtaken, so apples eaten and
         // ticks survived still count.
         _ if by_score => {
@@ -49,18 +49,35 @@ pub fn result<B: Bitboard>(stack: &SearchStack<B>, net: &Net) -> Option<Value> {
     })
 }
 
-/// The estimated value of a position in which the champion lives.
-#[inline]
-pub fn estimate<B: Bitboard>(stack: &SearchStack<B>, net: &Net) -> Value {
-    if plays_for_apples(stack) {
-        eval_score::estimate(stack)
-    } else {
-        eval_survival::estimate(stack, net)
-    }
+/// Estimates the positions of one turn's search, all by the same method.
+pub struct Evaluator {
+    nets: Nets,
+    /// `None` for the formula of apples and room.
+    pub kind: Option<NetKind>,
 }
 
-/// Whether the position is evaluated by apples: under `score`, or when no rival is near.
-#[inline]
-pub fn plays_for_apples<B: Bitboard>(stack: &SearchStack<B>) -> bool {
-    stack.now().pit.rules().winner != Winner::Survival || stack.seats() == 1
+impl Evaluator {
+    pub fn new(nets: Nets) -> Self {
+        Self { nets, kind: None }
+    }
+
+    /// Chooses the method for a search from `pit`, which `stack` has been started on.
+    pub fn start<B: Bitboard>(&mut self, pit: &Pit, stack: &SearchStack<B>) {
+        self.kind = NetKind::of(pit).filter(|&kind| kind != NetKind::Duel || stack.seats() > 1);
+    }
+
+    pub fn plays_for_apples(&self) -> bool {
+        self.kind.is_none()
+    }
+
+    /// The estimated value of a position in which the champion lives.
+    #[inline]
+    pub fn estimate<B: Bitboard>(&self, stack: &SearchStack<B>) -> Value {
+        let [duel, crowd] = &self.nets.0;
+        match self.kind {
+            Some(NetKind::Duel) => eval_survival::estimate_duel(stack, duel),
+            Some(NetKind::Crowd) => eval_survival::estimate_crowd(stack, crowd),
+            None => eval_score::estimate(stack),
+        }
+    }
 }

@@ -1,4 +1,4 @@
-//! The estimate under `score`, or with no rival near: apples eaten and within reach, the sooner the better.
+//! The estimate under `score`, or in a duel whose rival is far away: apples eaten and within reach, the sooner the better.
 
 use std::cmp::Ordering;
 
@@ -71,8 +71,9 @@ pub fn estimate<B: Bitboard>(stack: &SearchStack<B>) -> Value {
         - if own.exit_in.is_none() { NO_EXIT } else { 0.0 };
     // Room is only useful for finding apples, so its value fades as the game nears its end.
     let time_weight = (stack.ticks_left() as f32 / HORIZON as f32).min(1.0);
-    (apples + time_weight * positional - trap_cost(stack, &own, room) - contested_cell_cost(stack))
-        as Value
+    (apples + time_weight * positional
+        - trap_cost(stack, &own, room)
+        - CONTESTED_CELL * stack.contested_cells()) as Value
 }
 
 /// A head-on that kills both is as good as a win to the snake that leads a duel.
@@ -132,9 +133,4 @@ fn trap_cost<B: Bitboard>(stack: &SearchStack<B>, territory: &Territory<B>, room
     let passing = body.iter().position(|entry| border.has(entry.cell_bit)).unwrap_or(body.len());
     let wait = (passing as u32 + stack.snake(0).growth()).min(stack.ticks_left());
     TRAPPED * (1.0 - room * USABLE_SHARE / wait.max(1) as f32).max(0.0)
-}
-
-fn contested_cell_cost<B: Bitboard>(stack: &SearchStack<B>) -> f32 {
-    let is_shared = |&ply: &usize| stack.distant.could_reach(stack.head_at(0, ply).cell_bit, ply);
-    (1..=stack.ply()).filter(is_shared).map(|ply| CONTESTED_CELL / (ply * ply) as f32).sum()
 }

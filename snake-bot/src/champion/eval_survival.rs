@@ -2,6 +2,7 @@
 
 use super::{
     bitboard::Bitboard,
+    crowd_features,
     features::{features, ticks_since_eating},
     net::Net,
     search_stack::SearchStack,
@@ -12,13 +13,21 @@ use super::{
 /// sure of an apple would put off eating for ever.
 const EATING_SOONER: i32 = 10;
 
-/// The value of one rival fewer, where there are several.
-const RIVAL_DEAD: i32 = 1_500;
+/// The cost of a next move to a cell that a rival outside the search could also reach.
+const CONTESTED_CELL: f32 = 1000.0;
 
-pub fn estimate<B: Bitboard>(stack: &SearchStack<B>, net: &Net) -> Value {
-    let odds = net.output(&net.hidden(&features(stack)));
-    let dead = stack.seats() - 1 - stack.rivals().count();
+pub fn estimate_duel<B: Bitboard>(stack: &SearchStack<B>, net: &Net) -> Value {
+    with_eating_lead(stack, net.value(&features(stack)))
+}
+
+pub fn estimate_crowd<B: Bitboard>(stack: &SearchStack<B>, net: &Net) -> Value {
+    with_eating_lead(stack, net.value(&crowd_features::features(stack)))
+        - (CONTESTED_CELL * stack.contested_cells()) as Value
+}
+
+#[inline]
+fn with_eating_lead<B: Bitboard>(stack: &SearchStack<B>, odds: f32) -> Value {
     let eating_lead = ticks_since_eating(stack, 0) as Value
         - stack.rivals().next().map_or(0, |seat| ticks_since_eating(stack, seat)) as Value;
-    (1000.0 * odds) as Value + RIVAL_DEAD * dead as Value + EATING_SOONER * eating_lead
+    (1000.0 * odds) as Value + EATING_SOONER * eating_lead
 }

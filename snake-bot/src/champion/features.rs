@@ -1,4 +1,4 @@
-//! Describes a position as the numbers that the net takes.
+//! Describes a duel under `survival` as the numbers that its net takes.
 
 use super::{
     bitboard::Bitboard,

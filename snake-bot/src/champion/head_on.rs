@@ -16,8 +16,14 @@ pub fn longest_rival<B: Bitboard>(stack: &SearchStack<B>) -> u32 {
 /// neither.
 #[inline]
 pub fn strength<B: Bitboard>(stack: &SearchStack<B>) -> Ordering {
+    compare(stack, stack.snake(0).length(), longest_rival(stack))
+}
+
+/// `Greater` if a snake of `length` would survive a head-on with one of `other`.
+#[inline]
+pub fn compare<B: Bitboard>(stack: &SearchStack<B>, length: u32, other: u32) -> Ordering {
     match stack.now().pit.rules().head_on {
-        HeadOn::LongerWins => stack.snake(0).length().cmp(&longest_rival(stack)),
+        HeadOn::LongerWins => length.cmp(&other),
         _ => Ordering::Equal,
     }
 }

@@ -3,14 +3,17 @@
 mod bitboard;
 mod budget;
 mod cell_set;
+mod crowd_features;
 mod distant_rivals;
 mod eval;
 mod eval_score;
 mod eval_survival;
 mod features;
+mod filling;
 mod hash;
 mod head_on;
 mod net;
+pub mod nets;
 mod rival_selection;
 mod root_search;
 mod search;
@@ -24,7 +27,8 @@ use snake_client::{Color, Direction, Pit, Player, SnakeInterface, Turn};
 
 use self::{
     budget::Budget,
-    net::TRAINED,
+    filling::Filler,
+    nets::TRAINED,
     root_search::{AnyRootSearch, SearchResult},
     value::DECIDED,
 };
@@ -33,11 +37,14 @@ use self::{
 pub struct Champion {
     /// Made for each game's board.
     search: Option<AnyRootSearch>,
+    /// Only for a game in which it is alone.
+    filler: Option<Filler>,
 }
 
 impl Player for Champion {
-    fn game_started(&mut self, _snake: &mut dyn SnakeInterface) {
+    fn game_started(&mut self, snake: &mut dyn SnakeInterface) {
         self.search = None;
+        self.filler = Filler::for_game(snake.pit());
     }
 
     fn update_state(&mut self, snake: &mut dyn SnakeInterface) {
@@ -45,6 +52,15 @@ impl Player for Champion {
             return;
         }
         let budget = Budget::for_turn(snake.time_left(), snake.tick_time());
+        if let Some(filler) = &mut self.filler
+            && let Some(direction) = filler.choose(snake.pit(), budget.clone())
+        {
+            snake.face(direction);
+            if snake.draw().is_kept() {
+                snake.draw().path(Vec::from_iter(filler.route()), Color::Green);
+            }
+            return;
+        }
         let search = self.search.get_or_insert_with(|| AnyRootSearch::new(snake.pit(), &TRAINED));
         if let Some(result) = search.choose(snake.pit(), snake.id(), budget) {
             snake.face(result.direction);

@@ -7,8 +7,7 @@ use snake_client::{Direction, Pit, Snake};
 use super::{
     bitboard::{Bitboard, Packed, Rows},
     budget::Budget,
-    eval,
-    net::Net,
+    nets::Nets,
     search::Search,
     search_stack::{MAX_PLY, SEATS},
     value::{DECIDED, Value, WIN},
@@ -40,8 +39,8 @@ pub struct RootSearch<B: Bitboard> {
 }
 
 impl<B: Bitboard> RootSearch<B> {
-    pub fn new(net: Net) -> Self {
-        Self { search: Search::new(net), escape: EscapeSearch::default() }
+    pub fn new(nets: Nets) -> Self {
+        Self { search: Search::new(nets), escape: EscapeSearch::default() }
     }
 
     /// The best direction for `own`, or `None` if it is dead.
@@ -49,7 +48,7 @@ impl<B: Bitboard> RootSearch<B> {
         self.search.start(pit, own, budget)?;
         let (mut directions, count) = self.search.stack.safe_directions(0);
         let mut directions = &mut directions[..count.max(1)];
-        let plays_for_apples = eval::plays_for_apples(&self.search.stack);
+        let plays_for_apples = self.search.evaluator.plays_for_apples();
         let is_alone = self.search.stack.seats() == 1;
         if plays_for_apples && count > 1 {
             directions = self.longest_lasting(pit, own, directions);
@@ -152,15 +151,15 @@ pub enum AnyRootSearch {
 }
 
 impl AnyRootSearch {
-    pub fn new(pit: &Pit, net: &Net) -> Self {
+    pub fn new(pit: &Pit, nets: &Nets) -> Self {
         let size = pit.size();
-        let net = net.clone();
+        let nets = nets.clone();
         if size.x <= Packed::SPAN.x && size.y <= Packed::SPAN.y {
-            Self::Small(Box::new(RootSearch::new(net)))
+            Self::Small(Box::new(RootSearch::new(nets)))
         } else if size.y <= Rows::<16>::SPAN.y {
-            Self::Medium(Box::new(RootSearch::new(net)))
+            Self::Medium(Box::new(RootSearch::new(nets)))
         } else {
-            Self::Large(Box::new(RootSearch::new(net)))
+            Self::Large(Box::new(RootSearch::new(nets)))
         }
     }
 

@@ -6,9 +6,9 @@ use snake_client::{Direction, Pit, Snake};
 use super::{
     bitboard::Bitboard,
     budget::Budget,
-    eval,
+    eval::{self, Evaluator},
     hash::mix,
-    net::Net,
+    nets::{NetKind, Nets},
     search_stack::{MAX_PLY, SEATS, SearchStack},
     transposition::{Bound, Entry, TranspositionTable},
     value::{Value, WIN},
@@ -25,7 +25,7 @@ const HISTORY_CELLS: usize = 16 * 16;
 pub struct Search<B: Bitboard> {
     pub stack: SearchStack<B>,
     pub budget: Budget,
-    net: Net,
+    pub evaluator: Evaluator,
     table: TranspositionTable,
     /// Mixed into the table's keys, so that one turn does not reuse another's values where they
     /// cannot be compared.
@@ -38,18 +38,28 @@ pub struct Search<B: Bitboard> {
 pub type Moves = [Direction; SEATS];
 
 impl<B: Bitboard> Search<B> {
-    pub fn new(net: Net) -> Self {
+    pub fn new(nets: Nets) -> Self {
         let stack = SearchStack::new();
         let table = TranspositionTable::new();
         let budget = Budget::of_work(0);
-        Self { stack, budget, net, table, salt: 0, history: vec![[0; 4]; SEATS * HISTORY_CELLS] }
+        Self {
+            stack,
+            budget,
+            evaluator: Evaluator::new(nets),
+            table,
+            salt: 0,
+            history: vec![[0; 4]; SEATS * HISTORY_CELLS],
+        }
     }
 
     /// Starts a turn for `own`, unless it is dead.
     pub fn start(&mut self, pit: &Pit, own: Snake, budget: Budget) -> Option<()> {
         self.stack.start(pit, own)?;
-        let reusable = !eval::plays_for_apples(&self.stack) && self.stack.distant.count == 0;
+        self.evaluator.start(pit, &self.stack);
+        let reusable = !self.evaluator.plays_for_apples() && self.stack.distant.count == 0;
         self.salt = if reusable { 0 } else { mix(pit.tick().into(), 1) };
+        // The two nets have different scales.
+        self.salt ^= u64::from(self.evaluator.kind == Some(NetKind::Crowd));
         self.budget = budget;
         self.history.iter_mut().flatten().for_each(|score| *score /= 4);
         Some(())
@@ -81,11 +91,11 @@ impl<B: Bitboard> Search<B> {
     }
 
     fn position(&mut self, depth: i32, alpha: Value, beta: Value) -> Option<Value> {
-        if let Some(result) = eval::result(&self.stack, &self.net) {
+        if let Some(result) = eval::result(&self.stack, &self.evaluator) {
             return Some(result);
         }
         if depth <= 0 || self.stack.ply() == MAX_PLY {
-            return Some(eval::estimate(&self.stack, &self.net));
+            return Some(self.evaluator.estimate(&self.stack));
         }
         self.branch([Direction::North; SEATS], 0, depth, alpha, beta)
     }

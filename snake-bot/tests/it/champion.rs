@@ -91,6 +91,45 @@ fn finds_its_food_before_it_starves() {
 }
 
 #[test]
+fn alone_it_fills_any_even_board_however_it_grows() {
+    for (width, height, growth, apples, apple_chance) in
+        [(6, 6, 1, 1, 0), (12, 10, 1, 1, 0), (8, 14, 3, 3, 0), (10, 10, 1, 1, 30), (6, 8, 7, 2, 0)]
+    {
+        let mut rules = Rules::SNAKES;
+        (rules.width, rules.height, rules.growth) = (width, height, growth);
+        (rules.apples, rules.apple_chance, rules.max_ticks) = (apples, apple_chance, 100_000);
+        for seed in 0..4 {
+            for end in [
+                game(rules, &[Champion], seed, u32::MAX),
+                play_with_no_time(rules, Greedy, 1, seed, u32::MAX),
+            ] {
+                assert_eq!(end.snake(1).body().len() as u32, width * height, "seed {seed}:\n{end}");
+            }
+        }
+    }
+}
+
+#[test]
+fn fills_the_board_in_under_half_the_ticks_of_a_fixed_cycle() {
+    let mut rules = Rules::SNAKES;
+    (rules.width, rules.height, rules.growth, rules.apples, rules.max_ticks) =
+        (16, 16, 1, 1, 100_000);
+    // On a fixed cycle, an apple is on average half of the free cells away.
+    let fixed_cycle = 256 * 256 / 4;
+    let ticks = game(rules, &[Champion], 1, u32::MAX).tick();
+    assert!(ticks < fixed_cycle / 2, "{ticks}");
+}
+
+#[test]
+fn outlives_three_pathfinders_even_with_no_time_to_think() {
+    let won = |&seed: &u64| {
+        wins(&play_with_no_time(Rules::BATTLESNAKE, Pathfinder, 4, seed, u32::MAX), 1)
+    };
+    let won = (0..40).filter(won).count();
+    assert!(won >= 22, "won {won} of 40");
+}
+
+#[test]
 fn shuts_a_rival_in_against_the_wall_and_leaves_the_apple() {
     let drawing = "> > > > B . . . .
                    > > > > > A . . .

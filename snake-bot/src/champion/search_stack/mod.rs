@@ -30,9 +30,18 @@ pub struct SearchStack<B: Bitboard> {
     ends_at: u32,
 }
 
+/// A living rival. One that is not searched is as it was at the start.
+#[derive(Clone, Copy)]
+pub struct Rival {
+    pub head: Coordinate,
+    pub length: u32,
+}
+
 /// Every cell that a snake has held since the root, starting from its tail at the root.
 struct Trail<B: Bitboard> {
     cells: Vec<TrailCell<B>>,
+    /// The snake's id in the real game.
+    id: usize,
     /// The index of its head at the start.
     start: usize,
 }
@@ -149,6 +158,15 @@ impl<B: Bitboard> SearchStack<B> {
         self.ply = ply;
     }
 
+    /// Plays one tick of the real game. `directions` is for each of its snakes.
+    pub fn step_as_played(&mut self, directions: &[Direction]) {
+        let mut by_seat = [Direction::North; SEATS];
+        for (direction, trail) in by_seat.iter_mut().zip(&self.trails) {
+            *direction = directions[trail.id - 1];
+        }
+        self.step(&by_seat);
+    }
+
     #[inline]
     pub fn step_back(&mut self) {
         self.ply -= 1;
@@ -191,6 +209,23 @@ impl<B: Bitboard> SearchStack<B> {
     #[inline]
     pub fn rivals(&self) -> impl Iterator<Item = usize> + Clone {
         (1..self.seats()).filter(|&seat| self.snake(seat).is_alive())
+    }
+
+    /// The near rivals that still live, and the nearest few of the others.
+    #[inline]
+    pub fn all_rivals(&self) -> impl Iterator<Item = Rival> {
+        let searched = self
+            .rivals()
+            .map(|seat| Rival { head: self.head(seat).cell, length: self.snake(seat).length() });
+        let distant = self.distant.nearest.iter();
+        searched.chain(distant.map(|&(head, length)| Rival { head, length }))
+    }
+
+    /// The champion's moves so far to cells that a distant rival could also reach. The first move
+    /// counts 1, and later ones much less.
+    pub fn contested_cells(&self) -> f32 {
+        let is_shared = |&ply: &usize| self.distant.could_reach(self.head_at(0, ply).cell_bit, ply);
+        (1..=self.ply).filter(is_shared).map(|ply| 1.0 / (ply * ply) as f32).sum()
     }
 
     /// The head of a living snake.
@@ -269,7 +304,7 @@ impl<B: Bitboard> SearchStack<B> {
         cells.reverse();
         let start = cells.len() - 1;
         cells.resize(cells.len() + MAX_PLY, cells[start]);
-        Trail { cells, start }
+        Trail { cells, id: snake.id(), start }
     }
 }
 

@@ -1,9 +1,7 @@
 //! What self-play produces and the optimizer learns from.
 
-use crate::champion::features::Features;
-
 /// One training sample: a position's features, and the chance of winning it.
 pub struct Sample {
-    pub features: Features,
+    pub features: Box<[f32]>,
     pub chance: f32,
 }
