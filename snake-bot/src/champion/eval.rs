@@ -4,7 +4,7 @@
 use snake_client::{Pit, Winner};
 
 use super::{
-    bitboard::Bitboard,
+    bitboard::{Bitboard, Packed},
     eval_score, eval_survival,
     nets::{NetKind, Nets},
     search_stack::SearchStack,
@@ -63,7 +63,10 @@ impl Evaluator {
 
     /// Chooses the method for a search from `pit`, which `stack` has been started on.
     pub fn start<B: Bitboard>(&mut self, pit: &Pit, stack: &SearchStack<B>) {
-        self.kind = NetKind::of(pit).filter(|&kind| kind != NetKind::Duel || stack.seats() > 1);
+        // Only the crowd's net has learned positions with no rival near, and only on small boards.
+        let is_small = pit.size().x <= Packed::SPAN.x && pit.size().y <= Packed::SPAN.y;
+        let applies = |&kind: &NetKind| stack.seats() > 1 || (kind == NetKind::Crowd && is_small);
+        self.kind = NetKind::of(pit).filter(applies);
     }
 
     pub fn plays_for_apples(&self) -> bool {

@@ -1,4 +1,4 @@
-//! The estimate under `score`, or in a duel whose rival is far away: apples eaten and within reach, the sooner the better.
+//! The estimate under `score`, or with no rival near: apples eaten and within reach, the sooner the better.
 
 use std::cmp::Ordering;
 
@@ -73,7 +73,7 @@ pub fn estimate<B: Bitboard>(stack: &SearchStack<B>) -> Value {
     let time_weight = (stack.ticks_left() as f32 / HORIZON as f32).min(1.0);
     (apples + time_weight * positional
         - trap_cost(stack, &own, room)
-        - CONTESTED_CELL * stack.contested_cells()) as Value
+        - stack.contested_cell_cost(CONTESTED_CELL)) as Value
 }
 
 /// A head-on that kills both is as good as a win to the snake that leads a duel.

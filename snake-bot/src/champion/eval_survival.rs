@@ -22,7 +22,7 @@ pub fn estimate_duel<B: Bitboard>(stack: &SearchStack<B>, net: &Net) -> Value {
 
 pub fn estimate_crowd<B: Bitboard>(stack: &SearchStack<B>, net: &Net) -> Value {
     with_eating_lead(stack, net.value(&crowd_features::features(stack)))
-        - (CONTESTED_CELL * stack.contested_cells()) as Value
+        - stack.contested_cell_cost(CONTESTED_CELL) as Value
 }
 
 #[inline]

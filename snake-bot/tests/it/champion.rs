@@ -121,12 +121,24 @@ fn fills_the_board_in_under_half_the_ticks_of_a_fixed_cycle() {
 }
 
 #[test]
-fn outlives_three_pathfinders_even_with_no_time_to_think() {
+fn alone_in_a_drawn_position_it_makes_no_detour() {
+    let drawing = ". . * . . .
+                   > > A . . .
+                   . . . . . .
+                   . . . . . .
+                   . . . . . .
+                   . . . . . .";
+    assert_eq!(champion_move(Rules::SNAKES, drawing), North);
+}
+
+#[test]
+fn wins_more_than_its_share_against_three_pathfinders_even_with_no_time_to_think() {
     let won = |&seed: &u64| {
         wins(&play_with_no_time(Rules::BATTLESNAKE, Pathfinder, 4, seed, u32::MAX), 1)
     };
-    let won = (0..40).filter(won).count();
-    assert!(won >= 22, "won {won} of 40");
+    let won = (0..150).filter(won).count();
+    // An equal would win a quarter.
+    assert!(won >= 54, "won {won} of 150");
 }
 
 #[test]

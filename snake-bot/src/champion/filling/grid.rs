@@ -3,7 +3,7 @@
 //! The cells form blocks of 2×2. From a cell, a snake either goes on anticlockwise round its block,
 //! or crosses into the next block. A *junction* is a point where four blocks meet, and the whole
 //! edge of the board counts as one junction. So each cell touches one block and one junction, and
-//! each move changes one of the two. Blocks and junctions are both called *vertices*.
+//! a move changes one of the two, unless it runs along a wall with no other exit. Blocks and junctions are both called *vertices*.
 
 use snake_client::{Coordinate, Direction};
 
@@ -13,7 +13,7 @@ pub type CellIndex = usize;
 const EDGE: u32 = 0;
 
 pub struct OneWayGrid {
-    width: i32,
+    pub size: Coordinate,
     pub cells: Vec<Cell>,
     pub vertices: usize,
 }
@@ -33,7 +33,7 @@ pub struct Cell {
 #[derive(Clone, Copy, Default)]
 pub struct Exit {
     pub to: u32,
-    /// The vertex that `to` touches, and the cell before it does not.
+    /// The vertex that `to` touches, and the cell before it does not unless that has one exit.
     pub vertex: u32,
 }
 
@@ -72,15 +72,15 @@ impl OneWayGrid {
                 cells[to].entries[exit] = (from as u32, exit as u8);
             }
         }
-        Some(Self { width: size.x, cells, vertices: 1 + 2 * blocks as usize })
+        Some(Self { size, cells, vertices: 1 + 2 * blocks as usize })
     }
 
     pub fn index(&self, cell: Coordinate) -> CellIndex {
-        (cell.y * self.width + cell.x) as usize
+        (cell.y * self.size.x + cell.x) as usize
     }
 
     pub fn coordinate(&self, index: CellIndex) -> Coordinate {
-        Coordinate::new(index as i32 % self.width, index as i32 / self.width)
+        Coordinate::new(index as i32 % self.size.x, index as i32 / self.size.x)
     }
 
     /// Whether the cell is beside a wall that leaves it only one exit.

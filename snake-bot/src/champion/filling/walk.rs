@@ -58,7 +58,8 @@ impl Walk {
     }
 
     /// Whether a head that is on `cell` after `delay` more moves may take that exit. It is exact
-    /// for a `delay` of 0, and otherwise leaves out what those moves touch.
+    /// for a `delay` of 0, and otherwise leaves out what those moves touch. A cell's only exit leads
+    /// to no new vertex, so it is always allowed.
     #[inline]
     pub fn may_take(&self, grid: &OneWayGrid, cell: CellIndex, exit: usize, delay: u32) -> bool {
         let entry = &grid.cells[cell];

@@ -221,11 +221,11 @@ impl<B: Bitboard> SearchStack<B> {
         searched.chain(distant.map(|&(head, length)| Rival { head, length }))
     }
 
-    /// The champion's moves so far to cells that a distant rival could also reach. The first move
-    /// counts 1, and later ones much less.
-    pub fn contested_cells(&self) -> f32 {
+    /// The cost of the champion's moves so far to cells that a distant rival could also reach. It is
+    /// `first_move` for the first, and much less for later ones.
+    pub fn contested_cell_cost(&self, first_move: f32) -> f32 {
         let is_shared = |&ply: &usize| self.distant.could_reach(self.head_at(0, ply).cell_bit, ply);
-        (1..=self.ply).filter(is_shared).map(|ply| 1.0 / (ply * ply) as f32).sum()
+        (1..=self.ply).filter(is_shared).map(|ply| first_move / (ply * ply) as f32).sum()
     }
 
     /// The head of a living snake.
