@@ -15,13 +15,12 @@ use snake_shared::{
 use super::{CliError, Interrupt, output, sandbox::SandboxFlag};
 use crate::{
     bots::BotLog,
+    contest::ticks_lived,
     game::Timing,
     text::name_key,
     tools::{
         NamedSpec,
-        replay::{
-            Question, explain, last_chances, messages, moves_until, position_at, summary, test_case,
-        },
+        replay::{Question, explain, last_chances, messages, position_at, summary, test_case},
     },
 };
 
@@ -149,7 +148,7 @@ impl Flags {
     /// The id of the snake that `--snake` names, or else that called `name`. It must have a move to make.
     fn snake_for(&self, name: &str, replay: &Replay, tick: u32) -> Result<usize, String> {
         let snakes = &replay.outcome().results;
-        let moves_until = |snake: &Placing| moves_until(snake, replay.outcome());
+        let moves_until = |snake: &Placing| ticks_lived(snake, replay.outcome());
         let named = |name: &str| {
             let exact = snakes.iter().find(|snake| snake.name == name);
             exact.or_else(|| snakes.iter().find(|snake| name_key(&snake.name) == name_key(name)))

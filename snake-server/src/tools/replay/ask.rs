@@ -5,7 +5,7 @@ use std::{fmt, time::Duration};
 use indicatif::ProgressBar;
 use serde::Serialize;
 use snake_shared::{
-    Direction, Outcome, Pit, Placing, Turn,
+    Direction, Outcome, Pit, Turn,
     draw::Drawing,
     replay::{Playback, Replay, ReplayError},
     wire::Start,
@@ -14,6 +14,7 @@ use snake_shared::{
 use crate::{
     bots::Bot,
     bots::PositionProbe,
+    contest::ticks_lived,
     game::{Fault, TimedAnswer, Timing},
     text::{count, duration, quoted_log},
 };
@@ -38,16 +39,11 @@ pub fn position_at(replay: &Replay, tick: u32) -> Result<String, ReplayError> {
     Ok(format!("Game {}, tick {} of {}.{key}\n\n{pit}", outcome.game, pit.tick(), outcome.ticks))
 }
 
-/// The first tick at which a snake no longer has a move to make.
-pub fn moves_until(snake: &Placing, outcome: &Outcome) -> u32 {
-    snake.death.map_or(outcome.ticks, |death| death.tick)
-}
-
 /// Says why the snake with this id cannot be asked about `tick`, if it cannot.
 pub fn check_has_move(outcome: &Outcome, id: usize, tick: u32) -> Result<(), String> {
     let snake = outcome.results.iter().find(|snake| snake.id == id);
     let snake = snake.ok_or_else(|| format!("game {} has no snake {id}", outcome.game))?;
-    let until = moves_until(snake, outcome);
+    let until = ticks_lived(snake, outcome);
     if tick >= until {
         let (name, last) = (&snake.name, until.saturating_sub(1));
         return Err(format!("{name} has no move at tick {tick}: its last is at tick {last}"));

@@ -9,7 +9,7 @@ mod test_case;
 mod why;
 
 pub use self::{
-    ask::{AnswerView, Question, check_has_move, moves_until, position_at},
+    ask::{AnswerView, Question, check_has_move, position_at},
     last_chance::{Finding, last_chance, last_chances},
     scenario::MAX_TICKS_BACK,
     summary::{messages, summary},
