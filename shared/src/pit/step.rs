@@ -1,6 +1,7 @@
-//! One tick. Every stage finishes for all snakes before the next starts, so order never matters.
+//! One tick. If any snake eats or may die, every stage finishes for all snakes before the next starts,
+//! so order never matters.
 
-use super::{Pit, cell::Cell};
+use super::{Pit, cell::Cell, record::SnakeRecord};
 use crate::{Cause, Death, Direction, HeadOn};
 
 impl Pit {
@@ -16,61 +17,44 @@ impl Pit {
     pub fn step(&mut self, headings: &[Direction]) {
         assert_eq!(headings.len(), self.snakes.len(), "give one heading for each snake");
         self.tick = self.tick.saturating_add(1);
-        let starving = self.advance(headings);
-        if starving || !self.enter_empty_cells() {
+        if let Some(index) = self.move_until_event(headings) {
+            self.move_remaining(index, headings);
             self.resolve_events();
         }
     }
 
-    /// Moves tails and applies hunger. Heads move too, but stay off the grid until collisions are
-    /// checked. Returns whether any snake is out of health.
+    /// The fast path: moves each snake in turn, for as long as its head enters an empty cell and it
+    /// does not starve. Returns the index of the first for which that fails, which has been advanced.
     #[inline]
-    fn advance(&mut self, headings: &[Direction]) -> bool {
+    fn move_until_event(&mut self, headings: &[Direction]) -> Option<usize> {
         let grid = self.grid.as_mut_slice();
-        let strides = &self.strides;
-        let hunger = self.rules.health > 0;
-        let mut starving = false;
-        for (snake, &heading) in self.snakes.iter_mut().zip(headings) {
+        let hunger = u32::from(self.rules.health > 0);
+        for (index, (snake, &heading)) in self.snakes.iter_mut().zip(headings).enumerate() {
             if !snake.is_alive() {
                 continue;
             }
-            snake.heading = heading;
-            grid[snake.head as usize].link_headward(heading);
-            snake.head = snake.head.wrapping_add(strides[heading as usize]);
-            if snake.growth == 0 {
-                let tail = std::mem::replace(&mut grid[snake.tail as usize], Cell::EMPTY);
-                snake.tail = snake.tail.wrapping_add(strides[tail.headward() as usize]);
-            } else {
-                snake.growth -= 1;
-                snake.cells += 1;
+            advance(snake, heading, grid, &self.strides, hunger);
+            let is_starving = snake.health < hunger;
+            let cell = &mut grid[snake.head as usize];
+            if is_starving || *cell != Cell::EMPTY {
+                return Some(index);
             }
-            if hunger {
-                snake.health = snake.health.saturating_sub(1);
-                starving |= snake.health == 0;
-            }
+            *cell = Cell::body(index, heading.opposite());
         }
-        starving
+        None
     }
 
-    /// The fast path: if every head enters an empty cell, puts the heads on the grid and returns
-    /// true. Otherwise it changes nothing.
-    #[inline]
-    fn enter_empty_cells(&mut self) -> bool {
-        let grid = self.grid.as_mut_slice();
-        for (index, snake) in self.snakes.iter().enumerate() {
-            if !snake.is_alive() {
-                continue;
+    /// Advances the snakes after the one at `stopped`, and takes the earlier ones' heads off the grid
+    /// again. Every snake is then at the same stage.
+    fn move_remaining(&mut self, stopped: usize, headings: &[Direction]) {
+        let hunger = u32::from(self.rules.health > 0);
+        for (index, (snake, &heading)) in self.snakes.iter_mut().zip(headings).enumerate() {
+            if snake.is_alive() && index < stopped {
+                self.grid[snake.head as usize] = Cell::EMPTY;
+            } else if snake.is_alive() && index > stopped {
+                advance(snake, heading, &mut self.grid, &self.strides, hunger);
             }
-            let cell = &mut grid[snake.head as usize];
-            if *cell != Cell::EMPTY {
-                for entered in self.snakes[..index].iter().filter(|snake| snake.is_alive()) {
-                    grid[entered.head as usize] = Cell::EMPTY;
-                }
-                return false;
-            }
-            *cell = Cell::body(index, snake.heading.opposite());
         }
-        true
     }
 
     /// The slow path, for a tick in which a snake eats or may die.
@@ -169,5 +153,29 @@ impl Pit {
             }
             (snake.cells, snake.growth) = (0, 0);
         }
+    }
+}
+
+/// Moves a snake's tail, and takes `hunger` from its health. Its head moves too, but stays off the
+/// grid until collisions are checked.
+#[inline(always)]
+fn advance(
+    snake: &mut SnakeRecord,
+    heading: Direction,
+    grid: &mut [Cell],
+    strides: &[u32; 4],
+    hunger: u32,
+) {
+    let head = snake.head;
+    snake.heading = heading;
+    snake.head = head.wrapping_add(strides[heading as usize]);
+    snake.health = snake.health.saturating_sub(hunger);
+    grid[head as usize].link_headward(heading);
+    if snake.growth == 0 {
+        let tail = std::mem::replace(&mut grid[snake.tail as usize], Cell::EMPTY);
+        snake.tail = snake.tail.wrapping_add(strides[tail.headward() as usize]);
+    } else {
+        snake.growth -= 1;
+        snake.cells += 1;
     }
 }
