@@ -5,7 +5,10 @@ use std::{
     future::poll_fn,
     io,
     pin::Pin,
-    sync::Arc,
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering},
+    },
     task::{Context, Poll, Waker, ready},
     time::Duration,
 };
@@ -26,6 +29,9 @@ const WRITE_TIMEOUT: Duration = Duration::from_secs(30);
 pub struct Outbox {
     state: Mutex<State>,
     changed: Notify,
+    /// Nothing more is accepted. It is set only with `state` locked, but can be read without: a
+    /// connection asks for each message, and must not wait for a snapshot that is being written.
+    closed: AtomicBool,
 }
 
 struct State {
@@ -37,8 +43,6 @@ struct State {
     waiting: VecDeque<(Bytes, bool)>,
     /// The stream is full. Only the connection's task may then poll it, or its waker would be lost.
     backed_up: bool,
-    /// Nothing more is accepted.
-    closed: bool,
 }
 
 impl Outbox {
@@ -49,9 +53,8 @@ impl Outbox {
             writing: Bytes::new(),
             waiting: VecDeque::new(),
             backed_up: false,
-            closed: false,
         };
-        Arc::new(Self { state: Mutex::new(state), changed: Notify::new() })
+        Arc::new(Self { state: Mutex::new(state), changed: Notify::new(), closed: false.into() })
     }
 
     pub fn set_encoding(&self, encoding: Encoding) {
@@ -66,7 +69,14 @@ impl Outbox {
 
     /// Sends a snapshot, which a newer one may replace unless it is a game's last.
     pub fn send_snapshot(&self, snapshot: &SharedSnapshot<'_>) {
+        self.send_snapshot_releasing(snapshot, ());
+    }
+
+    /// The same, for a caller whose `lock` keeps its messages in order. That is released once no
+    /// other message can come first, and so is not held during the write.
+    pub(super) fn send_snapshot_releasing<L>(&self, snapshot: &SharedSnapshot<'_>, lock: L) {
         let mut state = self.state.lock();
+        drop(lock);
         let bytes = snapshot.encode(state.encoding);
         state.waiting.retain(|&(_, skippable)| !skippable);
         self.push(&mut state, bytes, !snapshot.is_last());
@@ -80,37 +90,31 @@ impl Outbox {
         let bytes = state.encode(&ServerMessage::Error(error));
         self.push(&mut state, bytes, false);
         if closes {
-            state.closed = true;
-            self.changed.notify_one();
+            self.close_locked(&state);
         }
     }
 
     pub fn close(&self) {
-        self.state.lock().closed = true;
-        self.changed.notify_one();
+        self.close_locked(&self.state.lock());
     }
 
     pub fn is_closed(&self) -> bool {
-        self.state.lock().closed
+        self.closed.load(Ordering::Acquire)
     }
 
     /// Writes whatever backs up, until the connection is closed.
     pub async fn run(&self) {
         loop {
-            let (closed, backed_up) = {
-                let state = self.state.lock();
-                (state.closed, state.backed_up)
-            };
-            if closed {
+            if self.is_closed() {
                 return;
-            } else if !backed_up {
+            } else if !self.state.lock().backed_up {
                 self.changed.notified().await;
                 continue;
             }
             tokio::select! {
                 biased;
                 () = self.changed.notified() => {}
-                wrote = timeout(WRITE_TIMEOUT, poll_fn(|context| self.state.lock().poll_write(context))) => {
+                wrote = timeout(WRITE_TIMEOUT, poll_fn(|context| self.poll_write(&mut self.state.lock(), context))) => {
                     if wrote.is_err() {
                         let message = format!("this client has read nothing for {} s", WRITE_TIMEOUT.as_secs());
                         self.send_error(WireError::new(ErrorCode::Timeout, message));
@@ -124,7 +128,7 @@ impl Outbox {
     pub async fn finish(&self) {
         self.close();
         while self.state.lock().backed_up {
-            poll_fn(|context| self.state.lock().poll_write(context)).await;
+            poll_fn(|context| self.poll_write(&mut self.state.lock(), context)).await;
         }
         _ = poll_fn(|context| self.state.lock().stream.as_mut().poll_shutdown(context)).await;
     }
@@ -132,20 +136,20 @@ impl Outbox {
     /// Closes the stream now, even if a game still holds this outbox.
     pub fn release(&self) {
         let mut state = self.state.lock();
-        state.discard();
+        self.discard(&mut state);
         state.stream = Box::pin(tokio::io::sink());
     }
 
     fn push(&self, state: &mut State, bytes: Bytes, skippable: bool) {
-        if state.closed {
+        if self.is_closed() {
             return;
         }
         if !state.backed_up {
             state.writing = bytes;
             let mut context = Context::from_waker(Waker::noop());
-            while !state.writing.is_empty() && state.poll_write(&mut context).is_ready() {}
+            while !state.writing.is_empty() && self.poll_write(state, &mut context).is_ready() {}
             state.backed_up = !state.writing.is_empty();
-            if state.backed_up || state.closed {
+            if state.backed_up {
                 self.changed.notify_one();
             }
         } else if state.waiting.len() < MAX_WAITING {
@@ -156,9 +160,34 @@ impl Outbox {
             let error =
                 state.encode(&ServerMessage::Error(WireError::new(ErrorCode::Timeout, message)));
             state.waiting.push_back((error, false));
-            state.closed = true;
-            self.changed.notify_one();
+            self.close_locked(state);
         }
+    }
+
+    /// Ready once some bytes are written, or the stream has failed.
+    fn poll_write(&self, state: &mut State, context: &mut Context<'_>) -> Poll<()> {
+        match ready!(state.stream.as_mut().poll_write(context, &state.writing)) {
+            Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+            Ok(0) | Err(_) => self.discard(state),
+            Ok(count) if count < state.writing.len() => state.writing.advance(count),
+            Ok(_) => {
+                state.writing = state.waiting.pop_front().unwrap_or_default().0;
+                state.backed_up = !state.writing.is_empty();
+            }
+        }
+        Poll::Ready(())
+    }
+
+    fn discard(&self, state: &mut State) {
+        state.writing = Bytes::new();
+        state.waiting.clear();
+        state.backed_up = false;
+        self.close_locked(state);
+    }
+
+    fn close_locked(&self, _locked: &State) {
+        self.closed.store(true, Ordering::Release);
+        self.changed.notify_one();
     }
 }
 
@@ -167,26 +196,5 @@ impl State {
         let mut bytes = Vec::new();
         message.encode(self.encoding, &mut bytes);
         bytes.into()
-    }
-
-    /// Ready once some bytes are written, or the stream has failed.
-    fn poll_write(&mut self, context: &mut Context<'_>) -> Poll<()> {
-        match ready!(self.stream.as_mut().poll_write(context, &self.writing)) {
-            Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
-            Ok(0) | Err(_) => self.discard(),
-            Ok(count) if count < self.writing.len() => self.writing.advance(count),
-            Ok(_) => {
-                self.writing = self.waiting.pop_front().unwrap_or_default().0;
-                self.backed_up = !self.writing.is_empty();
-            }
-        }
-        Poll::Ready(())
-    }
-
-    fn discard(&mut self) {
-        self.writing = Bytes::new();
-        self.waiting.clear();
-        self.backed_up = false;
-        self.closed = true;
     }
 }

@@ -47,7 +47,8 @@ impl SessionSeat {
         punctuality: Punctuality,
         before_sending: impl FnOnce(),
     ) {
-        let inner = &mut *self.session.lock();
+        let mut locked = self.session.lock();
+        let inner = &mut *locked;
         let Some(seat) = inner.state.seat_in(snapshot.game()) else { return };
         if seat.is_playing {
             let first_absence = self.absent_from.unwrap_or(seat.shown_tick);
@@ -58,8 +59,9 @@ impl SessionSeat {
         self.session.free_messages.grant();
         self.session.free_draws.grant();
         before_sending();
-        if let Some(outbox) = &inner.outbox {
-            outbox.send_snapshot(snapshot);
+        // The answer can arrive before the write returns, and reading it takes the session's lock.
+        if let Some(outbox) = inner.outbox.clone() {
+            outbox.send_snapshot_releasing(snapshot, locked);
         }
     }
 }
