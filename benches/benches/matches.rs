@@ -52,8 +52,11 @@ fn over_pipes() -> Result<()> {
         rounds.push([ours, bare, 100.0 * ours / bare]);
     }
     let [ours, bare, share] = [0, 1, 2].map(|at| median(rounds.iter().map(|round| round[at])));
+    let shares = || rounds.iter().map(|round| round[2]);
+    let (least, most) = (shares().fold(f64::MAX, f64::min), shares().fold(0.0, f64::max));
     println!(
-        "four programs: {ours:.0} ticks/s, bare round trips {bare:.0}/s: {share:.0}% (goal: 60%)"
+        "four programs: {ours:.0} ticks/s, bare round trips {bare:.0}/s: \
+         {share:.0}% ({least:.0} to {most:.0}%)"
     );
     Ok(())
 }
@@ -62,7 +65,7 @@ fn built_in() -> Result<()> {
     for (preset, rules) in [("snakes", small_board()), ("battlesnake", Rules::BATTLESNAKE)] {
         let round = |_| play(&random()?, rules, 10_000).map(|report| ticks_per_second(&report));
         let speed = median((0..ROUNDS).map(round).collect::<Result<Vec<_>>>()?);
-        println!("four random bots, 11×11, {preset} rules: {speed:.0} ticks/s (goal: 500000)");
+        println!("four random bots, 11×11, {preset} rules: {speed:.0} ticks/s");
     }
     Ok(())
 }

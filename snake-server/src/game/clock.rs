@@ -10,7 +10,7 @@ use std::{
     future::poll_fn,
     pin::pin,
     sync::{
-        LazyLock,
+        OnceLock,
         atomic::{AtomicUsize, Ordering},
     },
     task::{Poll, Waker},
@@ -20,6 +20,8 @@ use std::{
 
 use async_task::Runnable;
 use parking_lot::{Condvar, Mutex, MutexGuard};
+
+use super::deadlines::Deadlines;
 
 /// How late a timed wait on a condition variable may end. Windows rounds it to its 15.6 ms tick,
 /// whereas `thread::sleep` uses a high-resolution timer.
@@ -59,6 +61,17 @@ impl Clock {
     pub fn split_cores() -> (usize, usize) {
         let cores = crate::cores();
         (cores.div_ceil(2), (cores / 2).max(1))
+    }
+
+    /// Lets other threads have this core, if a live tick may need it. It is for a thread that would
+    /// otherwise compute for a long time without a pause. A lower priority is not enough: Linux lets
+    /// even such a thread finish its time slice, of about 3 ms.
+    #[inline]
+    pub fn yield_if_tick_is_due(now: Instant) {
+        let mut threads = THREADS.get().into_iter().flatten();
+        if threads.any(|thread| thread.deadlines.is_urgent(now)) {
+            thread::yield_now();
+        }
     }
 
     /// Runs `game` where this clock wakes it soonest. It must neither block nor panic.
@@ -107,6 +120,7 @@ impl Clock {
 struct ClockThread {
     queue: Mutex<TimerQueue>,
     changed: Condvar,
+    deadlines: Deadlines,
 }
 
 /// A deadline, and a number that sets it apart from others at the same instant.
@@ -120,6 +134,8 @@ struct TimerQueue {
     last_number: u64,
 }
 
+static THREADS: OnceLock<Vec<&ClockThread>> = OnceLock::new();
+
 thread_local! {
     static THIS_THREAD: Cell<Option<&'static ClockThread>> = const { Cell::new(None) };
 }
@@ -128,9 +144,9 @@ impl ClockThread {
     /// Games are spread over the threads in rotation.
     fn next() -> &'static Self {
         static NEXT: AtomicUsize = AtomicUsize::new(0);
-        static THREADS: LazyLock<Vec<&ClockThread>> =
-            LazyLock::new(|| (0..Clock::split_cores().0).map(|_| ClockThread::start()).collect());
-        THREADS[NEXT.fetch_add(1, Ordering::Relaxed) % THREADS.len()]
+        let threads =
+            THREADS.get_or_init(|| (0..Clock::split_cores().0).map(|_| Self::start()).collect());
+        threads[NEXT.fetch_add(1, Ordering::Relaxed) % threads.len()]
     }
 
     fn start() -> &'static Self {
@@ -144,17 +160,21 @@ impl ClockThread {
         THIS_THREAD.set(Some(self));
         let mut queue = self.queue.lock();
         loop {
-            if let Some(due) = queue.timers.first_entry().filter(|a| a.key().0 <= Instant::now()) {
+            let now = Instant::now();
+            if let Some(due) = queue.timers.first_entry().filter(|timer| timer.key().0 <= now) {
+                self.deadlines.note_tick(now);
                 let waker = due.remove();
                 MutexGuard::unlocked(&mut queue, || waker.wake());
             } else if let Some(game) = queue.woken.pop_front() {
                 MutexGuard::unlocked(&mut queue, || game.run());
             } else if let Some((&(deadline, _), _)) = queue.timers.first_key_value() {
-                match Wait::before(deadline, Instant::now(), WAIT_ERROR) {
+                self.deadlines.set_next(Some(deadline));
+                match Wait::before(deadline, now, WAIT_ERROR) {
                     Wait::Until(time) => _ = self.changed.wait_until(&mut queue, time),
                     Wait::Sleep(time) => MutexGuard::unlocked(&mut queue, || thread::sleep(time)),
                 }
             } else {
+                self.deadlines.set_next(None);
                 self.changed.wait(&mut queue);
             }
         }

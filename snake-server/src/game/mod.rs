@@ -2,6 +2,7 @@
 
 mod clock;
 mod control;
+mod deadlines;
 mod drawing_recorder;
 mod drawings;
 mod finished;

@@ -48,7 +48,9 @@ impl TickLoop<'_> {
                     break;
                 }
             }
-            if !self.inline {
+            if self.inline {
+                Clock::yield_if_tick_is_due(time);
+            } else {
                 self.excuse_host_delays(time);
             }
             if self.referee.is_due(time) {
