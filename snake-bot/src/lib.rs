@@ -25,7 +25,7 @@ pub mod battlesnake;
 /// For the workspace's benchmarks and the `train` example alone: nothing in it is promised.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::champion::{nets::NetKind, search, training::Trainer};
+    pub use crate::champion::{nets::GameKind, search, training::Trainer};
 }
 
 pub use strategy::{Strategy, UnknownStrategy};

@@ -2,11 +2,20 @@
 
 use std::time::{Duration, Instant};
 
-/// More than this gains little, and makes a game with a generous limit drag.
-const MAX_SEARCH_TIME: Duration = Duration::from_millis(250);
+/// The most that one turn may take.
+#[derive(Clone, Copy)]
+pub struct Limit {
+    /// More than this gains little, and makes a game with a generous deadline drag.
+    time: Duration,
+    /// With no deadline, this much work is done, so that the same position gets the same answer.
+    untimed_work: u64,
+}
 
-/// With no deadline, this much work is done, so that the same position gets the same answer.
-const UNTIMED_WORK: u64 = 20_000;
+impl Limit {
+    pub const DEFAULT: Self = Self { time: Duration::from_millis(250), untimed_work: 20_000 };
+    /// Against rivals under `score`, where a game has several times as many ticks.
+    pub const SCORE: Self = Self { time: Duration::from_millis(5), untimed_work: 8_000 };
+}
 
 /// The work done between two readings of the clock: some tens of microseconds.
 const WORK_BETWEEN_CHECKS: u64 = 128;
@@ -25,14 +34,25 @@ pub struct Budget {
 impl Budget {
     /// Half of the time is kept back, for the network and for a busy machine. The countdown,
     /// which tick 0's `time_left` includes, is not used.
-    pub fn for_turn(time_left: Option<Duration>, tick_time: Option<Duration>) -> Self {
-        let Some(left) = time_left else { return Self::of_work(UNTIMED_WORK) };
-        let search_time = (left.min(tick_time.unwrap_or(left)) / 2).min(MAX_SEARCH_TIME);
+    pub fn for_turn(
+        time_left: Option<Duration>,
+        tick_time: Option<Duration>,
+        limit: Limit,
+    ) -> Self {
+        let Some(left) = time_left else { return Self::of_work(limit.untimed_work) };
+        let search_time = (left.min(tick_time.unwrap_or(left)) / 2).min(limit.time);
         Self { deadline: Some(Instant::now() + search_time), ..Self::of_work(0) }
     }
 
     pub fn of_work(work: u64) -> Self {
         Self { deadline: None, work: 0, next_check: work, spent: false, may_stop: false }
+    }
+
+    /// Half of a budget that has not been used yet.
+    pub fn half(&self) -> Self {
+        let now = Instant::now();
+        let deadline = self.deadline.map(|end| now + end.saturating_duration_since(now) / 2);
+        Self { deadline, ..Self::of_work(self.next_check / 2) }
     }
 
     #[inline]

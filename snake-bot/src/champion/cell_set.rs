@@ -51,8 +51,22 @@ impl<B: Bitboard> CellSet<B> {
     }
 
     /// The cells one move from these. Some may lie outside the window.
+    #[inline(always)]
     pub fn neighbours(&self) -> Self {
         Self([self.0[1].neighbours(1), self.0[0].neighbours(0)])
+    }
+
+    /// These cells, and all that can be reached from them through `open` ones.
+    pub fn flood(&self, open: &Self) -> Self {
+        let [mut even, mut odd] = self.0;
+        loop {
+            odd = odd.or(&even.neighbours(0).and(&open.0[1]));
+            let new = odd.neighbours(1).and(&open.0[0]).minus(&even);
+            if new.is_empty() {
+                return Self([even, odd]);
+            }
+            even = even.or(&new);
+        }
     }
 }
 
@@ -65,8 +79,8 @@ pub struct Window<B> {
     pub interior: CellSet<B>,
 }
 
-impl<B: Bitboard> Window<B> {
-    pub fn new() -> Self {
+impl<B: Bitboard> Default for Window<B> {
+    fn default() -> Self {
         Self {
             corner: Coordinate::default(),
             size: Coordinate::default(),
@@ -74,7 +88,9 @@ impl<B: Bitboard> Window<B> {
             interior: CellSet::NONE,
         }
     }
+}
 
+impl<B: Bitboard> Window<B> {
     pub fn centre_on(&mut self, head: Coordinate, board: Coordinate) {
         let size = Coordinate::new(board.x.min(B::SPAN.x), board.y.min(B::SPAN.y));
         self.corner = Coordinate::new(
@@ -121,7 +137,7 @@ mod tests {
     };
 
     fn check_neighbours<B: Bitboard>(board: Coordinate, head: Coordinate) {
-        let mut window = Window::<B>::new();
+        let mut window = Window::<B>::default();
         window.centre_on(head, board);
         assert_eq!(window.all.count(), window.area());
         assert!(window.all.has(window.cell_bit(head)));

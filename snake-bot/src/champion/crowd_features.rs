@@ -2,7 +2,12 @@
 
 use std::cmp::Ordering;
 
-use super::{bitboard::Bitboard, features as duel, head_on, search_stack::SearchStack};
+use super::{
+    bitboard::Bitboard,
+    features as duel, head_on,
+    search_stack::SearchStack,
+    territory::{self, Territory},
+};
 
 const CROWD_FEATURES: usize = 15;
 
@@ -10,6 +15,19 @@ pub const FEATURES: usize = duel::FEATURES + CROWD_FEATURES;
 
 #[inline(always)]
 pub fn features<B: Bitboard>(stack: &SearchStack<B>) -> [f32; FEATURES] {
+    let strength = head_on::strength(stack);
+    let now = territory::divide(stack, strength, 0);
+    describe(stack, strength, &now, &territory::divide(stack, strength, duel::HORIZON))
+}
+
+/// `now` is each side's territory with every body standing still, and `later` as tails move.
+#[inline(always)]
+pub fn describe<B: Bitboard>(
+    stack: &SearchStack<B>,
+    strength: Ordering,
+    now: &[Territory<B>; 2],
+    later: &[Territory<B>; 2],
+) -> [f32; FEATURES] {
     let (head, length) = (stack.head(0).cell, stack.snake(0).length());
     let (exits, exit_count) = stack.safe_directions(0);
     let exits = exits.map(|direction| head.step(direction));
@@ -50,7 +68,7 @@ pub fn features<B: Bitboard>(stack: &SearchStack<B>) -> [f32; FEATURES] {
         (total_length * 2.0 / stack.window.area() as f32).min(1.5),
     ];
     let mut features = [0.0; FEATURES];
-    features[..duel::FEATURES].copy_from_slice(&duel::features(stack));
+    features[..duel::FEATURES].copy_from_slice(&duel::describe(stack, strength, now, later));
     features[duel::FEATURES..].copy_from_slice(&crowd);
     features
 }

@@ -5,8 +5,8 @@ use snake_client::{Pit, Winner};
 
 use super::{
     bitboard::{Bitboard, Packed},
-    eval_score, eval_survival,
-    nets::{NetKind, Nets},
+    eval_formula, eval_score, eval_survival,
+    nets::{GameKind, NetKind, Nets},
     search_stack::SearchStack,
     value::{Value, WIN},
 };
@@ -14,6 +14,9 @@ use super::{
 /// Sharing first place is better than losing, and worse than a somewhat bad position.
 const DRAW: Value = -500;
 const DRAW_ON_SCORE: Value = -6_000;
+
+/// The nets for `score` take about this many times as long as another estimate.
+const SCORE_COST: u64 = 4;
 
 /// The result, if the game is over for the champion.
 #[inline]
@@ -53,7 +56,7 @@ pub fn result<B: Bitboard>(stack: &SearchStack<B>, evaluator: &Evaluator) -> Opt
 pub struct Evaluator {
     nets: Nets,
     /// `None` for the formula of apples and room.
-    pub kind: Option<NetKind>,
+    pub kind: Option<GameKind>,
 }
 
 impl Evaluator {
@@ -63,24 +66,36 @@ impl Evaluator {
 
     /// Chooses the method for a search from `pit`, which `stack` has been started on.
     pub fn start<B: Bitboard>(&mut self, pit: &Pit, stack: &SearchStack<B>) {
-        // Only the crowd's net has learned positions with no rival near, and only on small boards.
-        let is_small = pit.size().x <= Packed::SPAN.x && pit.size().y <= Packed::SPAN.y;
-        let applies = |&kind: &NetKind| stack.seats() > 1 || (kind == NetKind::Crowd && is_small);
-        self.kind = NetKind::of(pit).filter(applies);
+        // Under `survival`, only the crowd's net has learned positions with no rival near, and only
+        // on boards of up to 11×11.
+        let is_tiny = pit.size().x <= Packed::SPAN.x && pit.size().y <= Packed::SPAN.y;
+        self.kind = GameKind::of(pit).filter(|kind| match kind {
+            GameKind::Duel => stack.seats() > 1,
+            GameKind::Crowd => stack.seats() > 1 || is_tiny,
+            GameKind::Score => eval_score::applies_to(pit),
+        });
     }
 
     pub fn plays_for_apples(&self) -> bool {
-        self.kind.is_none()
+        matches!(self.kind, None | Some(GameKind::Score))
+    }
+
+    /// The work of one estimate.
+    #[inline]
+    pub fn cost<B: Bitboard>(&self) -> u64 {
+        B::COST * if self.kind == Some(GameKind::Score) { SCORE_COST } else { 1 }
     }
 
     /// The estimated value of a position in which the champion lives.
     #[inline]
     pub fn estimate<B: Bitboard>(&self, stack: &SearchStack<B>) -> Value {
-        let [duel, crowd] = &self.nets.0;
         match self.kind {
-            Some(NetKind::Duel) => eval_survival::estimate_duel(stack, duel),
-            Some(NetKind::Crowd) => eval_survival::estimate_crowd(stack, crowd),
-            None => eval_score::estimate(stack),
+            Some(GameKind::Duel) => eval_survival::estimate_duel(stack, &self.nets[NetKind::Duel]),
+            Some(GameKind::Crowd) => {
+                eval_survival::estimate_crowd(stack, &self.nets[NetKind::Crowd])
+            }
+            Some(GameKind::Score) => eval_score::estimate(stack, &self.nets),
+            None => eval_formula::estimate(stack),
         }
     }
 }

@@ -1,136 +1,130 @@
-//! The estimate under `score`, or with no rival near: apples eaten and within reach, the sooner the better.
+//! The estimate under `score`, in apples. One net predicts the apples that are to come, and another
+//! the deaths. Together in one net, the rare deaths would hide the small differences in apples.
 
-use std::cmp::Ordering;
+use std::ops::RangeInclusive;
+
+use snake_client::{Pit, Rules};
 
 use super::{
+    apple_features,
     bitboard::Bitboard,
+    death_features,
+    eval_formula::{self, APPLE, CONTESTED_CELL, HORIZON},
     head_on,
+    nets::{NetKind, Nets},
     search_stack::SearchStack,
-    territory::{self, Territory},
+    territory,
     value::Value,
 };
 
-/// How many ticks ahead tails are followed.
-const HORIZON: u32 = 48;
+/// The nets are trained and used with these numbers of apples, this growth, and boards of these sizes.
+/// With more apples or with one, the formula does better.
+pub const APPLES: RangeInclusive<u32> = 2..=4;
+pub const GROWTHS: RangeInclusive<u32> = 1..=4;
+const WIDTHS: RangeInclusive<u32> = 10..=64;
+const HEIGHTS: RangeInclusive<u32> = 10..=32;
 
-const APPLE: f32 = 1000.0;
-/// An apple is worth half as much after this many ticks.
-const APPLE_HALF_VALUE_TICKS: f32 = 20.0;
-/// An apple gains this for each tick that it is nearer than `APPLE_RANGE`, so that a distant one still
-/// attracts the snake.
-const APPLE_NEARNESS: f32 = 4.0;
-const APPLE_RANGE: usize = 60;
-/// The value of the nearest apple that a side reaches first, as a share of an apple eaten at that
-/// time.
-const NEXT_APPLE: f32 = 0.9;
-/// The same for each further one, whenever it is reached.
-const LATER_APPLE: f32 = 0.1;
-/// How much the rivals' apples count against the champion, shared among them.
-const RIVAL_APPLE_WEIGHT: f32 = 0.4;
+/// An apple counts 1/e as much after this many crossings. A crossing is the board's width plus its height.
+const APPLE_HORIZON_IN_CROSSINGS: f32 = 1.4;
 
-/// The value of being first to the whole board, where the next apples fall. Much more, and the
-/// snake would rather guard the middle than eat.
-const TERRITORY: f32 = 530.0;
-/// The cost of each cell between the head and the middle of the board.
-const OFF_CENTRE: f32 = 2.5;
-/// The cost of being beside a wall.
-const EDGE: f32 = 13.0;
-/// The value of the death of every rival.
-const RIVALS_DEAD: f32 = 4000.0;
+/// In an even duel, a death changes the chance of winning about as much as this many apples.
+const DEATH: f32 = 8.0;
+/// The share of that which the deaths of all rivals are worth in a crowd, where the others gain too.
+const CROWD_KILL_SHARE: f32 = 0.5;
+/// Alone on the board, a snake can be fairly sure of this many apples in a crossing.
+const APPLES_PER_CROSSING: f32 = 3.3;
+/// A rival's death has its full worth if the champion can then catch up with this many apples to spare.
+const SPARE_APPLES: f32 = 3.0;
+/// The share of the formula's cost of a trap that is added to the net's estimate.
+const TRAP_SHARE: f32 = 0.5;
 
-/// The cost of having no way out.
-const TRAPPED: f32 = 8000.0;
-/// The cost of not reaching any cell that a tail leaves before a rival does.
-const NO_EXIT: f32 = 100.0;
-/// The share of a pocket's cells that a snake can expect to use.
-const USABLE_SHARE: f32 = 0.5;
-/// The cost of having no room. It fades out at `SPARE_CELLS` cells more than the snake's length.
-const CRAMPED: f32 = 2100.0;
-const SPARE_CELLS: f32 = 28.0;
-/// The value of leaving the rivals no room.
-const RIVALS_CRAMPED: f32 = 3600.0;
-/// The cost of a next move to a cell that a rival outside the search could also reach.
-const CONTESTED_CELL: f32 = 2500.0;
-
-pub fn estimate<B: Bitboard>(stack: &SearchStack<B>) -> Value {
-    let [own, rivals] = territory::divide(stack, strength(stack), HORIZON);
-    let count = (stack.seats() as u32 - 1 + stack.distant.count).max(1) as f32;
-    let theirs = (1..stack.seats()).map(|seat| eaten(stack, seat)).sum::<f32>()
-        + reachable_apples(stack, &rivals);
-    let apples =
-        eaten(stack, 0) + reachable_apples(stack, &own) - RIVAL_APPLE_WEIGHT / count * theirs;
-
-    let room = own.cells.count() as f32;
-    let their_room = rivals.cells.count() as f32 / count;
-    let dead = (stack.seats() - 1 - stack.rivals().count()) as f32;
-    let pressure = RIVALS_CRAMPED * lack_of_room(their_room, head_on::longest_rival(stack))
-        + RIVALS_DEAD * dead;
-    let positional = TERRITORY * room / stack.window.area() as f32 + pressure / count
-        - off_centre_cost(stack)
-        - CRAMPED * lack_of_room(room, stack.snake(0).length())
-        - if own.exit_in.is_none() { NO_EXIT } else { 0.0 };
-    // Room is only useful for finding apples, so its value fades as the game nears its end.
-    let time_weight = (stack.ticks_left() as f32 / HORIZON as f32).min(1.0);
-    (apples + time_weight * positional
-        - trap_cost(stack, &own, room)
-        - stack.contested_cell_cost(CONTESTED_CELL)) as Value
+/// Whether the nets have learned a game like this one. They know nothing of hunger, or of the end.
+pub fn applies_to(pit: &Pit) -> bool {
+    let rules = pit.rules();
+    rules.health == 0
+        && rules.apple_chance == 0
+        && APPLES.contains(&rules.apples)
+        && GROWTHS.contains(&rules.growth)
+        && WIDTHS.contains(&rules.width)
+        && HEIGHTS.contains(&rules.height)
+        && pit.ends_at() - pit.tick() > HORIZON
 }
 
-/// A head-on that kills both is as good as a win to the snake that leads a duel.
-fn strength<B: Bitboard>(stack: &SearchStack<B>) -> Ordering {
-    let leads =
-        || stack.now().pit.snakes().skip(1).all(|rival| rival.score() < stack.snake(0).score());
-    let is_duel = stack.distant.count == 0 && stack.seats() == 2;
-    head_on::strength(stack).then(if is_duel && leads() {
-        Ordering::Greater
+/// How much less an apple counts for being a tick later.
+pub fn discount(rules: &Rules) -> f32 {
+    1.0 - 1.0 / (APPLE_HORIZON_IN_CROSSINGS * (rules.width + rules.height) as f32)
+}
+
+/// What the two nets are told of a position.
+pub struct Features {
+    pub apples: [f32; apple_features::FEATURES],
+    pub deaths: [f32; death_features::FEATURES],
+    trap_cost: f32,
+}
+
+#[inline(always)]
+pub fn features<B: Bitboard>(stack: &SearchStack<B>) -> Features {
+    let strength = head_on::strength_under_score(stack);
+    let territories = territory::divide(stack, strength, HORIZON);
+    Features {
+        apples: apple_features::features(stack, strength, &territories),
+        deaths: death_features::features(stack, strength, &territories),
+        trap_cost: eval_formula::trap_cost(stack, &territories[0]),
+    }
+}
+
+pub fn estimate<B: Bitboard>(stack: &SearchStack<B>, nets: &Nets) -> Value {
+    let features = features(stack);
+    let predict = |kind: NetKind, features| kind.predict(&nets[kind], features);
+    let rivals = stack.seats() - 1 + stack.distant.count as usize;
+    let dead_share = (stack.seats() - 1 - stack.rivals().count()) as f32 / rivals as f32;
+    let ([mut apples, _], [dies, rivals_die]) = if dead_share < 1.0 {
+        (predict(NetKind::Apples, &features.apples), predict(NetKind::Deaths, &features.deaths))
     } else {
-        Ordering::Less
-    })
-}
-
-fn apple_value(ticks: usize) -> f32 {
-    APPLE / (1.0 + ticks as f32 / APPLE_HALF_VALUE_TICKS)
-        + APPLE_NEARNESS * APPLE_RANGE.saturating_sub(ticks) as f32
-}
-
-fn eaten<B: Bitboard>(stack: &SearchStack<B>, seat: usize) -> f32 {
-    let score = |ply| stack.pit_at(ply).snake(seat + 1).score();
-    (1..=stack.ply()).filter(|&ply| score(ply) > score(ply - 1)).map(apple_value).sum()
-}
-
-fn reachable_apples<B: Bitboard>(stack: &SearchStack<B>, territory: &Territory<B>) -> f32 {
-    let Some(ticks) = territory.apple_in.filter(|&ticks| ticks <= stack.ticks_left()) else {
-        return 0.0;
+        Default::default()
     };
-    let later = (territory.cells.and(&stack.now().apples).count() - 1).min(3);
-    NEXT_APPLE * apple_value(stack.ply() + ticks as usize) + LATER_APPLE * APPLE * later as f32
-}
-
-fn off_centre_cost<B: Bitboard>(stack: &SearchStack<B>) -> f32 {
-    let head = stack.head(0);
-    let size = stack.now().pit.size();
-    let half_cells = (2 * head.cell.x + 1 - size.x).abs() + (2 * head.cell.y + 1 - size.y).abs();
-    OFF_CENTRE * half_cells as f32 / 2.0
-        + if stack.window.interior.has(head.cell_bit) { 0.0 } else { EDGE }
-}
-
-fn lack_of_room(room: f32, length: u32) -> f32 {
-    (1.0 - room / (length as f32 + SPARE_CELLS)).max(0.0).powi(2)
-}
-
-/// The risk that the champion's room runs out before its tail comes by or the game ends.
-fn trap_cost<B: Bitboard>(stack: &SearchStack<B>, territory: &Territory<B>, room: f32) -> f32 {
-    // With room for its whole length, it can circle behind its own tail.
-    let usable = if territory.exit_in.is_some() { room } else { room * USABLE_SHARE };
-    if usable > stack.snake(0).length() as f32 || stack.ticks_left() == 0 {
-        return 0.0;
+    let discount = discount(stack.now().pit.rules());
+    for ply in (1..=stack.ply()).rev() {
+        let score = |seat: usize, ply| stack.pit_at(ply).snake(seat + 1).score();
+        let eaten = |seat| (score(seat, ply) - score(seat, ply - 1)) as f32;
+        let theirs = (1..stack.seats()).map(eaten).sum::<f32>() / rivals as f32;
+        apples = discount * (apples + eaten(0) - theirs);
     }
-    if territory.trapped_in.is_some_and(|ticks| ticks <= stack.ticks_left()) {
-        return TRAPPED * (1.0 + 1.0 / room);
+    let killed = dead_share + (1.0 - dead_share) * rivals_die;
+    let kill_share = if rivals > 1 { CROWD_KILL_SHARE } else { duel_kill_share(&stack.now().pit) };
+    let deaths = DEATH * kill_share * killed - DEATH * dies;
+    let risks = TRAP_SHARE * features.trap_cost + stack.contested_cell_cost(CONTESTED_CELL);
+    (APPLE * (apples + deaths) - risks) as Value
+}
+
+/// What the last rival's death is worth, as a share of `DEATH`. It starts the last stand, so it is
+/// bad for a champion that is too far behind to catch up in that time.
+fn duel_kill_share(pit: &Pit) -> f32 {
+    let rules = pit.rules();
+    let ticks_left = rules.max_ticks.saturating_sub(pit.tick());
+    let ticks = if rules.last_stand == 0 { ticks_left } else { ticks_left.min(rules.last_stand) };
+    let in_reach = APPLES_PER_CROSSING * ticks as f32 / (rules.width + rules.height) as f32;
+    let best_score = pit.snakes().map(|snake| snake.score()).max().unwrap_or(0);
+    match best_score - pit.snake(1).score() {
+        0 => 1.0,
+        behind => ((in_reach - behind as f32) / SPARE_APPLES).clamp(-0.5, 1.0),
     }
-    let border = territory.cells.neighbours();
-    let body = stack.body(0);
-    let passing = body.iter().position(|entry| border.has(entry.cell_bit)).unwrap_or(body.len());
-    let wait = (passing as u32 + stack.snake(0).growth()).min(stack.ticks_left());
-    TRAPPED * (1.0 - room * USABLE_SHARE / wait.max(1) as f32).max(0.0)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_last_rivals_death_is_wanted_only_if_there_is_time_to_catch_up() {
+        let share = |behind: u32, last_stand| {
+            let mut rules = Rules::SNAKES;
+            rules.last_stand = last_stand;
+            let rows = ["> > A . .", ". . . . .", "> > B . .", ". . . . .", ". . . . ."];
+            let drawing = format!("{}\nB: score {behind}", rows.join("\n"));
+            duel_kill_share(&Pit::from_text(rules, &drawing).unwrap())
+        };
+        assert_eq!([share(0, 1), share(2, 20), share(20, 0)], [1.0; 3]);
+        assert!(share(20, 20) < 0.0);
+    }
 }

@@ -1,5 +1,7 @@
 //! Describes a duel under `survival` as the numbers that its net takes.
 
+use std::cmp::Ordering;
+
 use super::{
     bitboard::Bitboard,
     head_on,
@@ -8,7 +10,7 @@ use super::{
 };
 
 /// How many ticks ahead tails are followed.
-const HORIZON: u32 = 24;
+pub const HORIZON: u32 = 24;
 
 const SIDE_FEATURES: usize = 20;
 
@@ -32,7 +34,17 @@ pub fn ticks_since_eating<B: Bitboard>(stack: &SearchStack<B>, seat: usize) -> u
 pub fn features<B: Bitboard>(stack: &SearchStack<B>) -> Features {
     let strength = head_on::strength(stack);
     let now = territory::divide(stack, strength, 0);
-    let later = territory::divide(stack, strength, HORIZON);
+    describe(stack, strength, &now, &territory::divide(stack, strength, HORIZON))
+}
+
+/// `now` is each side's territory with every body standing still, and `later` as tails move.
+#[inline(always)]
+pub fn describe<B: Bitboard>(
+    stack: &SearchStack<B>,
+    strength: Ordering,
+    now: &[Territory<B>; 2],
+    later: &[Territory<B>; 2],
+) -> Features {
     // The nearest rival represents all of them. If no near rival is alive, the champion's own snake
     // is used in its place.
     let rival = stack.rivals().next().unwrap_or(0);
@@ -67,7 +79,6 @@ pub fn features<B: Bitboard>(stack: &SearchStack<B>) -> Features {
     features
 }
 
-/// `now` is the side's territory with every body standing still, and `later` as tails move.
 #[inline(always)]
 fn side_features<B: Bitboard>(
     stack: &SearchStack<B>,

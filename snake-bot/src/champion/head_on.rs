@@ -19,6 +19,14 @@ pub fn strength<B: Bitboard>(stack: &SearchStack<B>) -> Ordering {
     compare(stack, stack.snake(0).length(), longest_rival(stack))
 }
 
+/// The same under `score`, where a head-on that kills both is a win for the snake that leads a duel.
+pub fn strength_under_score<B: Bitboard>(stack: &SearchStack<B>) -> Ordering {
+    let leads =
+        || stack.now().pit.snakes().skip(1).all(|rival| rival.score() < stack.snake(0).score());
+    let is_duel = stack.distant.count == 0 && stack.seats() == 2;
+    strength(stack).then(if is_duel && leads() { Ordering::Greater } else { Ordering::Less })
+}
+
 /// `Greater` if a snake of `length` would survive a head-on with one of `other`.
 #[inline]
 pub fn compare<B: Bitboard>(stack: &SearchStack<B>, length: u32, other: u32) -> Ordering {

@@ -1,11 +1,15 @@
 //! The bot that searches ahead with the real engine.
 
+mod apple_features;
+mod barrier;
 mod bitboard;
 mod budget;
 mod cell_set;
 mod crowd_features;
+mod death_features;
 mod distant_rivals;
 mod eval;
+mod eval_formula;
 mod eval_score;
 mod eval_survival;
 mod features;
@@ -18,18 +22,21 @@ mod rival_selection;
 mod root_search;
 mod search;
 mod search_stack;
+mod tails;
 mod territory;
 pub mod training;
 mod transposition;
+mod travel_times;
 mod value;
 
 use snake_client::{Color, Direction, Pit, Player, SnakeInterface, Turn};
 
 use self::{
-    budget::Budget,
+    barrier::Barrier,
+    budget::{Budget, Limit},
     filling::Filler,
-    nets::TRAINED,
-    root_search::{AnyRootSearch, SearchResult},
+    nets::{GameKind, TRAINED},
+    root_search::{AnyRootSearch, SCORE_DEPTHS, SearchResult},
     value::DECIDED,
 };
 
@@ -39,11 +46,13 @@ pub struct Champion {
     search: Option<AnyRootSearch>,
     /// Only for a game in which it is alone.
     filler: Option<Filler>,
+    barrier: Barrier,
 }
 
 impl Player for Champion {
     fn game_started(&mut self, snake: &mut dyn SnakeInterface) {
         self.search = None;
+        self.barrier = Barrier::default();
         self.filler = Filler::for_game(snake.pit());
     }
 
@@ -51,7 +60,9 @@ impl Player for Champion {
         if !snake.is_playing() {
             return;
         }
-        let budget = Budget::for_turn(snake.time_left(), snake.tick_time());
+        let is_for_score = GameKind::of(snake.pit()) == Some(GameKind::Score);
+        let limit = if is_for_score { Limit::SCORE } else { Limit::DEFAULT };
+        let budget = Budget::for_turn(snake.time_left(), snake.tick_time(), limit);
         if let Some(filler) = &mut self.filler
             && let Some(direction) = filler.choose(snake.pit(), budget.clone())
         {
@@ -61,7 +72,17 @@ impl Player for Champion {
             }
             return;
         }
-        let search = self.search.get_or_insert_with(|| AnyRootSearch::new(snake.pit(), &TRAINED));
+        let own = snake.pit().snake(snake.id());
+        if let Some((direction, risk)) = self.barrier.choose(snake.pit(), own, budget.half()) {
+            snake.face(direction);
+            if snake.draw().is_kept() {
+                draw_barrier(snake, &self.barrier, risk);
+            }
+            return;
+        }
+        let search = self
+            .search
+            .get_or_insert_with(|| AnyRootSearch::new(snake.pit(), &TRAINED, SCORE_DEPTHS));
         if let Some(result) = search.choose(snake.pit(), snake.id(), budget) {
             snake.face(result.direction);
             if snake.draw().is_kept() {
@@ -69,6 +90,15 @@ impl Player for Champion {
             }
         }
     }
+}
+
+fn draw_barrier(snake: &dyn SnakeInterface, barrier: &Barrier, risk: f32) {
+    snake.draw().path(Vec::from_iter(barrier.route()), Color::Green);
+    snake.draw().note(format_args!(
+        "It leads, and circles to keep its rivals from new apples. \
+         The chance that one catches up is {:.0}%.",
+        100.0 * risk
+    ));
 }
 
 /// Marks the chosen move green, other safe ones white and fatal ones red.
@@ -96,7 +126,7 @@ fn draw_result(
 pub fn search(pits: &[Pit], work: u64) -> (Vec<Direction>, u64) {
     let mut search = None;
     let choose = |pit| {
-        search.get_or_insert_with(|| AnyRootSearch::new(pit, &TRAINED)).choose(
+        search.get_or_insert_with(|| AnyRootSearch::new(pit, &TRAINED, SCORE_DEPTHS)).choose(
             pit,
             1,
             Budget::of_work(work),

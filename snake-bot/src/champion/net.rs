@@ -1,4 +1,4 @@
-//! A small neural network that turns the features of a position into the odds of surviving it.
+//! A small neural network, with one hidden layer, that turns the features of a position into estimates.
 
 use std::{
     fmt,
@@ -7,25 +7,34 @@ use std::{
 
 pub const HIDDEN: usize = 32;
 
-/// The hidden layer's biases and the output's weights follow the rows of the inputs.
-const EXTRA_ROWS: usize = 2;
+/// A net's outputs, then zeros.
+pub type Outputs = [f32; 2];
 
-/// A row of weights for each input, then the hidden layer's biases, then the output's weights.
+#[derive(Clone, Copy)]
+pub struct Shape {
+    pub inputs: usize,
+    pub outputs: usize,
+}
+
 #[derive(Clone)]
-pub struct Net(Box<[Row]>);
+pub struct Net {
+    shape: Shape,
+    /// A row of weights for each input, then the hidden layer's biases, then a row for each output.
+    rows: Box<[Row]>,
+}
 
 #[derive(Clone, Copy)]
 #[repr(align(64))]
 pub struct Row([f32; HIDDEN]);
 
 impl Net {
-    pub fn zero(inputs: usize) -> Self {
-        Self(vec![Row([0.0; HIDDEN]); inputs + EXTRA_ROWS].into())
+    pub fn zero(shape: Shape) -> Self {
+        Self { shape, rows: vec![Row([0.0; HIDDEN]); shape.inputs + 1 + shape.outputs].into() }
     }
 
     /// Parses the format that `Display` writes: a row on each line, in thousandths.
-    pub fn read(inputs: usize, text: &str) -> Option<Self> {
-        let mut net = Self::zero(inputs);
+    pub fn read(shape: Shape, text: &str) -> Option<Self> {
+        let mut net = Self::zero(shape);
         let mut words = text.split_whitespace();
         for weight in net.weights_mut() {
             *weight = words.next()?.parse::<f32>().ok()? / 1000.0;
@@ -33,35 +42,36 @@ impl Net {
         words.next().is_none().then_some(net)
     }
 
-    pub fn inputs(&self) -> usize {
-        self.0.len() - EXTRA_ROWS
+    pub fn shape(&self) -> Shape {
+        self.shape
     }
 
     pub fn weights_mut(&mut self) -> impl Iterator<Item = &mut f32> {
-        self.0.iter_mut().flat_map(|row| &mut row.0)
+        self.rows.iter_mut().flat_map(|row| &mut row.0)
     }
 
-    /// The inputs' rows, the biases, and the output's weights.
-    pub fn parts_mut(&mut self) -> (&mut [Row], &mut Row, &mut Row) {
-        let [inputs @ .., biases, output] = &mut *self.0 else { unreachable!("a net has both") };
-        (inputs, biases, output)
+    /// The inputs' rows, the biases, and the outputs' rows.
+    pub fn parts_mut(&mut self) -> (&mut [Row], &mut Row, &mut [Row]) {
+        let (inputs, rest) = self.rows.split_at_mut(self.shape.inputs);
+        let [biases, outputs @ ..] = rest else { unreachable!("a net has biases") };
+        (inputs, biases, outputs)
     }
 
     #[inline]
-    pub fn output_weights(&self) -> &Row {
-        &self.0[self.0.len() - 1]
+    pub fn output_weights(&self) -> &[Row] {
+        &self.rows[self.shape.inputs + 1..]
     }
 
-    /// The natural logarithm of the odds of winning.
+    /// The first output.
     #[inline(always)]
     pub fn value(&self, features: &[f32]) -> f32 {
-        self.output(&self.hidden(features))
+        self.rows[features.len() + 1].dot(&self.hidden(features))
     }
 
     #[inline(always)]
     pub fn hidden(&self, features: &[f32]) -> [f32; HIDDEN] {
-        let mut sums = self.0[features.len()].0;
-        for (row, feature) in self.0[..features.len()].iter().zip(features) {
+        let mut sums = self.rows[features.len()].0;
+        for (row, feature) in self.rows[..features.len()].iter().zip(features) {
             for (sum, weight) in sums.iter_mut().zip(&row.0) {
                 *sum += weight * feature;
             }
@@ -71,10 +81,17 @@ impl Net {
     }
 
     #[inline]
-    pub fn output(&self, hidden: &[f32; HIDDEN]) -> f32 {
+    pub fn outputs(&self, hidden: &[f32; HIDDEN]) -> Outputs {
+        [0, 1].map(|output| self.output_weights().get(output).map_or(0.0, |row| row.dot(hidden)))
+    }
+}
+
+impl Row {
+    #[inline]
+    fn dot(&self, hidden: &[f32; HIDDEN]) -> f32 {
         // Four sums side by side: the compiler may not reorder one long sum to vectorise it.
         let mut sums = [0.0; 4];
-        for (index, (unit, weight)) in hidden.iter().zip(&self.output_weights().0).enumerate() {
+        for (index, (unit, weight)) in hidden.iter().zip(&self.0).enumerate() {
             sums[index % 4] += unit * weight;
         }
         sums.iter().sum()
@@ -97,9 +114,14 @@ impl DerefMut for Row {
 
 impl fmt::Display for Net {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.iter().try_for_each(|row| {
+        self.rows.iter().try_for_each(|row| {
             let words = row.map(|weight| ((weight * 1000.0).round() as i32).to_string());
             writeln!(f, "{}", words.join(" "))
         })
     }
+}
+
+#[inline]
+pub fn chance_from_log_odds(log_odds: f32) -> f32 {
+    1.0 / (1.0 + (-log_odds).exp())
 }

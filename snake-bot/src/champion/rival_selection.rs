@@ -11,6 +11,9 @@ const NEAR_DISTANCE: u32 = 6;
 /// Replaces `NEAR_DISTANCE` in a duel under `survival`, where every move of the rival matters.
 const DUEL_NEAR_DISTANCE: u32 = 24;
 
+/// Replaces it in a duel under `score`. Farther off, a rival is better expected to go for its apple.
+const SCORE_DUEL_NEAR_DISTANCE: u32 = 8;
+
 /// Splits the living rivals of `own` into those to search, nearest first, and the rest.
 pub fn near_and_distant<'a>(pit: &'a Pit, own: Snake<'a>) -> (Vec<Snake<'a>>, Vec<Snake<'a>>) {
     let gap = |rival: &Snake| own.head().zip(rival.head()).map_or(0, |(a, b)| a.distance(b));
@@ -18,6 +21,7 @@ pub fn near_and_distant<'a>(pit: &'a Pit, own: Snake<'a>) -> (Vec<Snake<'a>>, Ve
     near.sort_by_key(gap);
     let max_distance = match pit.rules().winner {
         Winner::Survival if near.len() == 1 => DUEL_NEAR_DISTANCE,
+        _ if near.len() == 1 => SCORE_DUEL_NEAR_DISTANCE,
         _ => NEAR_DISTANCE,
     };
     let count =

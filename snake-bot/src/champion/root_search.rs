@@ -7,18 +7,21 @@ use snake_client::{Direction, Pit, Snake};
 use super::{
     bitboard::{Bitboard, Packed, Rows},
     budget::Budget,
-    nets::Nets,
+    nets::{GameKind, Nets},
+    rival_selection::MAX_NEAR_RIVALS,
     search::Search,
     search_stack::{MAX_PLY, SEATS},
     value::{DECIDED, Value, WIN},
 };
 use crate::pathfinder::EscapeSearch;
 
-/// The search depth when playing for apples, with no rival near, with one and with two. The
-/// evaluation already looks far ahead, and a deeper search only makes the snake too cautious.
-const APPLE_DEPTH_ALONE: i32 = 3;
-const APPLE_DEPTH_ONE_RIVAL: i32 = 3;
-const APPLE_DEPTH_TWO_RIVALS: i32 = 2;
+/// The greatest search depths with no rival near, with one and with two.
+pub type Depths = [i32; MAX_NEAR_RIVALS + 1];
+
+/// The formula already looks far ahead, and a deeper search only makes the snake too cautious.
+const FORMULA_DEPTHS: Depths = [3, 3, 2];
+/// The nets for `score` learned positions of up to 8 ticks ahead. With no rival near, depth gains little.
+pub const SCORE_DEPTHS: Depths = [4, 8, 8];
 
 /// Half the width of the aspiration window: how far a value is expected to move from one depth to
 /// the next.
@@ -36,11 +39,12 @@ pub struct SearchResult {
 pub struct RootSearch<B: Bitboard> {
     search: Search<B>,
     escape: EscapeSearch,
+    score_depths: Depths,
 }
 
 impl<B: Bitboard> RootSearch<B> {
-    pub fn new(nets: Nets) -> Self {
-        Self { search: Search::new(nets), escape: EscapeSearch::default() }
+    pub fn new(nets: Nets, score_depths: Depths) -> Self {
+        Self { search: Search::new(nets), escape: EscapeSearch::default(), score_depths }
     }
 
     /// The best direction for `own`, or `None` if it is dead.
@@ -53,11 +57,11 @@ impl<B: Bitboard> RootSearch<B> {
         if plays_for_apples && count > 1 {
             directions = self.longest_lasting(pit, own, directions);
         }
-        let max_depth = match self.search.stack.seats() {
-            _ if !plays_for_apples => MAX_PLY as i32,
-            1 => APPLE_DEPTH_ALONE,
-            2 => APPLE_DEPTH_ONE_RIVAL,
-            _ => APPLE_DEPTH_TWO_RIVALS,
+        let near_rivals = self.search.stack.seats() - 1;
+        let max_depth = match self.search.evaluator.kind {
+            Some(GameKind::Duel | GameKind::Crowd) => MAX_PLY as i32,
+            Some(GameKind::Score) => self.score_depths[near_rivals],
+            None => FORMULA_DEPTHS[near_rivals],
         };
         let mut value = None;
         let mut depth = 0;
@@ -75,7 +79,8 @@ impl<B: Bitboard> RootSearch<B> {
             .then(|| self.best_losing_move(directions, depth))
             .flatten()
             .unwrap_or(directions[0]);
-        Some(SearchResult { direction, value, positions: self.search.budget.work() / B::COST })
+        let positions = self.search.budget.work() / self.search.evaluator.cost::<B>();
+        Some(SearchResult { direction, value, positions })
     }
 
     /// Keeps only the directions in which the snake survives longest. This rules out dead ends that
@@ -145,26 +150,30 @@ impl<B: Bitboard> RootSearch<B> {
 
 /// A [`RootSearch`] on the smallest kind of bitboard that holds the board.
 pub enum AnyRootSearch {
-    Small(Box<RootSearch<Packed>>),
+    Tiny(Box<RootSearch<Packed>>),
+    Small(Box<RootSearch<Rows<8>>>),
     Medium(Box<RootSearch<Rows<16>>>),
     Large(Box<RootSearch<Rows<32>>>),
 }
 
 impl AnyRootSearch {
-    pub fn new(pit: &Pit, nets: &Nets) -> Self {
+    pub fn new(pit: &Pit, nets: &Nets, score_depths: Depths) -> Self {
         let size = pit.size();
         let nets = nets.clone();
         if size.x <= Packed::SPAN.x && size.y <= Packed::SPAN.y {
-            Self::Small(Box::new(RootSearch::new(nets)))
+            Self::Tiny(Box::new(RootSearch::new(nets, score_depths)))
+        } else if size.y <= Rows::<8>::SPAN.y {
+            Self::Small(Box::new(RootSearch::new(nets, score_depths)))
         } else if size.y <= Rows::<16>::SPAN.y {
-            Self::Medium(Box::new(RootSearch::new(nets)))
+            Self::Medium(Box::new(RootSearch::new(nets, score_depths)))
         } else {
-            Self::Large(Box::new(RootSearch::new(nets)))
+            Self::Large(Box::new(RootSearch::new(nets, score_depths)))
         }
     }
 
     pub fn choose(&mut self, pit: &Pit, id: usize, budget: Budget) -> Option<SearchResult> {
         match self {
+            Self::Tiny(root) => root.choose(pit, pit.snake(id), budget),
             Self::Small(root) => root.choose(pit, pit.snake(id), budget),
             Self::Medium(root) => root.choose(pit, pit.snake(id), budget),
             Self::Large(root) => root.choose(pit, pit.snake(id), budget),

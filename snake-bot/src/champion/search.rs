@@ -8,7 +8,7 @@ use super::{
     budget::Budget,
     eval::{self, Evaluator},
     hash::mix,
-    nets::{NetKind, Nets},
+    nets::{GameKind, Nets},
     search_stack::{MAX_PLY, SEATS, SearchStack},
     transposition::{Bound, Entry, TranspositionTable},
     value::{Value, WIN},
@@ -58,8 +58,8 @@ impl<B: Bitboard> Search<B> {
         self.evaluator.start(pit, &self.stack);
         let reusable = !self.evaluator.plays_for_apples() && self.stack.distant.count == 0;
         self.salt = if reusable { 0 } else { mix(pit.tick().into(), 1) };
-        // The two nets have different scales.
-        self.salt ^= u64::from(self.evaluator.kind == Some(NetKind::Crowd));
+        // The duel's net and the crowd's have different scales.
+        self.salt ^= u64::from(self.evaluator.kind == Some(GameKind::Crowd));
         self.budget = budget;
         self.history.iter_mut().flatten().for_each(|score| *score /= 4);
         Some(())
@@ -80,7 +80,7 @@ impl<B: Bitboard> Search<B> {
         if let Some(seat) = next {
             return self.branch(directions, seat, depth, alpha, beta);
         }
-        self.budget.charge(B::COST);
+        self.budget.charge(self.evaluator.cost::<B>());
         if self.budget.is_spent() {
             return None;
         }

@@ -3,14 +3,10 @@
 
 use std::cmp::Ordering;
 
-use super::{
-    bitboard::Bitboard,
-    cell_set::CellSet,
-    rival_selection::MAX_NEAR_RIVALS,
-    search_stack::{SearchStack, TrailCell},
-};
+use super::{bitboard::Bitboard, cell_set::CellSet, search_stack::SearchStack, tails::Tails};
 
 /// What one side reaches first. Times are in ticks from now.
+#[derive(Clone, Copy)]
 pub struct Territory<B> {
     /// Heads included.
     pub cells: CellSet<B>,
@@ -43,12 +39,10 @@ pub fn divide<B: Bitboard>(
 
 struct FloodFill<'a, B: Bitboard> {
     stack: &'a SearchStack<B>,
-    /// Each body from its tail, and the ticks until a head could enter the first of those cells.
-    tails: [(&'a [TrailCell<B>], u32); MAX_NEAR_RIVALS + 1],
+    tails: Tails<'a, B>,
     strength: Ordering,
     horizon: u32,
     time: u32,
-    covered: CellSet<B>,
     unclaimed: CellSet<B>,
     apples: CellSet<B>,
     own: Side<B>,
@@ -60,22 +54,10 @@ impl<'a, B: Bitboard> FloodFill<'a, B> {
     fn new(stack: &'a SearchStack<B>, strength: Ordering, horizon: u32) -> Self {
         let head = stack.head(0).cell_bit;
         let mut unclaimed = stack.open();
-        let covered = stack.window.all.minus(&unclaimed);
         let mut own = CellSet::NONE;
+        own.add(head);
         let mut rivals = CellSet::NONE;
-        let mut tails: [(&[TrailCell<B>], u32); MAX_NEAR_RIVALS + 1] = Default::default();
-        for (seat, tail) in tails.iter_mut().enumerate().take(stack.seats()) {
-            let body = stack.body(seat);
-            let (Some(first), Some(last)) = (body.first(), body.last()) else { continue };
-            let heads = if seat == 0 { &mut own } else { &mut rivals };
-            heads.add(last.cell_bit);
-            // A cell that is left on a tick of the other colour can be entered on the next.
-            let left_in = stack.snake(seat).growth() + 1;
-            *tail = (
-                body,
-                left_in + ((left_in as usize + head.colour + first.cell_bit.colour) & 1) as u32,
-            );
-        }
+        stack.rivals().for_each(|seat| rivals.add(stack.head(seat).cell_bit));
         // A rival on the other colour, which no layout starts, is given its first move now.
         let (same, other) = (head.colour & 1, !head.colour & 1);
         if !rivals.0[other].is_empty() {
@@ -86,7 +68,8 @@ impl<'a, B: Bitboard> FloodFill<'a, B> {
         let own = Side::new(own);
         let rivals = Side::new(rivals);
         let apples = stack.now().apples;
-        Self { stack, tails, strength, horizon, time: 0, covered, unclaimed, apples, own, rivals }
+        let tails = Tails::new(stack);
+        Self { stack, tails, strength, horizon, time: 0, unclaimed, apples, own, rivals }
     }
 
     /// Moves both fronts to cells of `colour`. Returns whether there may be more to claim.
@@ -97,18 +80,11 @@ impl<'a, B: Bitboard> FloodFill<'a, B> {
         let open = &mut self.unclaimed.0[colour];
         let following = time <= self.horizon;
         if following {
-            for (body, wait) in self.tails {
-                if let Some(left) = body.get(time.wrapping_sub(wait) as usize) {
-                    open.add(left.cell_bit.bit);
-                }
-            }
+            self.tails.free_cells(open, colour, time);
         }
         let mut theirs = if self.stack.seats() > 1 { self.rivals.front(colour) } else { B::NONE };
         if let Some(distant) = self.stack.distant.after(self.stack.ply() + time as usize) {
             theirs = theirs.or(&distant.reach.0[colour]);
-            if following {
-                *open = open.or(&distant.leaving.0[colour].and(&self.covered.0[colour]));
-            }
         }
         let (mut ours, mut theirs) = (self.own.front(colour).and(open), theirs.and(open));
         let taken = ours.or(&theirs);
@@ -119,7 +95,7 @@ impl<'a, B: Bitboard> FloodFill<'a, B> {
             Ordering::Equal => {}
         }
         let apples = &self.apples.0[colour];
-        let covered = &self.covered.0[colour];
+        let covered = &self.tails.covered.0[colour];
         self.own.advance(colour, &ours, apples, covered, time, following);
         self.rivals.advance(colour, &theirs, apples, covered, time, following);
         !taken.is_empty() | (following & (self.own.is_waiting() | self.rivals.is_waiting()))

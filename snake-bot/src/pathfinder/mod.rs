@@ -168,7 +168,7 @@ pub fn risks_head_on(pit: &Pit, own: Snake, cell: Coordinate) -> bool {
 }
 
 /// A head-on is a gain if this snake lives through it, or if it ends the game in its favour.
-fn gains_head_on(pit: &Pit, own: Snake, rival: Snake) -> bool {
+pub fn gains_head_on(pit: &Pit, own: Snake, rival: Snake) -> bool {
     let rules = pit.rules();
     if rules.head_on == HeadOn::LongerWins && own.length() != rival.length() {
         return own.length() > rival.length();

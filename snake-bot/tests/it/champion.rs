@@ -40,9 +40,31 @@ fn play_with_no_time(rules: Rules, rival: Strategy, snakes: usize, seed: u64, un
 
 #[test]
 fn beats_the_pathfinder_on_score() {
-    let won = |&seed: &u64| wins(&game(Rules::SNAKES, &[Champion, Pathfinder], seed, u32::MAX), 1);
-    let won = (0..10).filter(won).count();
-    assert!(won >= 7, "won {won} of 10");
+    let mut rules = Rules::SNAKES;
+    (rules.width, rules.height, rules.max_ticks) = (18, 13, 400);
+    let won = |&seed: &u64| wins(&game(rules, &[Champion, Pathfinder], seed, u32::MAX), 1);
+    let won = (0..16).filter(won).count();
+    assert!(won >= 13, "won {won} of 16");
+}
+
+#[test]
+fn circles_to_keep_a_rival_from_the_apples_only_while_it_leads() {
+    let scores = |score: u32| {
+        let drawing = format!(
+            ". . . . A . . . . *
+             . . . . ^ . . . . .
+             . B . . ^ . . . . .
+             . ^ . . ^ . . . . *
+             . ^ . . ^ . . . . .
+             . . . . ^ . . . . *
+             A: growth 6, score {score}"
+        );
+        let game = Game::from_pit(Pit::from_text(Rules::SNAKES, &drawing).unwrap(), Seed(0));
+        let end = play(game, &[Champion, Pathfinder], Seed(0), 100);
+        [1, 2].map(|id| end.snake(id).score())
+    };
+    assert_eq!(scores(1), [1, 0]);
+    assert!(scores(0)[0] > 0);
 }
 
 #[test]

@@ -65,7 +65,7 @@ pub struct Position<B> {
 
 impl<B: Bitboard> SearchStack<B> {
     pub fn new() -> Self {
-        let window = Window::new();
+        let window = Window::default();
         let distant = DistantRivals::new();
         Self { window, distant, trails: Vec::new(), positions: Vec::new(), ply: 0, ends_at: 0 }
     }

@@ -2,17 +2,16 @@
 
 use snake_client::Pit;
 
-use crate::champion::nets::NetKind;
+use crate::champion::{net::chance_from_log_odds, nets::NetKind, value::Value};
 
 /// An advantage in a duel is multiplied by this for each tick, so that a quick win is better.
 const DUEL_DISCOUNT: f32 = 0.999;
 
-pub fn from_log_odds(log_odds: f32) -> f32 {
-    1.0 / (1.0 + (-log_odds).exp())
-}
-
-/// Each search assumes the worst, so the living snakes' chances are made to add up to 1.
-pub fn remove_pessimism(pit: &Pit, chances: &mut [Option<f32>]) {
+/// Each snake's chance, from the `values` of their searches. Each search assumes the worst, so the
+/// living snakes' chances are made to add up to 1.
+pub fn by_search(pit: &Pit, values: &[Option<Value>]) -> Vec<Option<f32>> {
+    let chance = |value: &Option<Value>| value.map(|it| chance_from_log_odds(it as f32 / 1000.0));
+    let mut chances: Vec<_> = values.iter().map(chance).collect();
     let living: Vec<_> = pit.living().map(|snake| snake.id() - 1).collect();
     if let [first, second] = living[..] {
         // A snake with only one safe direction has a known move, so then its rival's value is exact.
@@ -21,12 +20,13 @@ pub fn remove_pessimism(pit: &Pit, chances: &mut [Option<f32>]) {
             (low, high) => low.or(high),
         };
         (chances[first], chances[second]) = (chance, chance.map(|chance| 1.0 - chance));
-        return;
+        return chances;
     }
     let total: Option<f32> = living.iter().map(|&index| chances[index]).sum();
-    for chance in chances {
+    for chance in &mut chances {
         *chance = chance.zip(total).map(|(chance, total)| chance / total.max(0.01));
     }
+    chances
 }
 
 /// The chance of snake `id` on the tick before `next`. At `next` it is `later`, if that is known.
@@ -38,6 +38,6 @@ pub fn one_tick_earlier(kind: NetKind, next: &Pit, id: usize, later: Option<f32>
     }
     match kind {
         NetKind::Duel => Some(0.5 + DUEL_DISCOUNT * (later? - 0.5)),
-        NetKind::Crowd => later,
+        _ => later,
     }
 }

@@ -1,29 +1,24 @@
-//! Describes a position of a played game as a search would meet it, a few ticks ahead.
+//! Describes the positions of a played game as a search would meet them, a few ticks ahead.
 //!
 //! A search's view differs from the game's: no apples have fallen since its root, and distant rivals
 //! are only forecast. A net that learned from the game's view would misjudge the search's.
 
-use snake_client::{Direction, Pit};
+use super::self_play::Step;
+use crate::champion::{bitboard::Bitboard, search_stack::SearchStack};
 
-use crate::champion::{
-    bitboard::Packed, crowd_features, features, nets::NetKind, search_stack::SearchStack,
-};
-
-/// A net's inputs for snake `id`, after each tick's `moves` from `root`. `None` if it is dead by then.
-pub fn features_after<'a>(
-    kind: NetKind,
-    root: &Pit,
+/// Calls `visit` with snake `id`'s view after each of `steps`, from a root at the first, until it dies.
+pub fn follow<B: Bitboard>(
+    stack: &mut SearchStack<B>,
+    steps: &[Step],
     id: usize,
-    moves: impl Iterator<Item = &'a [Direction]>,
-) -> Option<Box<[f32]>> {
-    let mut stack = SearchStack::<Packed>::new();
+    mut visit: impl FnMut(&SearchStack<B>),
+) -> Option<()> {
+    let root = &steps.first()?.pit;
     stack.start(root, root.snake(id))?;
-    for directions in moves {
-        stack.step_as_played(directions);
+    for step in steps {
+        stack.step_as_played(&step.directions);
         stack.snake(0).head()?;
+        visit(stack);
     }
-    Some(match kind {
-        NetKind::Duel => features::features(&stack).into(),
-        NetKind::Crowd => crowd_features::features(&stack).into(),
-    })
+    Some(())
 }

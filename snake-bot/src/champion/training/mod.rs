@@ -1,66 +1,75 @@
-//! Trains one of the nets by self-play, under the `battlesnake` preset.
+//! Trains the nets for one kind of game by self-play.
 
 mod chances;
 mod leaf;
+mod learner;
 mod optimizer;
 mod sample;
+mod score_samples;
 mod self_play;
+mod survival_samples;
 
-use std::{collections::VecDeque, fmt};
+use std::{num::NonZero, thread};
 
 use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
 
-use self::{optimizer::Optimizer, sample::Sample};
-use super::nets::{NetKind, Nets, TRAINED};
+use self::{learner::Learner, sample::Sample};
+use super::nets::{GameKind, Nets, TRAINED};
 
-/// Samples are drawn from this many of the newest: about 160 MB.
-const SAMPLES_KEPT: usize = 600_000;
-const BATCH: usize = 128;
-/// How often each sample is trained on, on average.
-const REPEATS: usize = 6;
-
-/// A net in training. It prints as the contents of its file.
+/// The nets for one kind of game, in training.
 pub struct Trainer {
-    kind: NetKind,
+    game: GameKind,
     nets: Nets,
-    optimizer: Optimizer,
-    samples: VecDeque<Sample>,
+    /// One for each net that is trained.
+    learners: Vec<Learner>,
     rng: Xoshiro256PlusPlus,
 }
 
 impl Trainer {
-    /// Goes on from the champion's net, or starts from random weights if `from_scratch`.
-    pub fn new(kind: NetKind, seed: u64, from_scratch: bool) -> Self {
+    /// Goes on from the champion's nets, or starts from random weights if `from_scratch`.
+    pub fn new(game: GameKind, seed: u64, from_scratch: bool) -> Self {
         let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed);
         let mut nets = TRAINED.clone();
-        if from_scratch {
-            nets.0[kind as usize].weights_mut().for_each(|it| *it = rng.random_range(-0.15..0.15));
+        for &kind in game.nets().iter().filter(|_| from_scratch) {
+            nets[kind].weights_mut().for_each(|weight| *weight = rng.random_range(-0.15..0.15));
         }
-        Self { kind, nets, optimizer: Optimizer::new(kind.inputs()), samples: VecDeque::new(), rng }
+        Self { game, nets, learners: game.nets().iter().copied().map(Learner::new).collect(), rng }
     }
 
     /// Plays `games` games, searching `positions` for each move, and learns from them at `rate`.
-    /// Returns the mean squared error of what the net predicted before it had seen them.
-    pub fn round(&mut self, games: usize, positions: u64, rate: f32) -> f32 {
-        let mut new = Vec::new();
-        for _ in 0..games {
-            self_play::play(self.kind, &self.nets, positions, &mut self.rng, &mut new);
-        }
-        let (count, net) = (new.len(), &mut self.nets.0[self.kind as usize]);
-        let error: f32 = new.iter().map(|it| optimizer::error(net, it).powi(2)).sum();
-        self.samples.extend(new);
-        self.samples.drain(..self.samples.len().saturating_sub(SAMPLES_KEPT));
-        for _ in 0..count * REPEATS / BATCH {
-            let pick = |_| &self.samples[self.rng.random_range(0..self.samples.len())];
-            self.optimizer.step(net, (0..BATCH).map(pick), rate);
-        }
-        error / count.max(1) as f32
+    /// Returns, for each net, the mean squared error of what it predicted before it had seen them.
+    pub fn round(&mut self, games: usize, positions: u64, rate: f32) -> Vec<f32> {
+        let seeds: Vec<u64> = (0..games).map(|_| self.rng.random()).collect();
+        let mut samples = self.play(&seeds, positions);
+        let learn = |learner: &mut Learner| {
+            let kind = learner.kind;
+            let new = samples.extract_if(.., |sample| sample.net == kind).collect();
+            learner.learn(&mut self.nets[kind], new, rate, &mut self.rng)
+        };
+        self.learners.iter_mut().map(learn).collect()
     }
-}
 
-impl fmt::Display for Trainer {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.nets.0[self.kind as usize].fmt(f)
+    /// The name and the contents of each trained net's file.
+    pub fn files(&self) -> impl Iterator<Item = (&'static str, String)> {
+        self.game.nets().iter().map(|&kind| (kind.file_name(), self.nets[kind].to_string()))
+    }
+
+    /// Plays a game for each seed, on every core. The samples do not depend on the number of cores.
+    fn play(&self, seeds: &[u64], positions: u64) -> Vec<Sample> {
+        let cores = thread::available_parallelism().map_or(1, NonZero::get);
+        let play_all = |seeds: &[u64]| -> Vec<Sample> {
+            let play = |&seed| self_play::play(self.game, &self.nets, positions, seed);
+            seeds.iter().flat_map(play).collect()
+        };
+        thread::scope(|scope| {
+            let shares = seeds.chunks(seeds.len().div_ceil(cores).max(1));
+            let threads: Vec<_> =
+                shares.map(|seeds| scope.spawn(move || play_all(seeds))).collect();
+            threads
+                .into_iter()
+                .flat_map(|it| it.join().expect("self-play does not panic"))
+                .collect()
+        })
     }
 }
 
@@ -70,16 +79,17 @@ mod tests {
 
     #[test]
     fn a_net_that_starts_afresh_learns_and_can_be_read_back() {
-        for kind in [NetKind::Duel, NetKind::Crowd] {
-            let mut trainer = Trainer::new(kind, 1, true);
-            let before = trainer.nets.0[kind as usize].clone();
-            trainer.round(10, 30, 0.01);
-            let after = Net::read(kind.inputs(), &trainer.to_string()).unwrap();
-            let error = |net| -> f32 {
-                trainer.samples.iter().map(|it| optimizer::error(net, it).powi(2)).sum()
-            };
-            let (before, after) = (error(&before), error(&after));
-            assert!(after < 0.8 * before, "{kind:?}: {after} from {before}");
+        for (game, games) in [(GameKind::Duel, 10), (GameKind::Crowd, 10), (GameKind::Score, 3)] {
+            let mut trainer = Trainer::new(game, 1, true);
+            let before = trainer.nets.clone();
+            trainer.round(games, 30, 0.01);
+            for (learner, (_, text)) in trainer.learners.iter().zip(trainer.files()) {
+                let kind = learner.kind;
+                let error = |net| learner::mean_squared_error(net, learner.samples.iter());
+                let after = Net::read(kind.shape(), &text).unwrap();
+                let (before, after) = (error(&before[kind]), error(&after));
+                assert!(after < 0.8 * before, "{kind:?}: {after} from {before}");
+            }
         }
     }
 }

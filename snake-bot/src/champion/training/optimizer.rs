@@ -1,7 +1,7 @@
-//! Gradient descent on cross-entropy, by the Adam method.
+//! Gradient descent by the Adam method: on cross-entropy for chances, and on squared error for apples.
 
-use super::{chances::from_log_odds, sample::Sample};
-use crate::champion::net::{HIDDEN, Net};
+use super::sample::Sample;
+use crate::champion::net::{HIDDEN, Net, Shape};
 
 pub struct Optimizer {
     /// Running means of each weight's gradient, and of its square.
@@ -10,24 +10,29 @@ pub struct Optimizer {
 }
 
 impl Optimizer {
-    pub fn new(inputs: usize) -> Self {
-        let mut square = Net::zero(inputs);
+    pub fn new(shape: Shape) -> Self {
+        let mut square = Net::zero(shape);
         // Keeps the first steps short, while the means are based on few batches.
         square.weights_mut().for_each(|weight| *weight = 1.0);
-        Self { mean: Net::zero(inputs), square }
+        Self { mean: Net::zero(shape), square }
     }
 
-    /// Takes one step towards the chances of `batch`.
+    /// Takes one step towards the targets of `batch`.
     pub fn step<'a>(&mut self, net: &mut Net, batch: impl Iterator<Item = &'a Sample>, rate: f32) {
-        let mut gradient = Net::zero(net.inputs());
-        let (inputs, biases, output) = gradient.parts_mut();
+        let mut gradient = Net::zero(net.shape());
+        let (inputs, biases, outputs) = gradient.parts_mut();
         for sample in batch {
             let hidden = net.hidden(&sample.features);
-            let error = from_log_odds(net.output(&hidden)) - sample.chance;
-            let hidden_gradient: [f32; HIDDEN] = std::array::from_fn(|unit| {
-                if hidden[unit] > 0.0 { error * net.output_weights()[unit] } else { 0.0 }
-            });
-            add(output, &hidden, error);
+            let predictions = sample.net.to_estimates(net.outputs(&hidden));
+            let mut hidden_gradient = [0.0; HIDDEN];
+            for (output, weights) in net.output_weights().iter().enumerate() {
+                let error = predictions[output] - sample.targets[output];
+                add(&mut outputs[output], &hidden, error);
+                add(&mut hidden_gradient, weights, error);
+            }
+            for (slope, unit) in hidden_gradient.iter_mut().zip(hidden) {
+                *slope = if unit > 0.0 { *slope } else { 0.0 };
+            }
             add(biases, &hidden_gradient, 1.0);
             for (row, &feature) in inputs.iter_mut().zip(&sample.features) {
                 add(row, &hidden_gradient, feature);
@@ -43,11 +48,6 @@ impl Optimizer {
             *weight -= rate * *mean / square.sqrt();
         }
     }
-}
-
-/// By how much `net` overrates a sample's chance of winning.
-pub fn error(net: &Net, sample: &Sample) -> f32 {
-    from_log_odds(net.value(&sample.features)) - sample.chance
 }
 
 fn add(sums: &mut [f32; HIDDEN], terms: &[f32; HIDDEN], factor: f32) {

@@ -1,7 +1,10 @@
 //! What self-play produces and the optimizer learns from.
 
-/// One training sample: a position's features, and the chance of winning it.
+use crate::champion::{net::Outputs, nets::NetKind};
+
+/// One training sample: a position's features, and what a net should make of them.
 pub struct Sample {
+    pub net: NetKind,
     pub features: Box<[f32]>,
-    pub chance: f32,
+    pub targets: Outputs,
 }

@@ -1,59 +1,98 @@
-//! Games of the champion against itself, turned into training samples by temporal-difference
-//! learning.
+//! Games of the champion against itself, and under `score` also against pathfinders.
 
-use rand::{RngExt, rngs::Xoshiro256PlusPlus};
-use snake_client::{Direction, Game, Pit, Rules, Seed, Turn};
+use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
+use snake_client::{Direction, Game, Pit, Rules, Seed, Turn, in_process::InProcessPlayer};
 
-use super::{chances, leaf::features_after, sample::Sample};
+use super::{sample::Sample, score_samples, survival_samples};
 use crate::champion::{
     budget::Budget,
-    nets::{NetKind, Nets},
-    root_search::AnyRootSearch,
+    eval_score,
+    nets::{GameKind, NetKind, Nets},
+    root_search::{AnyRootSearch, Depths},
+    value::Value,
 };
+use crate::pathfinder::Pathfinder;
 
-/// The λ of TD(λ): how much of a position's chance comes from later positions, and not from its own
-/// search.
-const LAMBDA: f32 = 0.9;
+/// The λ of TD(λ): how much of a position's target comes from later positions, and not from its own
+/// estimate.
+pub const LAMBDA: f32 = 0.9;
 /// The chance on each tick of also playing a side branch: a few random moves, then a few searched
 /// ones. Most positions that a search must evaluate are ones that good play never reaches.
 const BRANCH_CHANCE: f64 = 0.15;
+const SCORE_BRANCH_CHANCE: f64 = 0.03;
 const BRANCH_TICKS: usize = 3;
-/// A sample is a position as a search sees it from up to this many ticks before.
-const MAX_LEAF_PLY: usize = 4;
-/// Neighbouring positions teach much the same, so only this share of them become samples.
-const SAMPLED_SHARE: f64 = 0.5;
 const MAX_TICKS: usize = 1_800;
-/// A game goes on for this long once the duel's net has taken over, since a search gets that far.
+/// A game goes on for this long once it is of another kind, since a search gets that far.
 const TICKS_AFTER_HANDOVER: usize = 12;
 
+/// Under `score` the search is limited by these depths, and not by a number of positions.
+const TRAINING_DEPTHS: Depths = [1, 2, 1];
+/// The share of games under `score` in which the rivals are pathfinders.
+const PATHFINDER_SHARE: f64 = 0.5;
+
 struct SelfPlay<'a> {
-    kind: NetKind,
+    kind: GameKind,
+    nets: &'a Nets,
     /// One for each snake.
-    searches: Vec<AnyRootSearch>,
+    players: Vec<Player>,
     positions: u64,
-    rng: &'a mut Xoshiro256PlusPlus,
-    samples: &'a mut Vec<Sample>,
+    rng: Xoshiro256PlusPlus,
+    samples: Vec<Sample>,
 }
 
-struct Step {
-    pit: Pit,
-    directions: Vec<Direction>,
-    /// For each snake, its chance by its search, if it had a choice. Empty for random moves.
-    searched: Vec<Option<f32>>,
+enum Player {
+    Champion(AnyRootSearch),
+    /// The champion avoids the traps that it knows, so only a simpler rival shows which ones work.
+    Pathfinder(Box<InProcessPlayer<Pathfinder>>),
 }
 
-/// Plays one game, searching about `positions` for each move.
-pub fn play(
-    kind: NetKind,
-    nets: &Nets,
-    positions: u64,
-    rng: &mut Xoshiro256PlusPlus,
-    samples: &mut Vec<Sample>,
-) {
-    let snakes = if kind == NetKind::Duel { 2 } else { 4 };
-    let game = Game::new(Rules::BATTLESNAKE, snakes, Seed(rng.random())).expect("it seats four");
-    let searches = (0..snakes).map(|_| AnyRootSearch::new(game.pit(), nets)).collect();
-    SelfPlay { kind, searches, positions, rng, samples }.play(game, 2, MAX_TICKS, BRANCH_CHANCE);
+pub struct Step {
+    pub pit: Pit,
+    pub directions: Vec<Direction>,
+    /// For each snake, the value of its search, if it had a choice. `None` for random moves.
+    pub searched: Option<Vec<Option<Value>>>,
+}
+
+/// The samples of one game, in which about `positions` are searched for each move.
+pub fn play(kind: GameKind, nets: &Nets, positions: u64, seed: u64) -> Vec<Sample> {
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed);
+    let (rules, snakes) = match kind {
+        GameKind::Duel => (Rules::BATTLESNAKE, 2),
+        GameKind::Crowd => (Rules::BATTLESNAKE, 4),
+        GameKind::Score => random_score_game(&mut rng),
+    };
+    let game = Game::new(rules, snakes, Seed(rng.random())).expect("each board seats four");
+    let meets_pathfinders = kind == GameKind::Score && rng.random_bool(PATHFINDER_SHARE);
+    let player = |id| match id {
+        2.. if meets_pathfinders => {
+            let seat = InProcessPlayer::in_pit(Pathfinder::default(), game.pit(), id, rng.random());
+            Player::Pathfinder(Box::new(seat))
+        }
+        _ => Player::Champion(AnyRootSearch::new(game.pit(), nets, TRAINING_DEPTHS)),
+    };
+    let players = (1..=snakes).map(player).collect();
+    let (positions, branch_chance) = match kind {
+        GameKind::Score => (u64::MAX, SCORE_BRANCH_CHANCE),
+        _ => (positions, BRANCH_CHANCE),
+    };
+    let mut self_play = SelfPlay { kind, nets, players, positions, rng, samples: Vec::new() };
+    self_play.play(game, 2, MAX_TICKS, branch_chance);
+    self_play.samples
+}
+
+/// Rules and a number of snakes. Over half of the games are on small boards, which have more deaths to learn from.
+fn random_score_game(rng: &mut Xoshiro256PlusPlus) -> (Rules, usize) {
+    let mut rules = Rules::SNAKES;
+    rules.max_ticks = 2 * MAX_TICKS as u32;
+    if rng.random_bool(0.55) {
+        rules.width = rng.random_range(12..=28);
+        rules.height = rng.random_range(10..=rules.width.min(20));
+        if rng.random_bool(0.3) {
+            rules.apples = rng.random_range(eval_score::APPLES);
+            rules.growth = rng.random_range(eval_score::GROWTHS);
+        }
+    }
+    (rules, if rng.random_bool(0.7) { 2 } else { rng.random_range(3..=4) })
 }
 
 impl SelfPlay<'_> {
@@ -63,64 +102,45 @@ impl SelfPlay<'_> {
         let mut ticks_after_handover = 0;
         for tick in 0..random_ticks + ticks {
             let pit = game.pit();
-            ticks_after_handover += usize::from(NetKind::of(pit) != Some(self.kind));
+            ticks_after_handover += usize::from(GameKind::of(pit) != Some(self.kind));
             if pit.is_over() || ticks_after_handover > TICKS_AFTER_HANDOVER {
                 break;
             }
-            let (directions, searched) = if tick < random_ticks {
-                let ids = 1..=pit.snakes().len();
-                (ids.map(|id| self.any_safe_direction(pit, id)).collect(), Vec::new())
-            } else {
-                self.choose(pit)
-            };
+            let step = if tick < random_ticks { self.random_step(pit) } else { self.search(pit) };
             if self.rng.random_bool(branch_chance) {
                 let branch = Game::from_pit(pit.clone(), Seed(self.rng.random()));
                 let random_ticks = self.rng.random_range(1..=4);
                 self.play(branch, random_ticks, BRANCH_TICKS, 0.0);
             }
-            let pit = pit.clone();
-            game.step(&directions);
-            steps.push(Step { pit, directions, searched });
+            game.step(&step.directions);
+            steps.push(step);
         }
-        for id in 1..=game.pit().snakes().len() {
-            self.add_samples(&steps, game.pit(), id);
+        let (end, rng) = (game.pit(), &mut self.rng);
+        for (id, _) in (1..).zip(&self.players).filter(|(_, it)| matches!(it, Player::Champion(_)))
+        {
+            self.samples.extend(match self.kind {
+                GameKind::Duel => survival_samples::samples(NetKind::Duel, &steps, end, id, rng),
+                GameKind::Crowd => survival_samples::samples(NetKind::Crowd, &steps, end, id, rng),
+                GameKind::Score => score_samples::samples(self.nets, &steps, end, id, rng),
+            });
         }
     }
 
-    /// Works back from `end` through the searched steps in which the snake lived.
-    fn add_samples(&mut self, steps: &[Step], end: &Pit, id: usize) {
-        let (mut next, mut later) = (end, None);
-        for (index, Step { pit, searched, .. }) in steps.iter().enumerate().rev() {
-            let Some(&searched) = searched.get(id - 1) else { return };
-            if pit.snake(id).is_alive() {
-                let from_next = chances::one_tick_earlier(self.kind, next, id, later);
-                later = match (searched, from_next) {
-                    (Some(now), Some(then)) => Some(now + LAMBDA * (then - now)),
-                    (now, then) => now.or(then),
-                };
-                if let Some(chance) = later.filter(|_| self.rng.random_bool(SAMPLED_SHARE)) {
-                    let ticks_back = self.rng.random_range(1..=MAX_LEAF_PLY).min(index);
-                    let path = &steps[index - ticks_back..index];
-                    let moves = path.iter().map(|step| &step.directions[..]);
-                    let features = features_after(self.kind, &path[0].pit, id, moves);
-                    self.samples.extend(features.map(|features| Sample { features, chance }));
-                }
+    fn search(&mut self, pit: &Pit) -> Step {
+        let choose = |(id, player): (usize, &mut Player)| match player {
+            Player::Champion(search) => {
+                let found = search.choose(pit, id, Budget::of_work(self.positions));
+                found.map_or((Direction::North, None), |found| (found.direction, found.value))
             }
-            next = pit;
-        }
+            Player::Pathfinder(seat) => (seat.direction(pit, None), None),
+        };
+        let (directions, values) = (1..).zip(&mut self.players).map(choose).unzip();
+        Step { pit: pit.clone(), directions, searched: Some(values) }
     }
 
-    fn choose(&mut self, pit: &Pit) -> (Vec<Direction>, Vec<Option<f32>>) {
-        let choose = |(id, search): (usize, &mut AnyRootSearch)| {
-            let Some(found) = search.choose(pit, id, Budget::of_work(self.positions)) else {
-                return (Direction::North, None);
-            };
-            (found.direction, found.value.map(|it| chances::from_log_odds(it as f32 / 1000.0)))
-        };
-        let (directions, mut searched): (_, Vec<_>) =
-            (1..).zip(&mut self.searches).map(choose).unzip();
-        chances::remove_pessimism(pit, &mut searched);
-        (directions, searched)
+    fn random_step(&mut self, pit: &Pit) -> Step {
+        let directions = (1..=pit.snakes().len()).map(|id| self.any_safe_direction(pit, id));
+        Step { directions: directions.collect(), pit: pit.clone(), searched: None }
     }
 
     fn any_safe_direction(&mut self, pit: &Pit, id: usize) -> Direction {
