@@ -52,27 +52,44 @@ const RIVALS_CRAMPED: f32 = 3600.0;
 pub const CONTESTED_CELL: f32 = 2500.0;
 
 pub fn estimate<B: Bitboard>(stack: &SearchStack<B>) -> Value {
-    let [own, rivals] = territory::divide(stack, head_on::strength_under_score(stack), HORIZON);
-    let count = (stack.seats() as u32 - 1 + stack.distant.count).max(1) as f32;
-    let theirs = (1..stack.seats()).map(|seat| eaten(stack, seat)).sum::<f32>()
-        + reachable_apples(stack, &rivals);
-    let apples =
-        eaten(stack, 0) + reachable_apples(stack, &own) - RIVAL_APPLE_WEIGHT / count * theirs;
+    let territories = territory::divide(stack, head_on::strength_under_score(stack), HORIZON);
+    let [own, rivals] = &territories;
+    let count = rival_count(stack);
 
     let room = own.cells.count() as f32;
     let their_room = rivals.cells.count() as f32 / count;
     let dead = (stack.seats() - 1 - stack.rivals().count()) as f32;
     let pressure = RIVALS_CRAMPED * lack_of_room(their_room, head_on::longest_rival(stack))
         + RIVALS_DEAD * dead;
-    let positional = TERRITORY * room / stack.window.area() as f32 + pressure / count
+    let positional = territory_value(stack, own) + pressure / count
         - off_centre_cost(stack)
         - CRAMPED * lack_of_room(room, stack.snake(0).length())
         - if own.exit_in.is_none() { NO_EXIT } else { 0.0 };
     // Room is only useful for finding apples, so its value fades as the game nears its end.
     let time_weight = (stack.ticks_left() as f32 / HORIZON as f32).min(1.0);
-    (apples + time_weight * positional
-        - trap_cost(stack, &own)
+    (apples(stack, &territories) + time_weight * positional
+        - trap_cost(stack, own)
         - stack.contested_cell_cost(CONTESTED_CELL)) as Value
+}
+
+/// The part of the estimate that is about the race for apples, and not about deaths.
+pub fn apple_race<B: Bitboard>(stack: &SearchStack<B>, territories: &[Territory<B>; 2]) -> f32 {
+    apples(stack, territories) + territory_value(stack, &territories[0]) - off_centre_cost(stack)
+}
+
+fn rival_count<B: Bitboard>(stack: &SearchStack<B>) -> f32 {
+    (stack.seats() as u32 - 1 + stack.distant.count).max(1) as f32
+}
+
+fn apples<B: Bitboard>(stack: &SearchStack<B>, [own, rivals]: &[Territory<B>; 2]) -> f32 {
+    let theirs = (1..stack.seats()).map(|seat| eaten(stack, seat)).sum::<f32>()
+        + reachable_apples(stack, rivals);
+    eaten(stack, 0) + reachable_apples(stack, own)
+        - RIVAL_APPLE_WEIGHT / rival_count(stack) * theirs
+}
+
+fn territory_value<B: Bitboard>(stack: &SearchStack<B>, own: &Territory<B>) -> f32 {
+    TERRITORY * own.cells.count() as f32 / stack.window.area() as f32
 }
 
 fn apple_value(ticks: usize) -> f32 {

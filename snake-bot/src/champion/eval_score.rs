@@ -27,16 +27,23 @@ const HEIGHTS: RangeInclusive<u32> = 10..=32;
 /// An apple counts 1/e as much after this many crossings. A crossing is the board's width plus its height.
 const APPLE_HORIZON_IN_CROSSINGS: f32 = 1.4;
 
-/// In an even duel, a death changes the chance of winning about as much as this many apples.
-const DEATH: f32 = 8.0;
-/// The share of that which the deaths of all rivals are worth in a crowd, where the others gain too.
+/// The share of the apples' value that comes from the formula. The two err differently, so their mean
+/// plays better than either.
+const FORMULA_SHARE: f32 = 0.5;
+/// What an apple counts for that a rival eats within the search, which credits it with perfect replies.
+const RIVAL_APPLE: f32 = 0.6;
+
+/// The cost of the champion's death, and the worth of its rival's in a duel, in apples.
+const DEATH: f32 = 12.0;
+const KILL: f32 = 8.0;
+/// The share of `KILL` that the deaths of all rivals are worth in a crowd, where the others gain too.
 const CROWD_KILL_SHARE: f32 = 0.5;
 /// Alone on the board, a snake can be fairly sure of this many apples in a crossing.
 const APPLES_PER_CROSSING: f32 = 3.3;
 /// A rival's death has its full worth if the champion can then catch up with this many apples to spare.
 const SPARE_APPLES: f32 = 3.0;
 /// The share of the formula's cost of a trap that is added to the net's estimate.
-const TRAP_SHARE: f32 = 0.5;
+const TRAP_SHARE: f32 = 0.8;
 
 /// Whether the nets have learned a game like this one. They know nothing of hunger, or of the end.
 pub fn applies_to(pit: &Pit) -> bool {
@@ -55,10 +62,11 @@ pub fn discount(rules: &Rules) -> f32 {
     1.0 - 1.0 / (APPLE_HORIZON_IN_CROSSINGS * (rules.width + rules.height) as f32)
 }
 
-/// What the two nets are told of a position.
+/// The inputs of the two nets, and the terms that are taken from the formula.
 pub struct Features {
     pub apples: [f32; apple_features::FEATURES],
     pub deaths: [f32; death_features::FEATURES],
+    apple_race: f32,
     trap_cost: f32,
 }
 
@@ -69,6 +77,7 @@ pub fn features<B: Bitboard>(stack: &SearchStack<B>) -> Features {
     Features {
         apples: apple_features::features(stack, strength, &territories),
         deaths: death_features::features(stack, strength, &territories),
+        apple_race: eval_formula::apple_race(stack, &territories),
         trap_cost: eval_formula::trap_cost(stack, &territories[0]),
     }
 }
@@ -88,16 +97,17 @@ pub fn estimate<B: Bitboard>(stack: &SearchStack<B>, nets: &Nets) -> Value {
         let score = |seat: usize, ply| stack.pit_at(ply).snake(seat + 1).score();
         let eaten = |seat| (score(seat, ply) - score(seat, ply - 1)) as f32;
         let theirs = (1..stack.seats()).map(eaten).sum::<f32>() / rivals as f32;
-        apples = discount * (apples + eaten(0) - theirs);
+        apples = discount * (apples + eaten(0) - RIVAL_APPLE * theirs);
     }
     let killed = dead_share + (1.0 - dead_share) * rivals_die;
     let kill_share = if rivals > 1 { CROWD_KILL_SHARE } else { duel_kill_share(&stack.now().pit) };
-    let deaths = DEATH * kill_share * killed - DEATH * dies;
+    let deaths = KILL * kill_share * killed - DEATH * dies;
     let risks = TRAP_SHARE * features.trap_cost + stack.contested_cell_cost(CONTESTED_CELL);
-    (APPLE * (apples + deaths) - risks) as Value
+    let race = (1.0 - FORMULA_SHARE) * APPLE * apples + FORMULA_SHARE * features.apple_race;
+    (race + APPLE * deaths - risks) as Value
 }
 
-/// What the last rival's death is worth, as a share of `DEATH`. It starts the last stand, so it is
+/// What the last rival's death is worth, as a share of `KILL`. It starts the last stand, so it is
 /// bad for a champion that is too far behind to catch up in that time.
 fn duel_kill_share(pit: &Pit) -> f32 {
     let rules = pit.rules();

@@ -12,7 +12,7 @@ const NEAR_DISTANCE: u32 = 6;
 const DUEL_NEAR_DISTANCE: u32 = 24;
 
 /// Replaces it in a duel under `score`. Farther off, a rival is better expected to go for its apple.
-const SCORE_DUEL_NEAR_DISTANCE: u32 = 8;
+const SCORE_DUEL_NEAR_DISTANCE: u32 = 12;
 
 /// Splits the living rivals of `own` into those to search, nearest first, and the rest.
 pub fn near_and_distant<'a>(pit: &'a Pit, own: Snake<'a>) -> (Vec<Snake<'a>>, Vec<Snake<'a>>) {

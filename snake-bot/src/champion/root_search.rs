@@ -20,8 +20,8 @@ pub type Depths = [i32; MAX_NEAR_RIVALS + 1];
 
 /// The formula already looks far ahead, and a deeper search only makes the snake too cautious.
 const FORMULA_DEPTHS: Depths = [3, 3, 2];
-/// The nets for `score` learned positions of up to 8 ticks ahead. With no rival near, depth gains little.
-pub const SCORE_DEPTHS: Depths = [4, 8, 8];
+/// The nets for `score` learned positions of up to 8 ticks ahead.
+pub const SCORE_DEPTHS: Depths = [6, 8, 8];
 
 /// Half the width of the aspiration window: how far a value is expected to move from one depth to
 /// the next.

@@ -13,7 +13,7 @@ use crate::champion::budget::Budget;
 
 /// A new barrier is taken only with less risk than this. A rival that catches up has not won, so
 /// the risk is not that of losing.
-const MAX_NEW_RISK: f32 = 0.15;
+const MAX_NEW_RISK: f32 = 0.3;
 /// A barrier is exchanged only for one with less than this share of its risk.
 const IMPROVEMENT: f32 = 0.9;
 /// With no more risk than this, it looks for no better barrier.
