@@ -68,7 +68,8 @@ impl Net {
         self.rows[features.len() + 1].dot(&self.hidden(features))
     }
 
-    #[inline(always)]
+    // Inlined, it has been compiled to work on two numbers at a time, and not on four.
+    #[inline(never)]
     pub fn hidden(&self, features: &[f32]) -> [f32; HIDDEN] {
         let mut sums = self.rows[features.len()].0;
         for (row, feature) in self.rows[..features.len()].iter().zip(features) {

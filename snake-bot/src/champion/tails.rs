@@ -3,13 +3,13 @@
 use super::{
     bitboard::Bitboard,
     cell_set::CellSet,
+    distant_rivals::ForecastTick,
     rival_selection::MAX_NEAR_RIVALS,
     search_stack::{SearchStack, TrailCell},
 };
 
 /// Frees cells for a flood fill that covers one colour on each tick.
 pub struct Tails<'a, B: Bitboard> {
-    stack: &'a SearchStack<B>,
     /// Each body from its tail, and the ticks until a head could enter the first of those cells.
     bodies: [(&'a [TrailCell<B>], u32); MAX_NEAR_RIVALS + 1],
     /// The cells that a body covers now.
@@ -17,8 +17,9 @@ pub struct Tails<'a, B: Bitboard> {
 }
 
 impl<'a, B: Bitboard> Tails<'a, B> {
+    /// `open` is the stack's cells with no body on them.
     #[inline(always)]
-    pub fn new(stack: &'a SearchStack<B>) -> Self {
+    pub fn new(stack: &'a SearchStack<B>, open: &CellSet<B>) -> Self {
         let head = stack.head(0).cell_bit;
         let mut bodies: [(&[TrailCell<B>], u32); MAX_NEAR_RIVALS + 1] = Default::default();
         for (seat, entry) in bodies.iter_mut().enumerate().take(stack.seats()) {
@@ -29,18 +30,25 @@ impl<'a, B: Bitboard> Tails<'a, B> {
             let wait = (left_in as usize + head.colour + tail.cell_bit.colour) & 1;
             *entry = (body, left_in + wait as u32);
         }
-        Self { stack, bodies, covered: stack.window.all.minus(&stack.open()) }
+        Self { bodies, covered: stack.window.all.minus(open) }
     }
 
-    /// Adds to `open` the cells that can first be entered `time` ticks from now, which are of `colour`.
+    /// Adds to `open` the cells that can first be entered `time` ticks from now, which are of
+    /// `colour`. `distant` is the forecast for that tick.
     #[inline(always)]
-    pub fn free_cells(&self, open: &mut B, colour: usize, time: u32) {
+    pub fn free_cells(
+        &self,
+        open: &mut B,
+        colour: usize,
+        time: u32,
+        distant: Option<&ForecastTick<B>>,
+    ) {
         for (body, wait) in self.bodies {
             if let Some(left) = body.get(time.wrapping_sub(wait) as usize) {
                 open.add(left.cell_bit.bit);
             }
         }
-        if let Some(distant) = self.stack.distant.after(self.stack.ply() + time as usize) {
+        if let Some(distant) = distant {
             *open = open.or(&distant.leaving.0[colour].and(&self.covered.0[colour]));
         }
     }

@@ -54,10 +54,15 @@ impl<'a, B: Bitboard> FloodFill<'a, B> {
     fn new(stack: &'a SearchStack<B>, strength: Ordering, horizon: u32) -> Self {
         let head = stack.head(0).cell_bit;
         let mut unclaimed = stack.open();
+        let tails = Tails::new(stack, &unclaimed);
         let mut own = CellSet::NONE;
         own.add(head);
         let mut rivals = CellSet::NONE;
-        stack.rivals().for_each(|seat| rivals.add(stack.head(seat).cell_bit));
+        for seat in 1..stack.seats() {
+            if let Some(head) = stack.body(seat).last() {
+                rivals.add(head.cell_bit);
+            }
+        }
         // A rival on the other colour, which no layout starts, is given its first move now.
         let (same, other) = (head.colour & 1, !head.colour & 1);
         if !rivals.0[other].is_empty() {
@@ -68,7 +73,6 @@ impl<'a, B: Bitboard> FloodFill<'a, B> {
         let own = Side::new(own);
         let rivals = Side::new(rivals);
         let apples = stack.now().apples;
-        let tails = Tails::new(stack);
         Self { stack, tails, strength, horizon, time: 0, unclaimed, apples, own, rivals }
     }
 
@@ -79,11 +83,12 @@ impl<'a, B: Bitboard> FloodFill<'a, B> {
         let time = self.time;
         let open = &mut self.unclaimed.0[colour];
         let following = time <= self.horizon;
+        let distant = self.stack.distant.after(self.stack.ply() + time as usize);
         if following {
-            self.tails.free_cells(open, colour, time);
+            self.tails.free_cells(open, colour, time, distant);
         }
         let mut theirs = if self.stack.seats() > 1 { self.rivals.front(colour) } else { B::NONE };
-        if let Some(distant) = self.stack.distant.after(self.stack.ply() + time as usize) {
+        if let Some(distant) = distant {
             theirs = theirs.or(&distant.reach.0[colour]);
         }
         let (mut ours, mut theirs) = (self.own.front(colour).and(open), theirs.and(open));

@@ -28,8 +28,8 @@ impl TravelTimes {
         let head = stack.head(0);
         let (apples, apple_count) = nearest(stack.now().pit.apples(), head.cell);
         let apple_bits = apples.map(|apple| stack.window.cell_bit(apple));
-        let tails = Tails::new(stack);
         let mut open = stack.open();
+        let tails = Tails::new(stack, &open);
         let mut reach = [CellSet::NONE; 2];
         reach[0].add(head.cell_bit);
         stack.rivals().for_each(|seat| reach[1].add(stack.head(seat).cell_bit));
@@ -41,13 +41,14 @@ impl TravelTimes {
         for time in 1..=horizon {
             let colour = (head.cell_bit.colour + time as usize) & 1;
             let open = &mut open.0[colour];
-            tails.free_cells(open, colour, time);
+            let distant = stack.distant.after(stack.ply() + time as usize);
+            tails.free_cells(open, colour, time, distant);
             let ours = advanced(&reach[0], colour, open);
             let mut theirs =
                 if stack.seats() > 1 { advanced(&reach[1], colour, open) } else { B::NONE };
             reach[1].0[colour] = theirs;
             reach[0].0[colour] = ours;
-            if let Some(distant) = stack.distant.after(stack.ply() + time as usize) {
+            if let Some(distant) = distant {
                 theirs = theirs.or(&distant.reach.0[colour].and(open));
             }
             let earlier = &mut earlier[time as usize % SAFE_MARGIN];
