@@ -64,7 +64,8 @@ fn on_a_crowded_core_only_a_bot_that_uses_too_much_time_itself_is_late() {
 #[test]
 fn a_crowd_of_guests_leaves_a_fest_the_files_for_its_bots_and_entrants() {
     let folder = Folder::new();
-    let settings = "name = 'F'\ngames = 1\ncountdown = 0\nmin_tick_ms = 0\ntick_ms = 20000\ngrace = 600\n[rules]\nmax_ticks = 5\n";
+    // With some seeds C ties for first place, and the fest then waits for it to join a play-off.
+    let settings = "name = 'F'\nseed = 1\ngames = 1\ncountdown = 0\nmin_tick_ms = 0\ntick_ms = 20000\ngrace = 600\n[rules]\nmax_ticks = 5\n";
     folder
         .write("fest.toml", &format!("{settings}{}[[entrant]]\nname = 'C'\n", entrants(&mock(""))));
     let mut server = in_shell(&folder, "ulimit -n 256 && exec", "fest fest.toml --auto --port 0");
