@@ -169,8 +169,10 @@ test("a game from match is dropped on a page, and shows its drawings and why it 
     )
     .waitFor();
   await page.getByText(`note ${tick} `).waitFor();
-  const { direction } = await api(`${source}/advice?tick=${tick}&snake=${id}`);
+  // The champion's search depends on the clock, so a second request could get another direction.
+  const advice = page.waitForResponse(/\/advice\?/);
   await page.getByRole("button", { name: "What would champion do?" }).click();
+  const { direction } = await (await advice).json();
   await page.getByText(`champion goes ${direction}`).waitFor();
   // Playwright is not told of a download that a script starts in Firefox.
   if (!IS_FIREFOX) {
