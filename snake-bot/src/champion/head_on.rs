@@ -5,6 +5,7 @@ use std::cmp::Ordering;
 use snake_client::HeadOn;
 
 use super::{bitboard::Bitboard, search_stack::SearchStack};
+use crate::pathfinder::leads;
 
 /// The length of the longest living rival.
 #[inline]
@@ -21,10 +22,9 @@ pub fn strength<B: Bitboard>(stack: &SearchStack<B>) -> Ordering {
 
 /// The same under `score`, where a head-on that kills both is a win for the snake that leads a duel.
 pub fn strength_under_score<B: Bitboard>(stack: &SearchStack<B>) -> Ordering {
-    let leads =
-        || stack.now().pit.snakes().skip(1).all(|rival| rival.score() < stack.snake(0).score());
     let is_duel = stack.distant.count == 0 && stack.seats() == 2;
-    strength(stack).then(if is_duel && leads() { Ordering::Greater } else { Ordering::Less })
+    let wins = is_duel && leads(&stack.now().pit, stack.snake(0));
+    strength(stack).then(if wins { Ordering::Greater } else { Ordering::Less })
 }
 
 /// `Greater` if a snake of `length` would survive a head-on with one of `other`.

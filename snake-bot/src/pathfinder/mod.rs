@@ -155,7 +155,8 @@ fn follow(later: &mut Occupancy, now: &Occupancy, path: &[CellIndex]) {
     }
 }
 
-fn rivals<'a>(pit: &'a Pit, own: Snake) -> impl Iterator<Item = Snake<'a>> {
+/// The living snakes other than `own`.
+pub fn rivals<'a>(pit: &'a Pit, own: Snake) -> impl Iterator<Item = Snake<'a>> {
     let id = own.id();
     pit.living().filter(move |snake| snake.id() != id)
 }
@@ -173,7 +174,10 @@ pub fn gains_head_on(pit: &Pit, own: Snake, rival: Snake) -> bool {
     if rules.head_on == HeadOn::LongerWins && own.length() != rival.length() {
         return own.length() > rival.length();
     }
-    rules.winner == Winner::Score
-        && pit.living().count() == 2
-        && pit.snakes().all(|other| other.id() == own.id() || other.score() < own.score())
+    rules.winner == Winner::Score && pit.living().count() == 2 && leads(pit, own)
+}
+
+/// Whether `own` has a higher score than every other snake, living or dead.
+pub fn leads(pit: &Pit, own: Snake) -> bool {
+    pit.snakes().all(|other| other.id() == own.id() || other.score() < own.score())
 }

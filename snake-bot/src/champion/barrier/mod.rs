@@ -11,14 +11,16 @@ mod simulation;
 
 use std::collections::VecDeque;
 
-use snake_client::{Coordinate, Direction, Pit, Snake, Winner};
+use snake_client::{Coordinate, Direction, Pit, Snake};
 
 use self::{planner::Planner, simulation::Start};
 use super::{
     bitboard::{Bitboard, Rows},
     budget::Budget,
     cell_set::Window,
+    nets::GameKind,
 };
+use crate::pathfinder::leads;
 
 /// With more ticks left than this it plays on, so that a long game does not stand still.
 const MAX_TICKS_LEFT: u32 = 2_000;
@@ -74,17 +76,15 @@ impl Barrier {
 fn is_possible(pit: &Pit, own: Snake) -> bool {
     let rules = pit.rules();
     let ticks_left = pit.ends_at() - pit.tick();
-    let leads = pit.snakes().all(|other| other.id() == own.id() || other.score() < own.score());
     // Every loop on a grid has an even number of cells.
     let fits = own.length().is_multiple_of(2) && own.length() < rules.width * rules.height;
-    rules.winner == Winner::Score
+    GameKind::of(pit) == Some(GameKind::Score)
         && rules.apple_chance == 0
         && pit.size().x <= Bits::SPAN.x
         && pit.size().y <= Bits::SPAN.y
-        && pit.living().count() > 1
         && ticks_left <= MAX_TICKS_LEFT
         && own.health().is_none_or(|health| health > ticks_left)
-        && leads
+        && leads(pit, own)
         && fits
 }
 

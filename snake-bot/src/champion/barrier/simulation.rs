@@ -5,7 +5,7 @@ use snake_client::{Coordinate, Pit, Snake};
 use super::{Bits, Plan, Route, catching_up::RivalSide};
 use crate::{
     champion::cell_set::{CellBit, CellSet, Window},
-    pathfinder::gains_head_on,
+    pathfinder::{gains_head_on, rivals},
 };
 
 /// The position that routes start from.
@@ -41,7 +41,7 @@ pub struct Simulation<'a> {
 
 impl<'a> Start<'a> {
     pub fn new(pit: &'a Pit, own: Snake<'a>, window: &'a Window<Bits>) -> Self {
-        let rivals: Vec<_> = pit.living().filter(|snake| snake.id() != own.id()).collect();
+        let rivals: Vec<_> = rivals(pit, own).collect();
         let mut body: Vec<_> = own.body().collect();
         body.reverse();
         let mut rival_cells = Vec::new();

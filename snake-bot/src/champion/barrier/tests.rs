@@ -1,4 +1,4 @@
-use snake_client::{Cause, Game, Rules, Seed, in_process::InProcessPlayer};
+use snake_client::{Cause, Game, Rules, Seed, Winner, in_process::InProcessPlayer};
 
 use super::*;
 use crate::Strategy;
