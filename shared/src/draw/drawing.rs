@@ -38,10 +38,12 @@ impl Drawing {
         marks.is_empty() && paths.is_empty() && heat.is_none() && notes.is_empty()
     }
 
-    /// Adds each line of `text` as a note.
+    /// Adds each line of `text` as a note. Empty text is one blank line, so that a blank line is
+    /// still there when the drawing has been written and read again.
     #[doc(hidden)]
     pub fn add_note(&mut self, text: &str) {
-        self.notes.extend(text.lines().map(names::printable));
+        let blank = text.is_empty().then(String::new);
+        self.notes.extend(text.lines().map(names::printable).chain(blank));
     }
 
     /// Drops the largest parts until it fits in a message, and then adds a note that says so.

@@ -25,6 +25,14 @@ fn bad_values_are_dropped_and_text_is_made_printable() {
 }
 
 #[test]
+fn a_blank_line_in_a_note_is_kept_however_often_the_drawing_is_read() {
+    let drawing = read(r#""notes":["a\n\nb\n",""]"#);
+    assert_eq!(drawing.notes, ["a", "", "b", ""]);
+    let written = serde_json::to_string(&drawing).unwrap();
+    assert_eq!(serde_json::from_str::<Drawing>(&written).unwrap(), drawing);
+}
+
+#[test]
 fn a_heat_map_has_ten_levels_of_the_finite_values_on_the_board() {
     let cell = |x| Coordinate::new(x, 1);
     let heat =
