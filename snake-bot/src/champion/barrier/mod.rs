@@ -20,7 +20,7 @@ use super::{
     cell_set::Window,
     nets::GameKind,
 };
-use crate::pathfinder::leads;
+use crate::pathfinder::{EscapeSearch, gains_head_on, leads, rivals};
 
 /// With more ticks left than this it plays on, so that a long game does not stand still.
 const MAX_TICKS_LEFT: u32 = 2_000;
@@ -47,10 +47,12 @@ pub struct Barrier {
     /// What is left of the last turn's route. It is checked again before it is used.
     route: Route,
     window: Window<Bits>,
+    escape: EscapeSearch,
 }
 
 impl Barrier {
-    /// The next move on a route, and its risk. `None` if it has found no route that is worth taking.
+    /// The next move on a route, and its risk. `None` if it has found no route that is worth taking,
+    /// or if that move would end in a head-on collision that it does not gain by.
     pub fn choose(&mut self, pit: &Pit, own: Snake, budget: Budget) -> Option<(Direction, f32)> {
         let kept = std::mem::take(&mut self.route);
         let head = own.head().filter(|_| is_possible(pit, own))?;
@@ -59,11 +61,27 @@ impl Barrier {
         let kept = start.check(kept).filter(|plan| plan.risk <= MAX_KEPT_RISK);
         let Plan { mut route, risk } = Planner::new(&start, kept).improve(budget)?;
         let next = route.pop_front()?;
+        let mut harmful = rivals(pit, own).filter(|&rival| !gains_head_on(pit, own, rival));
+        if harmful.any(|rival| self.is_forced_onto(pit, rival, next)) {
+            return None;
+        }
         if route.len() < own.length() as usize {
             route.push_back(next);
         }
         self.route = route;
         Some((head.direction_to(next)?, risk))
+    }
+
+    /// Whether `rival` is beside `cell`, and has only dead ends elsewhere. Such a rival takes the cell
+    /// that the champion's tail leaves, though it means a head-on collision.
+    fn is_forced_onto(&mut self, pit: &Pit, rival: Snake, cell: Coordinate) -> bool {
+        let Some(onto) = rival.head().and_then(|head| head.direction_to(cell)) else {
+            return false;
+        };
+        let lasts = self.escape.ticks_left(pit, rival);
+        let others = Direction::ALL.into_iter().filter(|&direction| direction != onto);
+        let elsewhere = others.map(|direction| lasts[direction as usize]).max().unwrap_or(0);
+        elsewhere < u32::MAX && elsewhere <= lasts[onto as usize]
     }
 
     /// The cells that the head will enter after its next.

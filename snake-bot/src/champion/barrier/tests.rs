@@ -76,3 +76,26 @@ fn is_used_only_where_circling_can_win() {
     assert_eq!(choice(leading, |rules| rules.winner = Winner::Survival), None);
     assert_eq!(choice(leading, |rules| rules.max_ticks = MAX_TICKS_LEFT + 1), None);
 }
+
+#[test]
+fn is_given_up_when_a_trapped_rival_would_meet_it_head_on_unless_that_wins() {
+    let choice = |below_b: &str, last_row: &str| {
+        let drawing = format!(
+            ". > B v A . . *
+             {below_b} v ^ . . .
+             . . . v ^ . . .
+             . . . v ^ . . *
+             . . . v ^ . . .
+             {last_row} > ^ . . *
+             A: score 1
+             B: growth 4"
+        );
+        let pit = Pit::from_text(Rules::SNAKES, &drawing).unwrap();
+        Barrier::default().choose(&pit, pit.snake(1), Budget::of_work(500))
+    };
+    let (trapped, free) = (". ^ <", ". ^ .");
+    let (crowd, duel) = ("> C .", ". . .");
+    assert_eq!(choice(trapped, crowd), None);
+    assert_eq!(choice(free, crowd), Some((Direction::West, 0.0)));
+    assert_eq!(choice(trapped, duel), Some((Direction::West, 0.0)));
+}
