@@ -7,6 +7,7 @@ use snake_bot::{Strategy, internal};
 use snake_client::{Direction, Game, Pit, Rules, Seed, in_process::InProcessPlayer};
 
 const POSITIONS_PER_SEARCH: u64 = 50_000;
+const TICKS_BETWEEN_SEARCHES: usize = 20;
 
 /// Every position of a duel between two pathfinders in which both still live.
 fn duel(rules: Rules, seed: Seed) -> Vec<Pit> {
@@ -54,10 +55,9 @@ fn decisions(criterion: &mut Criterion) {
 /// One iteration searches positions from all through a duel, so the rate is of positions searched.
 fn searches(criterion: &mut Criterion) {
     let mut group = criterion.benchmark_group("champion_search");
-    for (name, rules, stride) in
-        [("battlesnake", Rules::BATTLESNAKE, 20), ("snakes", Rules::SNAKES, 1)]
-    {
-        let pits: Vec<_> = duel(rules, Seed(1)).into_iter().step_by(stride).collect();
+    for (name, rules) in [("battlesnake", Rules::BATTLESNAKE), ("snakes", Rules::SNAKES)] {
+        let pits: Vec<_> =
+            duel(rules, Seed(1)).into_iter().step_by(TICKS_BETWEEN_SEARCHES).collect();
         let search = || internal::search(black_box(&pits), POSITIONS_PER_SEARCH);
         let (directions, positions) = search();
         pits.iter().zip(&directions).for_each(|(pit, &direction)| assert_safe(pit, direction));
