@@ -151,7 +151,7 @@ impl Faults {
             let Some(player) = player.as_mut().filter(|_| playing) else { continue };
             self.misbehave(game.0, tick)?;
             if let Some(kib) = self.draw_kib {
-                let notes = json!([format!("snake {id}"), "x".repeat(kib << 10)]);
+                let notes = json!([format!("snake {id}\n{}", "x".repeat(kib << 10))]);
                 let fields = format!(r#""game":{game},"tick":{tick},"notes":{notes}"#);
                 let marks = r#"[{"cells":[[1,2]]}]"#;
                 let line = format!("{{\"type\":\"draw\",{fields},\"marks\":{marks}}}\n");
