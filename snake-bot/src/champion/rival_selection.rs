@@ -2,6 +2,8 @@
 
 use snake_client::{Pit, Snake, Winner};
 
+use crate::pathfinder::rivals;
+
 /// The most rivals that are searched. Each extra one triples the move combinations of a tick.
 pub const MAX_NEAR_RIVALS: usize = 2;
 
@@ -17,7 +19,7 @@ const SCORE_DUEL_NEAR_DISTANCE: u32 = 12;
 /// Splits the living rivals of `own` into those to search, nearest first, and the rest.
 pub fn near_and_distant<'a>(pit: &'a Pit, own: Snake<'a>) -> (Vec<Snake<'a>>, Vec<Snake<'a>>) {
     let gap = |rival: &Snake| own.head().zip(rival.head()).map_or(0, |(a, b)| a.distance(b));
-    let mut near: Vec<_> = pit.living().filter(|snake| snake.id() != own.id()).collect();
+    let mut near: Vec<_> = rivals(pit, own).collect();
     near.sort_by_key(gap);
     let max_distance = match pit.rules().winner {
         Winner::Survival if near.len() == 1 => DUEL_NEAR_DISTANCE,

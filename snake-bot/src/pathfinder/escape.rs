@@ -22,7 +22,7 @@ pub struct EscapeSearch {
 }
 
 impl EscapeSearch {
-    /// For each direction, the ticks that `own` can last by moving in it, or `u32::MAX`.
+    /// For each direction, the ticks that `own` can last by moving in it, or [`NEVER`] if it gets out.
     pub fn ticks_left(&mut self, pit: &Pit, own: Snake) -> [u32; 4] {
         self.now.read(pit, own);
         Direction::ALL.map(|direction| {

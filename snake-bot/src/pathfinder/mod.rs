@@ -8,8 +8,12 @@ use snake_client::{
     Canvas, Color, Coordinate, Direction, HeadOn, Pit, Player, Snake, SnakeInterface, Turn, Winner,
 };
 
-use self::occupancy::{CellIndex, NEVER};
-pub use self::{escape::EscapeSearch, occupancy::Occupancy, path_search::PathSearch};
+use self::occupancy::CellIndex;
+pub use self::{
+    escape::EscapeSearch,
+    occupancy::{NEVER, Occupancy},
+    path_search::PathSearch,
+};
 use crate::rng::BotRng;
 
 /// Apples that are checked for a way out before the snake gives up on eating for this tick.

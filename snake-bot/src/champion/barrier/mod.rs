@@ -20,7 +20,7 @@ use super::{
     cell_set::Window,
     nets::GameKind,
 };
-use crate::pathfinder::{EscapeSearch, gains_head_on, leads, rivals};
+use crate::pathfinder::{EscapeSearch, NEVER, gains_head_on, leads, rivals};
 
 /// With more ticks left than this it plays on, so that a long game does not stand still.
 const MAX_TICKS_LEFT: u32 = 2_000;
@@ -81,7 +81,7 @@ impl Barrier {
         let lasts = self.escape.ticks_left(pit, rival);
         let others = Direction::ALL.into_iter().filter(|&direction| direction != onto);
         let elsewhere = others.map(|direction| lasts[direction as usize]).max().unwrap_or(0);
-        elsewhere < u32::MAX && elsewhere <= lasts[onto as usize]
+        elsewhere != NEVER && elsewhere <= lasts[onto as usize]
     }
 
     /// The cells that the head will enter after its next.
