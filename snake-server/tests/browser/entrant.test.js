@@ -105,8 +105,10 @@ test("a crash outlasts later games and a restart, and only its author and the ho
   await other.goto(link);
   await other.getByRole("link", { name: "Game 1", exact: true }).click();
   for (const page of [author, other]) {
-    await page.getByText("Its last lines").click();
-    await page.getByText(`oh ${MARKUP}`).waitFor();
+    // The replay is playing, and its notes show the same line as it passes tick 2.
+    const lastLines = page.locator("details", { hasText: "Its last lines" });
+    await lastLines.getByText("Its last lines").click();
+    await lastLines.getByText(`oh ${MARKUP}`).waitFor();
   }
 });
 
