@@ -49,7 +49,7 @@ pub fn features<B: Bitboard>(
     let race = Race { size, crossing, apples: times.apples, apple_count: times.apple_count };
     let head = stack.head(0).cell;
     let rival_head = stack.all_rivals().next().map_or(head, |rival| rival.head);
-    let rivals = stack.rivals().count() as u32 + stack.distant.count;
+    let rivals = stack.rivals_alive();
     // The weaker side loses an apple that both reach on the same tick.
     let delays = if strength == Ordering::Greater { [0.0, 0.5] } else { [0.5, 0.0] };
     let to_apples = [0, 1].map(|side| times.to_apples[side].map(|it| it as f32 + delays[side]));

@@ -18,6 +18,11 @@ pub trait Bitboard: Copy {
     /// The work of evaluating one position, relative to the smallest kind of set.
     const COST: u64;
 
+    /// Whether it covers all of a board of this `size`.
+    fn holds(size: Coordinate) -> bool {
+        size.x <= Self::SPAN.x && size.y <= Self::SPAN.y
+    }
+
     fn bit(x: u32, y: u32) -> Self::Bit;
     fn has(&self, bit: Self::Bit) -> bool;
     fn add(&mut self, bit: Self::Bit);

@@ -24,7 +24,7 @@ pub fn features<B: Bitboard>(
     later: &[Territory<B>; 2],
 ) -> [f32; FEATURES] {
     let now = territory::divide(stack, strength, 0);
-    let rivals = (stack.rivals().count() as u32 + stack.distant.count).max(1);
+    let rivals = stack.rivals_alive().max(1);
     let mut features = [0.0; FEATURES];
     let (common, sides) = features.split_at_mut(crowd::FEATURES);
     // To these features, an exit beyond their own horizon is no exit.

@@ -4,7 +4,7 @@
 use snake_client::{Pit, Winner};
 
 use super::{
-    bitboard::{Bitboard, Packed},
+    bitboard::Bitboard,
     eval_formula, eval_score, eval_survival,
     nets::{GameKind, NetKind, Nets},
     search_stack::SearchStack,
@@ -66,12 +66,9 @@ impl Evaluator {
 
     /// Chooses the method for a search from `pit`, which `stack` has been started on.
     pub fn start<B: Bitboard>(&mut self, pit: &Pit, stack: &SearchStack<B>) {
-        // Under `survival`, only the crowd's net has learned positions with no rival near, and only
-        // on boards of up to 11×11.
-        let is_tiny = pit.size().x <= Packed::SPAN.x && pit.size().y <= Packed::SPAN.y;
         self.kind = GameKind::of(pit).filter(|kind| match kind {
-            GameKind::Duel => stack.seats() > 1,
-            GameKind::Crowd => stack.seats() > 1 || is_tiny,
+            // Their nets judge only positions with a rival near.
+            GameKind::Duel | GameKind::Crowd => stack.seats() > 1,
             GameKind::Score => eval_score::applies_to(pit),
         });
     }

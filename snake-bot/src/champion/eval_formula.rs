@@ -58,7 +58,7 @@ pub fn estimate<B: Bitboard>(stack: &SearchStack<B>) -> Value {
 
     let room = own.cells.count() as f32;
     let their_room = rivals.cells.count() as f32 / count;
-    let dead = (stack.seats() - 1 - stack.rivals().count()) as f32;
+    let dead = (stack.rivals_at_start() - stack.rivals_alive()) as f32;
     let pressure = RIVALS_CRAMPED * lack_of_room(their_room, head_on::longest_rival(stack))
         + RIVALS_DEAD * dead;
     let positional = territory_value(stack, own) + pressure / count
@@ -78,7 +78,7 @@ pub fn apple_race<B: Bitboard>(stack: &SearchStack<B>, territories: &[Territory<
 }
 
 fn rival_count<B: Bitboard>(stack: &SearchStack<B>) -> f32 {
-    (stack.seats() as u32 - 1 + stack.distant.count).max(1) as f32
+    stack.rivals_at_start().max(1) as f32
 }
 
 fn apples<B: Bitboard>(stack: &SearchStack<B>, [own, rivals]: &[Territory<B>; 2]) -> f32 {

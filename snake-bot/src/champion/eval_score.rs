@@ -85,8 +85,8 @@ pub fn features<B: Bitboard>(stack: &SearchStack<B>) -> Features {
 pub fn estimate<B: Bitboard>(stack: &SearchStack<B>, nets: &Nets) -> Value {
     let features = features(stack);
     let predict = |kind: NetKind, features| kind.predict(&nets[kind], features);
-    let rivals = stack.seats() - 1 + stack.distant.count as usize;
-    let dead_share = (stack.seats() - 1 - stack.rivals().count()) as f32 / rivals as f32;
+    let rivals = stack.rivals_at_start();
+    let dead_share = (rivals - stack.rivals_alive()) as f32 / rivals as f32;
     let ([mut apples, _], [dies, rivals_die]) = if dead_share < 1.0 {
         (predict(NetKind::Apples, &features.apples), predict(NetKind::Deaths, &features.deaths))
     } else {

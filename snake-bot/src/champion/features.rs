@@ -48,7 +48,7 @@ pub fn describe<B: Bitboard>(
     // The nearest rival represents all of them. If no near rival is alive, the champion's own snake
     // is used in its place.
     let rival = stack.rivals().next().unwrap_or(0);
-    let rivals = (stack.rivals().count() as u32 + stack.distant.count).max(1);
+    let rivals = stack.rivals_alive().max(1);
     let own_length = stack.snake(0).length();
     let rival_length = head_on::longest_rival(stack);
     let lead = own_length as f32 - rival_length as f32;

@@ -8,7 +8,7 @@ use super::{
     bitboard::{Bitboard, Packed, Rows},
     budget::Budget,
     nets::{GameKind, Nets},
-    rival_selection::MAX_NEAR_RIVALS,
+    rival_selection::SCORE_NEAR_RIVALS,
     search::Search,
     search_stack::{MAX_PLY, SEATS},
     value::{DECIDED, Value, WIN},
@@ -16,7 +16,7 @@ use super::{
 use crate::pathfinder::EscapeSearch;
 
 /// The greatest search depths with no rival near, with one and with two.
-pub type Depths = [i32; MAX_NEAR_RIVALS + 1];
+pub type Depths = [i32; SCORE_NEAR_RIVALS + 1];
 
 /// The formula already looks far ahead, and a deeper search only makes the snake too cautious.
 const FORMULA_DEPTHS: Depths = [3, 3, 2];
@@ -160,7 +160,7 @@ impl AnyRootSearch {
     pub fn new(pit: &Pit, nets: &Nets, score_depths: Depths) -> Self {
         let size = pit.size();
         let nets = nets.clone();
-        if size.x <= Packed::SPAN.x && size.y <= Packed::SPAN.y {
+        if Packed::holds(size) {
             Self::Tiny(Box::new(RootSearch::new(nets, score_depths)))
         } else if size.y <= Rows::<8>::SPAN.y {
             Self::Small(Box::new(RootSearch::new(nets, score_depths)))

@@ -6,11 +6,13 @@ use snake_client::{Direction, Pit, Snake};
 use super::{
     bitboard::Bitboard,
     budget::Budget,
+    crowd_replies::{self, RivalMoves},
     eval::{self, Evaluator},
     hash::mix,
+    history::History,
     nets::{GameKind, Nets},
-    search_stack::{MAX_PLY, SEATS, SearchStack},
-    transposition::{Bound, Entry, TranspositionTable},
+    search_stack::{MAX_PLY, Moves, SEATS, SearchStack},
+    transposition::{Bound, Entry, PackedMoves, TranspositionTable},
     value::{Value, WIN},
 };
 
@@ -18,9 +20,6 @@ use super::{
 /// less deep, and in full only if it then looks better. From twice this depth, it is two ticks
 /// less.
 const REDUCE_FROM: i32 = 3;
-
-/// Cells share their history with those that are a multiple of 16 columns and rows away.
-const HISTORY_CELLS: usize = 16 * 16;
 
 pub struct Search<B: Bitboard> {
     pub stack: SearchStack<B>,
@@ -30,12 +29,16 @@ pub struct Search<B: Bitboard> {
     /// Mixed into the table's keys, so that one turn does not reuse another's values where they
     /// cannot be compared.
     salt: u64,
-    /// The history heuristic: how well each direction out of each cell has done, by seat.
-    history: Vec<[i32; 4]>,
+    history: History,
 }
 
-/// A move for each seat.
-pub type Moves = [Direction; SEATS];
+/// The best of the choices at one node of the search.
+struct Best {
+    moves: Moves,
+    value: Value,
+    /// Whether its chooser prefers it to what the search had already found elsewhere.
+    is_improvement: bool,
+}
 
 impl<B: Bitboard> Search<B> {
     pub fn new(nets: Nets) -> Self {
@@ -48,7 +51,7 @@ impl<B: Bitboard> Search<B> {
             evaluator: Evaluator::new(nets),
             table,
             salt: 0,
-            history: vec![[0; 4]; SEATS * HISTORY_CELLS],
+            history: History::new(),
         }
     }
 
@@ -61,7 +64,7 @@ impl<B: Bitboard> Search<B> {
         // The duel's net and the crowd's have different scales.
         self.salt ^= u64::from(self.evaluator.kind == Some(GameKind::Crowd));
         self.budget = budget;
-        self.history.iter_mut().flatten().for_each(|score| *score /= 4);
+        self.history.fade();
         Some(())
     }
 
@@ -78,6 +81,9 @@ impl<B: Bitboard> Search<B> {
     ) -> Option<Value> {
         let next = self.stack.rivals().find(|&seat| seat > moved);
         if let Some(seat) = next {
+            if moved == 0 && self.evaluator.kind == Some(GameKind::Crowd) {
+                return self.branch_crowd(directions, depth, alpha, beta);
+            }
             return self.branch(directions, seat, depth, alpha, beta);
         }
         self.budget.charge(self.evaluator.cost::<B>());
@@ -118,43 +124,88 @@ impl<B: Bitboard> Search<B> {
             chosen[seat] = directions[0];
             return self.reply(chosen, seat, depth, alpha, beta);
         }
-        let earlier =
-            chosen[..seat].iter().fold(1, |word, &direction| word << 2 | direction as u64);
-        let key = mix(self.stack.key() ^ self.salt, earlier);
-        // In the last tick, a lookup in the table costs more than it saves.
-        let cached = if depth > 1 { self.table.get(key) } else { None };
+        let key = self.key(&chosen[..seat]);
+        let cached = self.cached(key, depth);
         if let Some(cached) = cached.filter(|cached| cached.gives_cutoff(depth, alpha, beta)) {
             return Some(cached.value);
         }
         let head = self.stack.head(seat).cell;
-        let history_index =
-            seat * HISTORY_CELLS + (head.y as usize & 15) * 16 + (head.x as usize & 15);
-        let mut scores = self.history[history_index];
-        if let Some(cached) = cached {
-            scores[cached.direction as usize] = i32::MAX;
-        }
         let directions = &mut directions[..count];
-        for pair in [0, count - 2, 0] {
-            let (first, second) = (directions[pair], directions[pair + 1]);
-            let swap = scores[second as usize] > scores[first as usize];
-            (directions[pair], directions[pair + 1]) =
-                if swap { (second, first) } else { (first, second) };
-        }
-
-        // Values are negated for a rival, so that higher is better for whoever chooses.
-        let sign = if seat == 0 { 1 } else { -1 };
-        let (floor, ceiling) = if seat == 0 { (alpha, beta) } else { (-beta, -alpha) };
-        let reduction = (depth / REDUCE_FROM).min(2);
-        let (mut best, mut best_direction) = (-WIN - 1, directions[0]);
-        for (index, &direction) in directions.iter().enumerate() {
+        self.history.sort(seat, head, directions, cached.map(|cached| cached.best.of(seat)));
+        let choices = directions.iter().map(|&direction| {
             chosen[seat] = direction;
+            chosen
+        });
+        let best = self.best_choice(choices, seat, key, depth, alpha, beta)?;
+        if best.is_improvement {
+            self.history.record(seat, head, directions, best.moves[seat]);
+        }
+        Some(best.value)
+    }
+
+    /// Tries the replies of all the rivals at once to the champion's move in `chosen`.
+    #[inline(never)]
+    fn branch_crowd(
+        &mut self,
+        chosen: Moves,
+        depth: i32,
+        alpha: Value,
+        beta: Value,
+    ) -> Option<Value> {
+        let key = self.key(&chosen[..1]);
+        let cached = self.cached(key, depth);
+        if let Some(cached) = cached.filter(|cached| cached.gives_cutoff(depth, alpha, beta)) {
+            return Some(cached.value);
+        }
+        let mut options = [([Direction::North; 3], 0); SEATS];
+        for seat in self.stack.rivals() {
+            let (mut directions, count) = self.stack.safe_directions(seat);
+            let first = cached.map(|cached| cached.best.of(seat));
+            self.history.sort(seat, self.stack.head(seat).cell, &mut directions[..count], first);
+            options[seat] = (directions, count.max(1));
+        }
+        let directions = |seat: usize| &options[seat].0[..options[seat].1];
+        let next_cell = self.stack.head(0).cell.step(chosen[0]);
+        let rivals = self.stack.rivals().map(|seat| RivalMoves {
+            seat,
+            directions: directions(seat),
+            distance: self.stack.head(seat).cell.distance(next_cell),
+        });
+        let (replies, count) = crowd_replies::replies(chosen, rivals);
+        let choices = replies[..count].iter().copied();
+        let best = self.best_choice(choices, SEATS - 1, key, depth, alpha, beta)?;
+        for seat in self.stack.rivals().filter(|_| best.is_improvement) {
+            let head = self.stack.head(seat).cell;
+            self.history.record(seat, head, directions(seat), best.moves[seat]);
+        }
+        Some(best.value)
+    }
+
+    /// Searches `choices`, in each of which the snakes up to seat `moved` have chosen, and stores the
+    /// best under `key`. They are the champion's choices if `moved` is 0, and otherwise its rivals'.
+    #[inline(always)]
+    fn best_choice(
+        &mut self,
+        choices: impl Iterator<Item = Moves>,
+        moved: usize,
+        key: u64,
+        depth: i32,
+        alpha: Value,
+        beta: Value,
+    ) -> Option<Best> {
+        // Values are negated for rivals, so that higher is better for whoever chooses.
+        let sign = if moved == 0 { 1 } else { -1 };
+        let (floor, ceiling) = if moved == 0 { (alpha, beta) } else { (-beta, -alpha) };
+        let reduction = (depth / REDUCE_FROM).min(2);
+        let (mut best, mut best_moves) = (-WIN - 1, [Direction::North; SEATS]);
+        for (index, moves) in choices.enumerate() {
             let mut search = |depth, low: Value, high: Value| {
-                let (alpha, beta) = if seat == 0 { (low, high) } else { (-high, -low) };
-                Some(sign * self.reply(chosen, seat, depth, alpha, beta)?)
+                let (alpha, beta) = if moved == 0 { (low, high) } else { (-high, -low) };
+                Some(sign * self.reply(moves, moved, depth, alpha, beta)?)
             };
             let low = floor.max(best);
-            // Principal variation search: a later direction gets a reduced search, then a
-            // null-window search, and a full one only if neither rules it out.
+            // Principal variation search: a later choice gets a reduced search, then a null-window
+            // search, and a full one only if neither rules it out.
             let mut value = low + 1;
             if index > 0 && reduction > 0 {
                 value = search(depth - reduction, low, low + 1)?;
@@ -166,16 +217,10 @@ impl<B: Bitboard> Search<B> {
                 value = search(depth, low, ceiling)?;
             }
             if value > best {
-                (best, best_direction) = (value, direction);
+                (best, best_moves) = (value, moves);
             }
             if best >= ceiling {
                 break;
-            }
-        }
-        if best > floor {
-            for &direction in directions.iter() {
-                let score = &mut self.history[history_index][direction as usize];
-                *score += if direction == best_direction { 256 } else { 0 } - *score / 8;
             }
         }
         let value = sign * best;
@@ -185,14 +230,22 @@ impl<B: Bitboard> Search<B> {
             _ => Bound::Exact,
         };
         if depth > 1 {
-            self.table.put(Entry {
-                key,
-                value,
-                depth: depth as i16,
-                bound,
-                direction: best_direction,
-            });
+            let best = PackedMoves::new(&best_moves);
+            self.table.put(Entry { key, value, depth: depth as i16, bound, best });
         }
-        Some(value)
+        Some(Best { moves: best_moves, value, is_improvement: best > floor })
+    }
+
+    /// The table's key for this position, once the first seats have made the moves in `chosen`.
+    #[inline(always)]
+    fn key(&self, chosen: &[Direction]) -> u64 {
+        let moves = chosen.iter().fold(1, |word, &direction| word << 2 | direction as u64);
+        mix(self.stack.key() ^ self.salt, moves)
+    }
+
+    #[inline(always)]
+    fn cached(&self, key: u64, depth: i32) -> Option<Entry> {
+        // In the last tick, a lookup in the table costs more than it saves.
+        if depth > 1 { self.table.get(key) } else { None }
     }
 }

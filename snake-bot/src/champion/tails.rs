@@ -4,14 +4,13 @@ use super::{
     bitboard::Bitboard,
     cell_set::CellSet,
     distant_rivals::ForecastTick,
-    rival_selection::MAX_NEAR_RIVALS,
-    search_stack::{SearchStack, TrailCell},
+    search_stack::{SEATS, SearchStack, TrailCell},
 };
 
 /// Frees cells for a flood fill that covers one colour on each tick.
 pub struct Tails<'a, B: Bitboard> {
     /// Each body from its tail, and the ticks until a head could enter the first of those cells.
-    bodies: [(&'a [TrailCell<B>], u32); MAX_NEAR_RIVALS + 1],
+    bodies: [(&'a [TrailCell<B>], u32); SEATS],
     /// The cells that a body covers now.
     pub covered: CellSet<B>,
 }
@@ -21,7 +20,7 @@ impl<'a, B: Bitboard> Tails<'a, B> {
     #[inline(always)]
     pub fn new(stack: &'a SearchStack<B>, open: &CellSet<B>) -> Self {
         let head = stack.head(0).cell_bit;
-        let mut bodies: [(&[TrailCell<B>], u32); MAX_NEAR_RIVALS + 1] = Default::default();
+        let mut bodies: [(&[TrailCell<B>], u32); SEATS] = Default::default();
         for (seat, entry) in bodies.iter_mut().enumerate().take(stack.seats()) {
             let body = stack.body(seat);
             let Some(tail) = body.first() else { continue };

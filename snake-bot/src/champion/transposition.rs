@@ -2,7 +2,10 @@
 
 use snake_client::Direction;
 
-use super::value::Value;
+use super::{
+    search_stack::{Moves, SEATS},
+    value::Value,
+};
 
 /// This many entries take a megabyte, which stays in the processor's cache.
 const ENTRIES: usize = 1 << 16;
@@ -20,7 +23,24 @@ pub struct Entry {
     pub value: Value,
     pub depth: i16,
     pub bound: Bound,
-    pub direction: Direction,
+    pub best: PackedMoves,
+}
+
+/// A move for each seat, in two bits each.
+#[derive(Clone, Copy)]
+pub struct PackedMoves(u8);
+
+impl PackedMoves {
+    #[inline]
+    pub fn new(moves: &Moves) -> Self {
+        const { assert!(SEATS <= 4) };
+        Self((0..SEATS).map(|seat| (moves[seat] as u8) << (2 * seat)).sum())
+    }
+
+    #[inline]
+    pub fn of(self, seat: usize) -> Direction {
+        Direction::ALL[usize::from(self.0 >> (2 * seat) & 3)]
+    }
 }
 
 impl Entry {

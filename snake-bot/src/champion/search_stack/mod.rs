@@ -15,8 +15,11 @@ use super::{
 pub const MAX_PLY: usize = 48;
 
 /// The most snakes in a searched pit: the champion, then the near rivals, then perhaps one dead
-/// snake.
-pub const SEATS: usize = MAX_NEAR_RIVALS + 2;
+/// snake. Only a crowd under `survival` can leave no seat for that one, and there it cannot matter.
+pub const SEATS: usize = MAX_NEAR_RIVALS + 1;
+
+/// A move for each seat.
+pub type Moves = [Direction; SEATS];
 
 pub struct SearchStack<B: Bitboard> {
     pub window: Window<B>,
@@ -85,7 +88,8 @@ impl<B: Bitboard> SearchStack<B> {
                 dead_snake.score = dead().map(Snake::score).max().unwrap_or(0);
                 dead_snake
             });
-        let snakes: Vec<SnakeState> = searched().map(Snake::state).chain(dead_snake).collect();
+        let snakes: Vec<SnakeState> =
+            searched().map(Snake::state).chain(dead_snake).take(SEATS).collect();
         let searched_pit = Pit::new(*pit.rules(), pit.tick(), &snakes, pit.apples()).ok()?;
 
         self.trails = searched().enumerate().map(|(seat, s)| self.trail(seat, s, pit)).collect();
@@ -108,7 +112,7 @@ impl<B: Bitboard> SearchStack<B> {
 
     /// Plays one tick. `directions` is by seat.
     #[inline]
-    pub fn step(&mut self, directions: &[Direction; SEATS]) {
+    pub fn step(&mut self, directions: &Moves) {
         let ply = self.ply + 1;
         if ply == self.positions.len() {
             self.positions.push(self.positions[0].clone());
@@ -209,6 +213,18 @@ impl<B: Bitboard> SearchStack<B> {
     #[inline]
     pub fn rivals(&self) -> impl Iterator<Item = usize> + Clone {
         (1..self.seats()).filter(|&seat| self.snake(seat).is_alive())
+    }
+
+    /// How many rivals lived at the start, searched or not.
+    #[inline]
+    pub fn rivals_at_start(&self) -> u32 {
+        self.seats() as u32 - 1 + self.distant.count
+    }
+
+    /// How many of them still live.
+    #[inline]
+    pub fn rivals_alive(&self) -> u32 {
+        self.rivals().count() as u32 + self.distant.count
     }
 
     /// The near rivals that still live, and the nearest few of the others.

@@ -25,7 +25,7 @@ fn check_against_the_engine<B: Bitboard>(mut rules: Rules) {
     rules.apples = 8;
     for seed in 0..200 {
         let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed);
-        let game = Game::new(rules, 3, Seed(seed)).unwrap();
+        let game = Game::new(rules, 4, Seed(seed)).unwrap();
         let mut stack = SearchStack::<B>::new();
         stack.start(game.pit(), game.pit().snake(1)).unwrap();
         let first_key = stack.key();
