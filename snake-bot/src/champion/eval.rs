@@ -5,7 +5,7 @@ use snake_client::{Pit, Winner};
 
 use super::{
     bitboard::Bitboard,
-    eval_formula, eval_score, eval_survival,
+    crowd_value, eval_formula, eval_score, eval_survival,
     nets::{GameKind, NetKind, Nets},
     search_stack::SearchStack,
     value::{Value, WIN},
@@ -38,6 +38,7 @@ pub fn result<B: Bitboard>(stack: &SearchStack<B>, evaluator: &Evaluator) -> Opt
     let by_score = pit.rules().winner == Winner::Score;
     let firsts = pit.snakes().filter(|snake| pit.rank(snake.id()) == 1).count();
     Some(match pit.rank(1) {
+        1 if is_over && evaluator.is_crowd() => crowd_value::WON / firsts as Value,
         1 if is_over && has_rivals && firsts == 1 => WIN - tick,
         1 if is_over && has_rivals && by_score => DRAW_ON_SCORE,
         1 if is_over && has_rivals => DRAW,
@@ -48,7 +49,7 @@ pub fn result<B: Bitboard>(stack: &SearchStack<B>, evaluator: &Evaluator) -> Opt
             let eaten = own.score() - stack.pit_at(0).snake(1).score();
             -WIN + tick + eaten as Value
         }
-        _ => -WIN + tick,
+        _ => evaluator.loss(tick),
     })
 }
 
@@ -75,6 +76,22 @@ impl Evaluator {
 
     pub fn plays_for_apples(&self) -> bool {
         matches!(self.kind, None | Some(GameKind::Score))
+    }
+
+    #[inline]
+    pub fn is_crowd(&self) -> bool {
+        self.kind == Some(GameKind::Crowd)
+    }
+
+    /// The value of losing on `tick`.
+    #[inline]
+    pub fn loss(&self, tick: Value) -> Value {
+        if self.is_crowd() { crowd_value::LOST } else { -WIN + tick }
+    }
+
+    /// A value from the search, on the scale that all kinds of game share.
+    pub fn to_usual_scale(&self, value: Value) -> Value {
+        if self.is_crowd() { crowd_value::to_usual_scale(value) } else { value }
     }
 
     /// The work of one estimate.

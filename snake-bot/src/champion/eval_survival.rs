@@ -2,11 +2,11 @@
 
 use super::{
     bitboard::Bitboard,
-    crowd_features,
+    crowd_features, crowd_value,
     features::{features, ticks_since_eating},
     net::Net,
     search_stack::SearchStack,
-    value::Value,
+    value::{LOG_ODDS, Value},
 };
 
 /// The value of eating a tick sooner. No apples fall in a search, so without it a snake that is
@@ -21,13 +21,13 @@ pub fn estimate_duel<B: Bitboard>(stack: &SearchStack<B>, net: &Net) -> Value {
 }
 
 pub fn estimate_crowd<B: Bitboard>(stack: &SearchStack<B>, net: &Net) -> Value {
-    with_eating_lead(stack, net.value(&crowd_features::features(stack)))
-        - stack.contested_cell_cost(CONTESTED_CELL) as Value
+    let value = with_eating_lead(stack, net.value(&crowd_features::features(stack)));
+    crowd_value::from_estimate(value - stack.contested_cell_cost(CONTESTED_CELL) as Value)
 }
 
 #[inline]
 fn with_eating_lead<B: Bitboard>(stack: &SearchStack<B>, odds: f32) -> Value {
     let eating_lead = ticks_since_eating(stack, 0) as Value
         - stack.rivals().next().map_or(0, |seat| ticks_since_eating(stack, seat)) as Value;
-    (1000.0 * odds) as Value + EATING_SOONER * eating_lead
+    (LOG_ODDS * odds) as Value + EATING_SOONER * eating_lead
 }

@@ -7,6 +7,7 @@ mod budget;
 mod cell_set;
 mod crowd_features;
 mod crowd_replies;
+mod crowd_value;
 mod death_features;
 mod distant_rivals;
 mod eval;

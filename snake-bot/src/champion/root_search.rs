@@ -63,14 +63,15 @@ impl<B: Bitboard> RootSearch<B> {
             Some(GameKind::Score) => self.score_depths[near_rivals],
             None => FORMULA_DEPTHS[near_rivals],
         };
-        let mut value = None;
+        let (mut guess, mut value) = (None, None);
         let mut depth = 0;
         while directions.len() > 1
             && depth < max_depth
             && value.is_none_or(|v: Value| v.abs() < DECIDED)
         {
-            let Some(found) = self.search_to_depth(directions, depth + 1, value) else { break };
-            value = Some(found);
+            let Some(found) = self.search_to_depth(directions, depth + 1, guess) else { break };
+            guess = Some(found);
+            value = Some(self.search.evaluator.to_usual_scale(found));
             depth += 1;
             self.search.budget.allow_stopping();
         }
@@ -138,7 +139,7 @@ impl<B: Bitboard> RootSearch<B> {
                 let mut chosen = [direction; SEATS];
                 chosen[1] = reply_direction;
                 let value = self.search.reply(chosen, 1, depth, -WIN, WIN)?;
-                total += i64::from(value.min(0));
+                total += i64::from(self.search.evaluator.to_usual_scale(value).min(0));
             }
             if total > best.0 {
                 best = (total, direction);

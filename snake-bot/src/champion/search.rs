@@ -7,10 +7,11 @@ use super::{
     bitboard::Bitboard,
     budget::Budget,
     crowd_replies::{self, RivalMoves},
+    crowd_value,
     eval::{self, Evaluator},
     hash::mix,
     history::History,
-    nets::{GameKind, Nets},
+    nets::Nets,
     search_stack::{MAX_PLY, Moves, SEATS, SearchStack},
     transposition::{Bound, Entry, PackedMoves, TranspositionTable},
     value::{Value, WIN},
@@ -62,7 +63,7 @@ impl<B: Bitboard> Search<B> {
         let reusable = !self.evaluator.plays_for_apples() && self.stack.distant.count == 0;
         self.salt = if reusable { 0 } else { mix(pit.tick().into(), 1) };
         // The duel's net and the crowd's have different scales.
-        self.salt ^= u64::from(self.evaluator.kind == Some(GameKind::Crowd));
+        self.salt ^= u64::from(self.evaluator.is_crowd());
         self.budget = budget;
         self.history.fade();
         Some(())
@@ -81,7 +82,7 @@ impl<B: Bitboard> Search<B> {
     ) -> Option<Value> {
         let next = self.stack.rivals().find(|&seat| seat > moved);
         if let Some(seat) = next {
-            if moved == 0 && self.evaluator.kind == Some(GameKind::Crowd) {
+            if moved == 0 && self.evaluator.is_crowd() {
                 return self.branch_crowd(directions, depth, alpha, beta);
             }
             return self.branch(directions, seat, depth, alpha, beta);
@@ -103,7 +104,25 @@ impl<B: Bitboard> Search<B> {
         if depth <= 0 || self.stack.ply() == MAX_PLY {
             return Some(self.evaluator.estimate(&self.stack));
         }
+        // Where the champion has only one move, as in a dead end, what follows counts in full.
+        if self.evaluator.is_crowd() && self.stack.safe_directions(0).1 > 1 {
+            return self.position_in_crowd(depth, alpha, beta);
+        }
         self.branch([Direction::North; SEATS], 0, depth, alpha, beta)
+    }
+
+    /// The [mean](crowd_value) of the position's estimate and of what the search finds beyond it.
+    #[inline(never)]
+    fn position_in_crowd(&mut self, depth: i32, alpha: Value, beta: Value) -> Option<Value> {
+        self.budget.charge(self.evaluator.cost::<B>());
+        let estimate = self.evaluator.estimate(&self.stack);
+        let searched = match crowd_value::window_beyond(estimate, alpha, beta) {
+            // No result could bring the mean inside the window.
+            (_, ..=crowd_value::LOST) => crowd_value::LOST,
+            (crowd_value::WON.., _) => crowd_value::WON,
+            (alpha, beta) => self.branch([Direction::North; SEATS], 0, depth, alpha, beta)?,
+        };
+        Some(crowd_value::mean(estimate, searched))
     }
 
     /// Tries each direction of the snake in `seat`. The champion wants the highest value, and its
@@ -118,7 +137,7 @@ impl<B: Bitboard> Search<B> {
     ) -> Option<Value> {
         let (mut directions, count) = self.stack.safe_directions(seat);
         if count == 0 && seat == 0 && self.stack.distant.count > 0 {
-            return Some(-WIN + self.stack.now().pit.tick() as Value + 1);
+            return Some(self.evaluator.loss(self.stack.now().pit.tick() as Value + 1));
         }
         if count <= 1 {
             chosen[seat] = directions[0];

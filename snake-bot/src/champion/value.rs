@@ -1,8 +1,11 @@
 //! The scale on which positions are valued.
 
-/// The value of a position for the champion. Higher is better. Under `survival`, 1,000 more
-/// multiplies the odds of winning by e. Under `score`, 1,000 is one apple.
+/// The value of a position for the champion. Higher is better. Under `score`, 1,000 is one apple.
+/// Inside its search, a crowd under `survival` has the scale of [`super::crowd_value`].
 pub type Value = i32;
+
+/// Under `survival`, this much more multiplies the odds of winning by e.
+pub const LOG_ODDS: f32 = 1000.0;
 
 pub const WIN: Value = 1 << 30;
 

@@ -2,7 +2,11 @@
 
 use snake_client::Pit;
 
-use crate::champion::{net::chance_from_log_odds, nets::NetKind, value::Value};
+use crate::champion::{
+    net::chance_from_log_odds,
+    nets::NetKind,
+    value::{LOG_ODDS, Value},
+};
 
 /// An advantage in a duel is multiplied by this for each tick, so that a quick win is better.
 const DUEL_DISCOUNT: f32 = 0.999;
@@ -10,7 +14,7 @@ const DUEL_DISCOUNT: f32 = 0.999;
 /// Each snake's chance, from the `values` of their searches. Each search assumes the worst, so the
 /// living snakes' chances are made to add up to 1.
 pub fn by_search(pit: &Pit, values: &[Option<Value>]) -> Vec<Option<f32>> {
-    let chance = |value: &Option<Value>| value.map(|it| chance_from_log_odds(it as f32 / 1000.0));
+    let chance = |value: &Option<Value>| value.map(|it| chance_from_log_odds(it as f32 / LOG_ODDS));
     let mut chances: Vec<_> = values.iter().map(chance).collect();
     let living: Vec<_> = pit.living().map(|snake| snake.id() - 1).collect();
     if let [first, second] = living[..] {
