@@ -164,6 +164,26 @@ fn wins_more_than_its_share_against_three_pathfinders_even_with_no_time_to_think
 }
 
 #[test]
+fn in_a_crowd_it_eats_although_its_rivals_could_join_forces_later() {
+    let drawing = ". . . . . . . . . . .
+                   . . > C . . . . * . .
+                   . . ^ < . . . . . . .
+                   > v . . . D . . . . .
+                   B < . . . ^ < < . . .
+                   . . . . . * . ^ . . .
+                   . . . . . . . . . . .
+                   . . . . > v . . . . .
+                   . . . . . v . . . . .
+                   . . . . . A . . . . .
+                   . . . . . * . . . . .
+                   A: health 90
+                   B: health 90
+                   C: health 90
+                   D: health 93";
+    assert_eq!(champion_move(Rules::BATTLESNAKE, drawing), South);
+}
+
+#[test]
 fn shuts_a_rival_in_against_the_wall_and_leaves_the_apple() {
     let drawing = "> > > > B . . . .
                    > > > > > A . . .
