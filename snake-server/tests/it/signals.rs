@@ -6,7 +6,7 @@ use std::{
     process::Command,
 };
 
-use crate::program::{Folder, PROGRAM, Running, eventually, send_signal};
+use crate::program::{Folder, PROGRAM, Running, eventually, is_under_nohup, send_signal};
 
 /// The two ends of a stream that takes no more. A socket can be filled without blocking, and is
 /// what systemd gives a service for its output.
@@ -41,9 +41,11 @@ fn sigterm_stops_a_server_whose_output_nobody_reads() {
 #[test]
 fn sighup_stops_a_server_cleanly_unless_it_runs_under_nohup() {
     let folder = Folder::new();
-    let mut server = folder.start("serve --port 0");
-    server.after("Ctrl-C");
-    assert!(server.stop_with("HUP").success());
+    if !is_under_nohup() {
+        let mut server = folder.start("serve --port 0");
+        server.after("Ctrl-C");
+        assert!(server.stop_with("HUP").success());
+    }
 
     folder.write("ladder.toml", "name = 'Test'\nentrant = [{name = 'Ada'}, {name = 'Bo'}]");
     let mut nohup = Command::new("nohup");

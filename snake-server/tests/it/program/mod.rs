@@ -14,7 +14,7 @@ use serde_json::Value;
 use tempfile::TempDir;
 
 #[cfg(unix)]
-pub use self::running::send_signal;
+pub use self::running::{is_under_nohup, send_signal};
 pub use self::{
     http::{Reply, request},
     running::{Running, TIMEOUT, eventually},

@@ -31,6 +31,12 @@ pub fn send_signal(signal: &str, process: u32) {
     assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
 }
 
+/// Whether the tests run under `nohup`. Every program that they start then ignores SIGHUP.
+#[cfg(unix)]
+pub fn is_under_nohup() -> bool {
+    Command::new("sh").args(["-c", "kill -HUP $$"]).status().unwrap().success()
+}
+
 /// A process whose standard error is read line by line. Dropping it kills it.
 pub struct Running {
     pub process: Child,

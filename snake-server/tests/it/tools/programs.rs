@@ -11,6 +11,7 @@ use serde_json::{Value, json};
 use snake_server::bots::{Bot, BotLog, BotSpec};
 
 use super::{Folder, LONG_TICK, RunOutput, mock, mock_path, standing, without_timing};
+use crate::program::eventually;
 
 /// A snake that goes straight on dies within six ticks.
 const SHORT: &str = "--width 9 --height 9 --max-ticks 12 --seed 1 --jobs 1";
@@ -177,9 +178,10 @@ fn leaves_nothing_running(line: &str, faults: &str, meanwhile: impl FnOnce(u32))
     let (folder, listener) = (Folder::new(), TcpListener::bind("127.0.0.1:0").unwrap());
     let bot = mock(&format!("{faults} --linger --lifeline {}", listener.local_addr().unwrap()));
     let mut command = folder.command(&line.replace("BOT", &bot));
-    let server = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let mut server = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     let lifelines: Vec<TcpStream> = listener.incoming().take(2).map(Result::unwrap).collect();
     meanwhile(server.id());
+    eventually(|| server.try_wait().unwrap());
     let output = server.wait_with_output().unwrap().into();
     for mut lifeline in lifelines {
         lifeline.set_read_timeout(Some(Duration::from_secs(30))).unwrap();
@@ -200,16 +202,16 @@ fn the_whole_process_group_ends_with_the_match() {
 #[cfg(unix)]
 #[test]
 fn the_whole_process_group_ends_on_a_signal_too() {
-    let send = |signal: &'static str| {
-        move |server| {
-            let kill = ["-c", &format!("kill -{signal} {server}")];
-            assert!(std::process::Command::new("sh").args(kill).status().unwrap().success());
-        }
-    };
+    use crate::program::{is_under_nohup, send_signal};
+
+    let send = |signal: &'static str| move |server| send_signal(signal, server);
     let line = "match --bot BOT --jobs 1 --tick-ms 0";
     leaves_nothing_running(line, "--hang-at 1", send("INT"))
         .assert_output(1, &["Stopped after 0 games"]);
-    leaves_nothing_running(line, "--hang-at 1", send("HUP")).assert_output(1, &["Stopped after"]);
+    if !is_under_nohup() {
+        leaves_nothing_running(line, "--hang-at 1", send("HUP"))
+            .assert_output(1, &["Stopped after"]);
+    }
     let line = format!("check BOT {LONG_TICK}");
     assert_eq!(leaves_nothing_running(&line, "--hang-at 1", send("TERM")).status, Some(1));
 }
