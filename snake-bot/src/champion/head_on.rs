@@ -15,7 +15,7 @@ pub fn longest_rival<B: Bitboard>(stack: &SearchStack<B>) -> u32 {
 
 /// Who would survive a head-on: `Greater` for the champion, `Less` for a rival, `Equal` for
 /// neither.
-#[inline]
+#[inline(always)]
 pub fn strength<B: Bitboard>(stack: &SearchStack<B>) -> Ordering {
     compare(stack, stack.snake(0).length(), longest_rival(stack))
 }

@@ -5,6 +5,8 @@ use std::{
     ops::{Deref, DerefMut},
 };
 
+use multiversion::multiversion;
+
 pub const HIDDEN: usize = 32;
 
 /// A net's outputs, then zeros.
@@ -68,23 +70,29 @@ impl Net {
         self.rows[features.len() + 1].dot(&self.hidden(features))
     }
 
-    // Inlined, it has been compiled to work on two numbers at a time, and not on four.
-    #[inline(never)]
+    #[inline]
     pub fn hidden(&self, features: &[f32]) -> [f32; HIDDEN] {
-        let mut sums = self.rows[features.len()].0;
-        for (row, feature) in self.rows[..features.len()].iter().zip(features) {
-            for (sum, weight) in sums.iter_mut().zip(&row.0) {
-                *sum += weight * feature;
-            }
-        }
-        sums.iter_mut().for_each(|sum| *sum = if *sum > 0.0 { *sum } else { 0.0 });
-        sums
+        hidden_layer(&self.rows[..features.len()], &self.rows[features.len()], features)
     }
 
     #[inline]
     pub fn outputs(&self, hidden: &[f32; HIDDEN]) -> Outputs {
         [0, 1].map(|output| self.output_weights().get(output).map_or(0.0, |row| row.dot(hidden)))
     }
+}
+
+// With AVX2 it works on eight numbers at a time, and otherwise on four. Inlined, it has been
+// compiled to work on only two.
+#[multiversion(targets("x86_64+avx2"), attrs(inline(never)))]
+fn hidden_layer(weights: &[Row], biases: &Row, features: &[f32]) -> [f32; HIDDEN] {
+    let mut sums = biases.0;
+    for (row, feature) in weights.iter().zip(features) {
+        for (sum, weight) in sums.iter_mut().zip(&row.0) {
+            *sum += weight * feature;
+        }
+    }
+    sums.iter_mut().for_each(|sum| *sum = if *sum > 0.0 { *sum } else { 0.0 });
+    sums
 }
 
 impl Row {

@@ -278,7 +278,7 @@ impl<B: Bitboard> SearchStack<B> {
 
     /// The directions in which a living snake meets no wall or body, and how many there are. If
     /// there are none, the first entry is straight on.
-    #[inline]
+    #[inline(always)]
     pub fn safe_directions(&self, seat: usize) -> ([Direction; 3], usize) {
         let head = self.head(seat).cell;
         let heading = self.snake(seat).heading();
@@ -295,7 +295,7 @@ impl<B: Bitboard> SearchStack<B> {
         (directions, count)
     }
 
-    #[inline]
+    #[inline(always)]
     fn is_safe(&self, cell: Coordinate) -> bool {
         self.now().pit.is_safe(cell)
             && self
