@@ -122,8 +122,7 @@ fn a_setting_out_of_range_gets_one_line_that_names_it() {
 fn ctrl_c_tells_clients_and_exits_cleanly() {
     let mut server = ServerProcess::start("");
     let (mut stream, _) = server.say_hello();
-    let interrupt = format!("kill -INT {}", server.process.id());
-    assert!(Command::new("sh").args(["-c", &interrupt]).status().unwrap().success());
+    crate::program::send_signal("INT", server.process.id());
     let mut rest = String::new();
     stream.read_to_string(&mut rest).unwrap();
     assert!(rest.contains(r#""code":"shutdown""#), "{rest}");
